@@ -1,0 +1,21 @@
+"""The errors that bad input raises."""
+
+
+class MinesweepError(Exception):
+    """The base of every error that is particular to this library."""
+
+
+class BoardError(MinesweepError, ValueError):
+    """An array is not a board, or a level is impossible."""
+
+
+class ClickError(MinesweepError, IndexError):
+    """A click is off the board. Negative indices never wrap."""
+
+
+class MineError(MinesweepError, ValueError):
+    """`reveal` was asked to show a mine."""
+
+
+class FormatError(MinesweepError, ValueError):
+    """A file cannot be read as a board, or its format cannot hold one."""

@@ -1,0 +1,1 @@
+"""The input rule: every argument is judged here, before anything is written."""

@@ -1,0 +1,99 @@
+"""Turn what a caller passes into an array of boards, and point at the first bad cell."""
+
+import numbers
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from .. import chunks
+from ..cells import MAX_CELLS, Array, Mask, Shape
+from ..errors import BoardError
+
+
+def to_array(given: object, name: str) -> Array:
+    """`given` as a plain ndarray, with no copy if it is one."""
+    if type(given) is np.ndarray:
+        return given
+    if np.ma.is_masked(given):
+        position = first_where(np.ma.getmaskarray(given), np.asarray) or ()  # type: ignore[arg-type]
+        raise BoardError(f"{name} has a masked cell at {position}; fill it first, with .filled()")
+    try:
+        return np.asarray(given)
+    except ValueError as error:
+        raise BoardError(f"{name} is ragged: {_raggedness(given) or error}") from None
+
+
+def check_shape(shape: Shape, name: str) -> None:
+    if len(shape) < 2:
+        raise BoardError(
+            f"{name} has shape {shape}; expected (rows, cols), or (..., rows, cols) for a stack"
+        )
+    if shape[-2] * shape[-1] > MAX_CELLS:
+        raise BoardError(f"{name} is {shape[-2]}×{shape[-1]}; a board has at most 2**30 cells")
+
+
+def check_single(shape: Shape, name: str) -> None:
+    if len(shape) != 2:
+        raise BoardError(f"{name} has shape {shape}; expected one board, (rows, cols), not a stack")
+
+
+def to_numbers(given: object, name: str, expected: str) -> Array:
+    """`given` as a board or stack of bools, integers or floats."""
+    array = to_array(given, name)
+    check_shape(array.shape, name)
+    if array.dtype.kind in "bifu":
+        return array
+    if array.dtype.kind in "SU" and not isinstance(given, np.ndarray):
+        array = np.asarray(given, object)  # NumPy made strings of the good cells too
+    if array.dtype.kind != "O" and array.size:
+        raise bad_cell(array, (0,) * array.ndim, name, expected)
+    refuse_cells(array, np.vectorize(_is_not_a_small_number, [bool]), name, expected)
+    return np.array(array.tolist()).reshape(array.shape)
+
+
+def refuse_cells(array: Array, is_bad: Callable[[Array], Mask], name: str, expected: str) -> None:
+    """Raise for the first cell that `is_bad`, if there is one."""
+    if (position := first_where(array, is_bad)) is not None:
+        raise bad_cell(array, position, name, expected)
+
+
+def first_where(array: Array, test: Callable[[Array], Mask]) -> Shape | None:
+    """The position of the first cell that passes `test`, which sees a chunk at a time."""
+    for chunk in chunks.chunks(array.shape, chunks.CHUNK_CELLS):
+        found = test(array[chunk])
+        if found.any():
+            inner = np.unravel_index(found.argmax(), found.shape)
+            return tuple(int(cut.start + index) for cut, index in zip(chunk, inner, strict=True))
+    return None
+
+
+def bad_cell(array: Array, position: Shape, name: str, expected: str) -> BoardError:
+    return BoardError(f"{name} has {array.item(position)!r} at {place(position)}; {expected}")
+
+
+def place(position: Shape) -> str:
+    """Such as "(1, 2)" or, in a stack, "(1, 2) of board 7"."""
+    *stack, row, col = position
+    if not stack:
+        return f"({row}, {col})"
+    return f"({row}, {col}) of board {stack[0] if len(stack) == 1 else tuple(stack)}"
+
+
+def _is_not_a_small_number(cell: Any) -> bool:
+    return not (isinstance(cell, numbers.Real | np.bool_) and abs(cell) < 128)
+
+
+def _raggedness(nested: Any, path: str = "") -> str | None:
+    """Say which item of nested sequences first differs in shape from the one beside it."""
+    if not isinstance(nested, Sequence) or len(path) > 200:  # a list can contain itself
+        return None
+    shapes = []
+    for index, item in enumerate(nested):
+        try:
+            shapes.append(np.shape(item))
+        except ValueError:
+            return _raggedness(item, f"{path}[{index}]")
+        if shapes[-1] != shapes[0]:
+            return f"item {path}[{index}] has shape {shapes[-1]}, but {path}[0] has {shapes[0]}"
+    return None

@@ -1,0 +1,101 @@
+"""The rule for arguments named `board` and `mines`.
+
+A `check_` function judges a whole stack and returns it unconverted, so that
+the caller can convert it a chunk at a time.
+"""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..cells import BLANK, MAX_COUNT, MINE, Array, Board, Mask
+from .arrays import first_where, refuse_cells, to_numbers
+
+_CELLS = "expected a whole number from -2 to 8 (-1 is a mine), or a bool mine mask"
+_UNMARKED = (
+    "but no mine anywhere. A board marks its mines with -1; "
+    "if this is a mask of 0 and 1, pass it with .astype(bool)"
+)
+
+
+class Mines(NamedTuple):
+    """A checked `mines` argument, and the value that marks a mine in it."""
+
+    cells: Array
+    mark: int
+
+    def mask(self, chunk: tuple[slice, ...] = ()) -> Mask:
+        """The C-ordered mine mask of some of the boards."""
+        return marked(self.cells[chunk], self.mark)
+
+
+def as_board(board: ArrayLike) -> Board:
+    """Check a board, a bool mine mask or a stack of either, and return it as a board.
+
+    A signed integer array comes back as it is, with no copy; anything else becomes int8.
+
+    Examples
+    --------
+    >>> as_board([[True, False], [False, False]])
+    array([[-1,  0],
+           [ 0,  0]], dtype=int8)
+    """
+    checked = check_board(board)
+    if checked.dtype.kind == "i":
+        return checked
+    converted = np.empty(checked.shape, np.int8)
+    copy_board(checked, converted)
+    return converted
+
+
+def check_board(given: object, name: str = "board") -> Array:
+    array = to_numbers(given, name, _CELLS)
+    if array.dtype.kind != "b" and check_range(array, BLANK, MAX_COUNT, name, _CELLS)[1] > 0:
+        _require_a_mine(array, name)
+    return array
+
+
+def check_mines(given: object, name: str = "mines") -> Mines:
+    array = to_numbers(given, name, _CELLS)
+    if array.dtype.kind == "b":
+        return Mines(array, True)
+    low, high = check_range(array, BLANK, MAX_COUNT, name, _CELLS)
+    if low >= 0 and high <= 1:
+        return Mines(array, 1)
+    if high > 0:
+        _require_a_mine(array, name)
+    return Mines(array, MINE)
+
+
+def check_range(array: Array, least: int, most: int, name: str, expected: str) -> tuple[int, int]:
+    """Require whole numbers from `least` to `most`; return the lowest and highest found."""
+    if not array.size:
+        return 0, 0
+    low, high = np.minimum.reduce(array, None), np.maximum.reduce(array, None)
+    if array.dtype.kind == "f" or low < least or high > most:
+
+        def is_bad(cells: Array) -> Any:
+            return (cells < least) | (cells > most) | (cells != np.round(cells))
+
+        refuse_cells(array, is_bad, name, expected)
+    return int(low), int(high)
+
+
+def copy_board(checked: Array, target: Board) -> None:
+    """Write a checked board or mask into `target` as cell values."""
+    target[...] = checked
+    if checked.dtype.kind == "b":
+        np.negative(target, out=target)
+
+
+def marked(cells: Array, mark: object) -> Mask:
+    """Where `cells` equal `mark`, in C order; a bool array is its own mask."""
+    if cells.dtype.kind == "b":
+        return np.ascontiguousarray(cells)
+    return np.ascontiguousarray(cells == mark)
+
+
+def _require_a_mine(array: Array, name: str) -> None:
+    if first_where(array, lambda cells: cells == MINE) is None:
+        refuse_cells(array, lambda cells: cells > 0, name, _UNMARKED)

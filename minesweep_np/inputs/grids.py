@@ -1,0 +1,88 @@
+"""The rule for X/O grids."""
+
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..cells import Array, Mask
+from ..errors import BoardError
+from .arrays import check_shape, first_where, refuse_cells, to_array, to_numbers
+from .boards import check_range
+
+_EXPECTED = "expected 'X' and 'O', or bools, or 0 and 1"
+
+
+class Grid(NamedTuple):
+    """A checked grid: one character, bool or number a cell."""
+
+    cells: Array
+
+    def walls(self, chunk: tuple[slice, ...] = ()) -> Mask:
+        """A new C-ordered mask of the X cells in some of the grids."""
+        cells = self.cells[chunk]
+        if cells.dtype.kind in "SU":
+            return np.ascontiguousarray(_codes(cells) == ord("X"))
+        return cells.astype(bool, order="C")
+
+
+def check_grid(given: object, name: str = "grid") -> Grid:
+    array = to_array(given, name)
+    if not holds_text(array):
+        array = to_numbers(array, name, _EXPECTED)
+        if array.dtype.kind != "b":
+            check_range(array, 0, 1, name, _EXPECTED)
+        return Grid(array)
+    if array.dtype.kind in "OT":
+        array = np.array(array.tolist(), "S" if isinstance(array.flat[0], bytes) else "U")
+    array = _one_character_a_cell(array, name)
+    check_shape(array.shape, name)
+    refuse_cells(array, _is_neither_x_nor_o, name, _EXPECTED)
+    return Grid(array)
+
+
+def holds_text(array: Array) -> bool:
+    if array.dtype.kind in "OT":
+        return array.size > 0 and isinstance(array.flat[0], str | bytes)
+    return array.dtype.kind in "SU"
+
+
+def write_walls(walls: Mask, target: Array) -> None:
+    """Write a mask into `target` in its own terms: characters, bools or numbers."""
+    if target.dtype.kind in "SU":
+        codes = np.uint8(ord("O")) + np.uint8(ord("X") - ord("O")) * walls
+        target[...] = (
+            codes.view("S1") if target.dtype.kind == "S" else codes.astype("u4").view("U1")
+        )
+    else:
+        target[...] = walls
+
+
+def _one_character_a_cell(array: Array, name: str) -> Array:
+    """Split strings that stand for whole rows."""
+    character = np.dtype(f"{array.dtype.kind}1")
+    if array.ndim == 0 or (array.ndim > 1 and array.itemsize == character.itemsize):
+        return array
+    lengths = np.strings.str_len(array)
+    width = int(lengths.flat[0]) if array.size else 0
+    if array.ndim > 1 and width <= 1:
+        return array
+    if (row := first_where(lengths, lambda length: length != width)) is not None:
+        raise BoardError(
+            f"{name} is ragged: row {list(row)} has {lengths[row]} characters, "
+            f"but the first has {width}"
+        )
+    rows = array.astype(f"{array.dtype.kind}{max(width, 1)}")
+    return rows[..., None].view(character)[..., :width]
+
+
+def _codes(cells: Array) -> Array:
+    """The cells' first characters as integers, which compare far faster than strings."""
+    if cells.dtype.kind == "S":
+        return cells.astype("S1", copy=False).view(np.uint8)
+    return cells.astype("U1", copy=False).view(np.uint32)
+
+
+def _is_neither_x_nor_o(cells: Array) -> Any:
+    codes = _codes(cells)
+    bad = (codes != ord("X")) & (codes != ord("O"))
+    return bad if cells.itemsize == codes.itemsize else bad | (np.strings.str_len(cells) > 1)

@@ -1,0 +1,69 @@
+"""The rules for integers, named choices, `workers` and `out`."""
+
+import operator
+import os
+import reprlib
+from collections.abc import Collection
+from typing import Any, TypeVar
+
+import numpy as np
+
+from ..cells import Array, Shape
+from ..errors import BoardError
+
+Choice = TypeVar("Choice")
+
+_KINDS = {"i": "signed integers", "SU": "characters", "biuf": "bools or numbers"}
+
+
+def check_integer(given: Any, name: str) -> int:
+    if type(given) is int:
+        return given
+    try:
+        if not isinstance(given, bool | np.bool_):
+            return operator.index(given)
+    except TypeError:
+        pass
+    raise TypeError(f"{name} must be an integer, not {reprlib.repr(given)}")
+
+
+def check_choice(given: Choice, choices: Collection[Choice], name: str) -> Choice:
+    if not isinstance(given, str | int) or given not in choices:
+        raise ValueError(f"{name} is {given!r}; expected one of {', '.join(map(repr, choices))}")
+    return given
+
+
+def check_workers(given: object) -> int:
+    """The number of threads; as in SciPy, -1 is every core, -2 all but one, and so on."""
+    workers = check_integer(given, "workers")
+    if workers > 0:
+        return workers
+    cores = (
+        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    )
+    if not -cores <= workers < 0:
+        raise ValueError(f"workers is {workers}; expected a positive number, or -1 for all cores")
+    return cores + 1 + workers
+
+
+def check_out(out: object, shape: Shape, kinds: str) -> Array:
+    """`out` as a plain ndarray that can take a result of `shape` and one of the dtype `kinds`."""
+    if not isinstance(out, np.ndarray):
+        raise TypeError(f"out must be a NumPy array, not {type(out).__name__}")
+    if out.dtype.kind not in kinds:
+        raise TypeError(f"out has dtype {out.dtype}; expected {_KINDS[kinds]}")
+    if out.shape != shape:
+        raise BoardError(f"out has shape {out.shape}; expected the result's shape, {shape}")
+    if not out.flags.writeable:
+        raise BoardError("out is read-only; expected a writable array")
+    if out.size and any(n > 1 and not step for n, step in zip(shape, out.strides, strict=True)):
+        raise BoardError("out is broadcast, so its cells share memory; expected a whole array")
+    return np.asarray(out)
+
+
+def safe_to_read(source: Array, out: Array) -> Array:
+    """`source`, copied if writing one chunk of `out` could change another of its chunks."""
+    if source is out or not np.may_share_memory(source, out):
+        return source
+    layouts = [(array.ctypes.data, array.strides, array.dtype) for array in (source, out)]
+    return source if layouts[0] == layouts[1] else source.copy()
