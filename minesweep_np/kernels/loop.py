@@ -1,0 +1,81 @@
+"""Plain Python: the readable reference, the tests' oracle and the benchmarks' baseline.
+
+Python runs on one thread at a time, so `workers` has nothing to share out here.
+"""
+
+from typing import TypeAlias
+
+from ..cells import BLANK, MINE, Cells, Indices, Mask
+
+Offsets: TypeAlias = tuple[tuple[int, int], ...]
+
+SIDES = ((-1, 0), (0, -1), (0, 1), (1, 0))
+NEIGHBOURS = (*SIDES, (-1, -1), (-1, 1), (1, -1), (1, 1))
+
+
+def adjacent(
+    row: int, col: int, rows: int, cols: int, offsets: Offsets = NEIGHBOURS
+) -> list[tuple[int, int]]:
+    return [(row + i, col + j) for i, j in offsets if 0 <= row + i < rows and 0 <= col + j < cols]
+
+
+def count_one(mines: list[list[bool]]) -> list[list[int]]:
+    """Each mine adds one to each of its neighbours."""
+    rows, cols = len(mines), len(mines[0])
+    counts = [[0] * cols for _ in range(rows)]
+    for row, line in enumerate(mines):
+        for col, is_mine in enumerate(line):
+            if is_mine:
+                for r, c in adjacent(row, col, rows, cols):
+                    counts[r][c] += 1
+    return counts
+
+
+def reveal_one(board: list[list[int]], row: int, col: int) -> list[list[int]]:
+    """Flood from the click, showing each cell's count and spreading from the zeros."""
+    rows, cols = len(board), len(board[0])
+    seen = [[False] * cols for _ in range(rows)]
+    seen[row][col] = True
+    todo = [(row, col)]
+    while todo:
+        row, col = todo.pop()
+        neighbours = adjacent(row, col, rows, cols)
+        mines = [board[r][c] for r, c in neighbours].count(MINE)
+        board[row][col] = mines or BLANK
+        if not mines:
+            for r, c in neighbours:
+                if not seen[r][c]:
+                    seen[r][c] = True
+                    todo.append((r, c))
+    return board
+
+
+def capture_one(walls: list[list[bool]], offsets: Offsets) -> list[list[bool]]:
+    """Flood from the edge; whatever the flood never reaches is wall."""
+    rows, cols = len(walls), len(walls[0])
+    captured = [[True] * cols for _ in range(rows)]
+    edge = {(r, c) for r in range(rows) for c in (0, cols - 1)}
+    edge |= {(r, c) for r in (0, rows - 1) for c in range(cols)}
+    todo = [(r, c) for r, c in edge if not walls[r][c]]
+    for r, c in todo:
+        captured[r][c] = False
+    while todo:
+        row, col = todo.pop()
+        for r, c in adjacent(row, col, rows, cols, offsets):
+            if captured[r][c] and not walls[r][c]:
+                captured[r][c] = False
+                todo.append((r, c))
+    return captured
+
+
+def count(mines: Mask, out: Cells, workers: int) -> None:
+    out[...] = [count_one(board) for board in mines.tolist()]
+
+
+def reveal(boards: Cells, rows: Indices, cols: Indices, workers: int) -> None:
+    boards[...] = list(map(reveal_one, boards.tolist(), rows.tolist(), cols.tolist()))
+
+
+def capture(walls: Mask, connectivity: int, workers: int) -> None:
+    offsets = SIDES if connectivity == 4 else NEIGHBOURS
+    walls[...] = [capture_one(grid, offsets) for grid in walls.tolist()]

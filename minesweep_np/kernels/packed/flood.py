@@ -1,0 +1,34 @@
+"""Flood many small boards at once, by dilating their seeds until they stop growing.
+
+A round costs a few passes over bits, but a winding region needs a round for each cell of its
+length. So the rounds are limited, and the boards still growing after them are labelled.
+"""
+
+import numpy as np
+
+from .bands import connected_to
+from .planes import Plane, dilate
+from .strips import Layout
+
+MOST_ROUNDS = 40
+ROUNDS_PER_CHECK = 4
+MOST_FLOODED_SIDE = 128  # on larger boards, most floods would run out of rounds
+
+
+def flood(seeds: Plane, cells: Plane, layout: Layout, workers: int) -> Plane:
+    """The regions of `cells` that hold any of `seeds`, which are some of the cells."""
+    if len(cells) == 1 or max(cells.shape[1], 32 * cells.shape[2]) > MOST_FLOODED_SIDE:
+        return connected_to(seeds, cells, layout, workers)
+    found = np.empty_like(cells)
+    growing, reached = np.arange(len(cells)), seeds
+    for _ in range(MOST_ROUNDS // ROUNDS_PER_CHECK):
+        for _ in range(ROUNDS_PER_CHECK):
+            before, reached = reached, dilate(reached, layout.diagonal)
+            reached &= cells
+        found[growing] = reached
+        grew = (reached != before).any(axis=(1, 2)).nonzero()[0]
+        if not len(grew):
+            return found
+        growing, reached, cells = growing[grew], reached.take(grew, 0), cells.take(grew, 0)
+    found[growing] = connected_to(seeds[growing], cells, layout, workers)
+    return found

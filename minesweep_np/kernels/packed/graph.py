@@ -1,0 +1,38 @@
+"""Connected components of a graph, by contraction.
+
+Each node hooks onto its lowest neighbour, and each resulting tree becomes one node of a smaller
+graph. A node with an edge merges within two such rounds, so there are O(log n) of them.
+"""
+
+import numpy as np
+
+from ...cells import Indices
+
+
+def components(nodes: int, low: Indices, high: Indices) -> tuple[int, Indices]:
+    """Count the components, and number them in the order of their first nodes.
+
+    Edge i joins `low[i]` to `high[i]`, the larger of the two.
+    """
+    parent = np.arange(nodes)
+    if not len(low):
+        return nodes, parent
+    np.minimum.at(parent, high, low)
+    trees, tree = _number_trees(parent)
+    one, other = tree.take(low), tree.take(high)
+    crossing = (one != other).nonzero()[0]
+    one, other = one.take(crossing), other.take(crossing)
+    count, component = components(trees, np.minimum(one, other), np.maximum(one, other))
+    return count, component.take(tree)
+
+
+def _number_trees(parent: Indices) -> tuple[int, Indices]:
+    roots = (parent == np.arange(len(parent))).nonzero()[0]
+    while True:  # each jump halves every path to a root
+        grandparent = parent.take(parent)
+        parent = grandparent.take(grandparent)
+        if (parent == grandparent).all():
+            break
+    number = np.empty_like(parent)
+    number[roots] = np.arange(len(roots))
+    return len(roots), number.take(parent)

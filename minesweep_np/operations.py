@@ -1,0 +1,226 @@
+"""The three operations: check the input, pick the method, call it a chunk at a time."""
+
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import numpy as np
+from numpy.typing import ArrayLike, NDArray
+
+from .cells import Array, Board, Cells, Mask
+from .chunks import Chunk, for_each_chunk
+from .inputs.boards import check_board, check_mines, copy_board
+from .inputs.clicks import check_clicks, refuse_clicked_mines
+from .inputs.grids import Grid, check_grid, write_walls
+from .inputs.options import check_choice, check_integer, check_out, check_workers, safe_to_read
+from .kernels import Kernel, loop, ndimage, packed
+
+Method: TypeAlias = Literal["ndimage", "packed", "loop"]
+
+KERNELS: dict[str, Kernel] = {"ndimage": ndimage, "packed": packed, "loop": loop}
+
+
+def count_adjacent(mines: ArrayLike, *, method: Method = "ndimage", workers: int = 1) -> Cells:
+    """Count, for every cell, the mines among its eight neighbours.
+
+    Parameters
+    ----------
+    mines : array_like, shape (..., rows, cols)
+        A board, or a mask of bools or of 0 and 1.
+    method : {"ndimage", "packed", "loop"}
+        SciPy's pipeline, the fastest kernel, or plain Python. All give the same result.
+    workers : int
+        Threads to use; -1 for all cores.
+
+    Returns
+    -------
+    ndarray of int8
+        Mines get a count too, which leaves out the mine itself.
+
+    Examples
+    --------
+    >>> count_adjacent([[1, 0, 0], [0, 1, 0], [0, 0, 0]])
+    array([[1, 2, 1],
+           [2, 1, 1],
+           [1, 1, 1]], dtype=int8)
+    """
+    kernel, workers = _kernel(method), check_workers(workers)
+    checked = check_mines(mines)
+    counts = np.empty(checked.cells.shape, np.int8)
+
+    def count_chunk(chunk: Chunk, workers: int) -> None:
+        kernel.count(as_stack(checked.mask(chunk)), as_stack(counts[chunk]), workers)
+
+    for_each_chunk(count_chunk, counts.shape, workers)
+    return counts
+
+
+def reveal(
+    board: ArrayLike,
+    row: ArrayLike,
+    col: ArrayLike,
+    *,
+    method: Method = "ndimage",
+    workers: int = 1,
+    out: Board | None = None,
+) -> Board:
+    """Show the clicked cell's count or, where that is zero, its whole opening.
+
+    Parameters
+    ----------
+    board : array_like, shape (..., rows, cols)
+        A board, fresh or partly revealed, or a bool mine mask.
+    row, col : int or array_like of int
+        The click. For a stack they broadcast to its leading axes, one click a board.
+    method, workers
+        As in `count_adjacent`.
+    out : ndarray of signed integers, optional
+        Where to write the result; ``out=board`` works in place.
+
+    Returns
+    -------
+    ndarray
+        The board after the click: in its own dtype if that is a signed integer, else int8.
+
+    Raises
+    ------
+    ClickError
+        If a click is off the board.
+    MineError
+        If a click is on a mine.
+
+    Examples
+    --------
+    >>> reveal([[0, 0, -1], [0, 0, 0], [0, 0, 0]], 2, 0)
+    array([[-2,  1, -1],
+           [-2,  1,  1],
+           [-2, -2, -2]])
+    """
+    kernel, workers = _kernel(method), check_workers(workers)
+    boards = check_board(board)
+    rows, cols = check_clicks(boards.shape, row, col)
+    refuse_clicked_mines(boards, rows, cols)
+    if out is None:
+        out = result = np.empty(boards.shape, _result_type(boards))
+    else:
+        result = check_out(out, boards.shape, "i")
+        boards = safe_to_read(boards, result)
+
+    def reveal_chunk(chunk: Chunk, workers: int) -> None:
+        target = result[chunk]
+        direct = target.itemsize == 1 and target.flags.c_contiguous
+        cells = target if direct else np.empty(target.shape, np.int8)
+        copy_board(boards[chunk], cells)
+        kernel.reveal(as_stack(cells), rows[chunk].ravel(), cols[chunk].ravel(), workers)
+        if not direct:
+            target[...] = cells
+
+    for_each_chunk(reveal_chunk, boards.shape, workers)
+    return out
+
+
+def capture_surrounded(
+    grid: ArrayLike,
+    *,
+    connectivity: Literal[4, 8] = 4,
+    method: Method = "ndimage",
+    workers: int = 1,
+    out: Array | None = None,
+) -> Array:
+    """Turn to X every region of O that does not reach the edge.
+
+    Parameters
+    ----------
+    grid : array_like, shape (..., rows, cols)
+        X and O characters, a list of strings of them, or bools or 0 and 1, where true is X.
+    connectivity : {4, 8}
+        With 8, O cells that touch at a corner are one region.
+    method, workers
+        As in `count_adjacent`.
+    out : ndarray, optional
+        Where to write the result; ``out=grid`` works in place.
+
+    Returns
+    -------
+    ndarray
+        Characters for characters; otherwise the dtype of `grid`.
+
+    Examples
+    --------
+    >>> print(capture_surrounded(["XXXX", "XOOX", "XXOX", "XOXX"]))
+    [['X' 'X' 'X' 'X']
+     ['X' 'X' 'X' 'X']
+     ['X' 'X' 'X' 'X']
+     ['X' 'O' 'X' 'X']]
+    """
+    kernel, workers = _kernel(method), check_workers(workers)
+    neighbours = check_choice(check_integer(connectivity, "connectivity"), (4, 8), "connectivity")
+    cells = check_grid(grid).cells
+    if out is None:
+        out = result = np.empty(cells.shape, cells.dtype)
+    else:
+        result = check_out(out, cells.shape, "SU" if cells.dtype.kind in "SU" else "biuf")
+        cells = safe_to_read(cells, result)
+
+    def capture_chunk(chunk: Chunk, workers: int) -> None:
+        walls = Grid(cells).walls(chunk)
+        kernel.capture(as_stack(walls), neighbours, workers)
+        write_walls(walls, result[chunk])
+
+    for_each_chunk(capture_chunk, cells.shape, workers)
+    return out
+
+
+@dataclass(frozen=True, eq=False)
+class RevealSteps:
+    """The default pipeline's intermediate arrays, each shaped like the board."""
+
+    mines: Mask
+    """Where the mines are."""
+    counts: Cells
+    """The convolution: every cell's number of adjacent mines."""
+    labels: NDArray[np.int32]
+    """The regions of zero cells, numbered from 1; other cells are 0."""
+    component: Mask
+    """The clicked region; empty if the click is on a number."""
+    area: Mask
+    """The component dilated by one cell, and the click."""
+    result: Board
+    """What `reveal` returns."""
+
+
+def reveal_steps(board: ArrayLike, row: ArrayLike, col: ArrayLike) -> RevealSteps:
+    """Run the default `reveal`, and keep every intermediate array.
+
+    Examples
+    --------
+    >>> steps = reveal_steps([[0, 0, 0, -1, 0, 0]], 0, 0)
+    >>> steps.counts
+    array([[0, 0, 1, 0, 1, 0]], dtype=int8)
+    >>> steps.labels
+    array([[1, 1, 0, 0, 0, 2]], dtype=int32)
+    >>> steps.area
+    array([[ True,  True,  True, False, False, False]])
+    """
+    boards = check_board(board)
+    rows, cols = check_clicks(boards.shape, row, col)
+    refuse_clicked_mines(boards, rows, cols)
+    cells = np.empty(boards.shape, np.int8)
+    copy_board(boards, cells)
+    stack = as_stack(cells) if cells.size else np.empty((0, 1, 1), np.int8)
+    steps = ndimage.find_area(stack, rows.ravel(), cols.ravel())
+    ndimage.paint(stack, steps)
+    arrays: list[Array] = [array.reshape(boards.shape) for array in steps]
+    return RevealSteps(*arrays, cells.astype(_result_type(boards), copy=False))
+
+
+def as_stack(boards: Array) -> Array:
+    """C-ordered boards, viewed with exactly one leading axis."""
+    return boards[None] if boards.ndim == 2 else boards.reshape(-1, *boards.shape[-2:])
+
+
+def _kernel(method: str) -> Kernel:
+    return KERNELS[check_choice(method, KERNELS, "method")]
+
+
+def _result_type(boards: Array) -> np.dtype[np.signedinteger]:
+    return boards.dtype if boards.dtype.kind == "i" else np.dtype(np.int8)

@@ -1,0 +1,60 @@
+"""The three operations as programming puzzles pose them: plain lists in, plain lists out."""
+
+from typing import Any
+
+from .inputs.arrays import check_single
+from .operations import capture_surrounded, count_adjacent, reveal
+
+__all__ = ["revealMinesweeper", "solution", "solve"]
+
+
+def revealMinesweeper(board: list[list[int]], row: int, col: int) -> list[list[int]]:
+    """Reveal a click, updating `board`, and return it.
+
+    >>> revealMinesweeper([[-1, 0], [0, 0]], 0, 1)
+    [[-1, 1], [0, 0]]
+    """
+    _check_rows(board)
+    _overwrite(board, reveal(board or [[]], row, col, method="packed"))
+    return board
+
+
+def solution(matrix: list[list[bool]]) -> list[list[int]]:
+    """Count the mines around every cell.
+
+    >>> solution([[True, False, False], [False, True, False], [False, False, False]])
+    [[1, 2, 1], [2, 1, 1], [1, 1, 1]]
+    """
+    if isinstance(matrix, list) and not matrix:
+        return []
+    counts: list[list[int]] = count_adjacent(matrix, method="packed").tolist()
+    return counts
+
+
+def solve(board: list[list[str]]) -> None:
+    """Capture the surrounded regions of `board`, in place.
+
+    >>> board = [list("XXX"), list("XOX"), list("XXO")]
+    >>> solve(board)
+    >>> board
+    [['X', 'X', 'X'], ['X', 'X', 'X'], ['X', 'X', 'O']]
+    """
+    _check_rows(board)
+    if board:
+        _overwrite(board, capture_surrounded(board, method="packed"))
+
+
+def _check_rows(board: object) -> None:
+    if not isinstance(board, list) or not all(isinstance(row, list) for row in board):
+        raise TypeError("board must be a list of lists, because it is updated in place")
+
+
+def _overwrite(board: list[list[Any]], result: Any) -> None:
+    check_single(result.shape, "board")
+    seen: set[int] = set()
+    for index, cells in enumerate(result.tolist()):
+        if id(board[index]) in seen:  # as in [[0] * 3] * 3, whose rows are one list
+            board[index] = cells
+        else:
+            seen.add(id(board[index]))
+            board[index][:] = cells
