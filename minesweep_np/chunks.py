@@ -2,17 +2,14 @@
 
 import itertools
 import math
-from collections.abc import Callable, Sequence
-from concurrent.futures import ThreadPoolExecutor
-from typing import TypeAlias, TypeVar
+from collections.abc import Callable
+from typing import TypeAlias
 
 from .cells import Shape
+from .threads import run
 
 Chunk: TypeAlias = tuple[slice, ...]
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 
-CHUNK_CELLS = 1 << 20
 # However tiny a board is, its scratch arrays cost about as much as this many cells.
 LEAST_BOARD_CELLS = 32
 
@@ -32,27 +29,19 @@ def chunks(shape: Shape, limit: int) -> list[Chunk]:
     return list(itertools.product(*reversed(cuts)))
 
 
-def boards_per_chunk(rows: int, cols: int) -> int:
-    return max(CHUNK_CELLS // max(rows * cols, LEAST_BOARD_CELLS), 1)
-
-
-def run(task: Callable[[Item], Result], items: Sequence[Item], workers: int) -> list[Result]:
-    """Map `task` over `items` on up to `workers` threads."""
-    if workers == 1 or len(items) < 2:
-        return [task(item) for item in items]
-    with ThreadPoolExecutor(min(workers, len(items))) as pool:
-        return list(pool.map(task, items))
-
-
-def for_each_chunk(task: Callable[[Chunk, int], None], shape: Shape, workers: int) -> None:
+def for_each_chunk(
+    task: Callable[[Chunk, int], None], shape: Shape, chunk_cells: int, workers: int
+) -> None:
     """Call `task(chunk, workers)` on groups of whole boards that cover a stack.
 
     Several chunks share the threads; a lone chunk is handed them all.
     """
     if 0 in shape:
         return
-    stack = shape[:-2]
-    if not stack or math.prod(stack) <= (limit := boards_per_chunk(*shape[-2:])):
+    *stack, rows, cols = shape
+    boards, limit = math.prod(stack), max(chunk_cells // max(rows * cols, LEAST_BOARD_CELLS), 1)
+    limit = min(limit, max(-(-boards // workers), limit // 4))  # a fair share, if worth a thread
+    if boards <= limit:
         task((), workers)
     else:
-        run(lambda chunk: task(chunk, 1), chunks(stack, limit), workers)
+        run(lambda chunk: task(chunk, 1), chunks(tuple(stack), limit), workers)

@@ -1,15 +1,15 @@
 """The three operations: check the input, pick the method, call it a chunk at a time."""
 
 from dataclasses import dataclass
-from typing import Literal, TypeAlias
+from typing import Any, Literal, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .cells import Array, Board, Cells, Mask
 from .chunks import Chunk, for_each_chunk
-from .inputs.boards import check_board, check_mines, copy_board
-from .inputs.clicks import check_clicks, refuse_clicked_mines
+from .inputs.boards import check_board, check_mines, to_cells
+from .inputs.clicks import check_safe_clicks
 from .inputs.grids import Grid, check_grid, write_walls
 from .inputs.options import check_choice, check_integer, check_out, check_workers, safe_to_read
 from .kernels import Kernel, loop, ndimage, packed
@@ -50,7 +50,7 @@ def count_adjacent(mines: ArrayLike, *, method: Method = "ndimage", workers: int
     def count_chunk(chunk: Chunk, workers: int) -> None:
         kernel.count(as_stack(checked.mask(chunk)), as_stack(counts[chunk]), workers)
 
-    for_each_chunk(count_chunk, counts.shape, workers)
+    for_each_chunk(count_chunk, counts.shape, kernel.CHUNK_CELLS, workers)
     return counts
 
 
@@ -96,26 +96,38 @@ def reveal(
            [-2, -2, -2]])
     """
     kernel, workers = _kernel(method), check_workers(workers)
-    boards = check_board(board)
-    rows, cols = check_clicks(boards.shape, row, col)
-    refuse_clicked_mines(boards, rows, cols)
+    boards = check_board(board, "board", workers)
+    rows, cols = check_safe_clicks(boards, row, col)
     if out is None:
         out = result = np.empty(boards.shape, _result_type(boards))
     else:
         result = check_out(out, boards.shape, "i")
         boards = safe_to_read(boards, result)
 
-    def reveal_chunk(chunk: Chunk, workers: int) -> None:
-        target = result[chunk]
-        direct = target.itemsize == 1 and target.flags.c_contiguous
-        cells = target if direct else np.empty(target.shape, np.int8)
-        copy_board(boards[chunk], cells)
-        kernel.reveal(as_stack(cells), rows[chunk].ravel(), cols[chunk].ravel(), workers)
-        if not direct:
-            target[...] = cells
+    if boards.ndim == 2:
+        _reveal_into(result, kernel, boards, rows, cols, workers)
+        return out
 
-    for_each_chunk(reveal_chunk, boards.shape, workers)
+    def reveal_chunk(chunk: Chunk, workers: int) -> None:
+        _reveal_into(result[chunk], kernel, boards[chunk], rows[chunk], cols[chunk], workers)
+
+    for_each_chunk(reveal_chunk, boards.shape, kernel.CHUNK_CELLS, workers)
     return out
+
+
+def _reveal_into(
+    target: Board, kernel: Kernel, boards: Array, rows: Any, cols: Any, workers: int
+) -> None:
+    """Kernels read and write C-ordered int8, so anything else goes through a copy."""
+    cells = to_cells(boards)
+    direct = target.itemsize == 1 and target.flags.c_contiguous
+    out = target if direct else np.empty_like(cells)
+    if cells.ndim == 2:
+        kernel.reveal(cells, rows, cols, out, workers)
+    else:
+        kernel.reveal_stack(as_stack(cells), rows.ravel(), cols.ravel(), as_stack(out), workers)
+    if not direct:
+        target[...] = out
 
 
 def capture_surrounded(
@@ -163,10 +175,10 @@ def capture_surrounded(
 
     def capture_chunk(chunk: Chunk, workers: int) -> None:
         walls = Grid(cells).walls(chunk)
-        kernel.capture(as_stack(walls), neighbours, workers)
-        write_walls(walls, result[chunk])
+        captured = kernel.capture(as_stack(walls), neighbours, workers)
+        write_walls(captured.reshape(walls.shape), result[chunk])
 
-    for_each_chunk(capture_chunk, cells.shape, workers)
+    for_each_chunk(capture_chunk, cells.shape, kernel.CHUNK_CELLS, workers)
     return out
 
 
@@ -202,20 +214,18 @@ def reveal_steps(board: ArrayLike, row: ArrayLike, col: ArrayLike) -> RevealStep
     array([[ True,  True,  True, False, False, False]])
     """
     boards = check_board(board)
-    rows, cols = check_clicks(boards.shape, row, col)
-    refuse_clicked_mines(boards, rows, cols)
-    cells = np.empty(boards.shape, np.int8)
-    copy_board(boards, cells)
+    rows, cols = check_safe_clicks(boards, row, col)
+    cells = to_cells(boards).copy()
     stack = as_stack(cells) if cells.size else np.empty((0, 1, 1), np.int8)
-    steps = ndimage.find_area(stack, rows.ravel(), cols.ravel())
+    steps = ndimage.find_area(stack, np.ravel(rows), np.ravel(cols))
     ndimage.paint(stack, steps)
-    arrays: list[Array] = [array.reshape(boards.shape) for array in steps]
-    return RevealSteps(*arrays, cells.astype(_result_type(boards), copy=False))
+    arrays = {name: array.reshape(boards.shape) for name, array in steps._asdict().items()}
+    return RevealSteps(**arrays, result=cells.astype(_result_type(boards), copy=False))
 
 
 def as_stack(boards: Array) -> Array:
     """C-ordered boards, viewed with exactly one leading axis."""
-    return boards[None] if boards.ndim == 2 else boards.reshape(-1, *boards.shape[-2:])
+    return boards.reshape(-1, *boards.shape[-2:])
 
 
 def _kernel(method: str) -> Kernel:

@@ -6,17 +6,19 @@ from typing import Any
 
 import numpy as np
 
-from .. import chunks
 from ..cells import MAX_CELLS, Array, Mask, Shape
+from ..chunks import chunks
 from ..errors import BoardError
 
+CHUNK_CELLS = 1 << 20
 
-def to_array(given: object, name: str) -> Array:
+
+def to_array(given: Any, name: str) -> Array:
     """`given` as a plain ndarray, with no copy if it is one."""
     if type(given) is np.ndarray:
         return given
     if np.ma.is_masked(given):
-        position = first_where(np.ma.getmaskarray(given), np.asarray) or ()  # type: ignore[arg-type]
+        position = first_where(np.ma.getmaskarray(given), np.asarray) or ()
         raise BoardError(f"{name} has a masked cell at {position}; fill it first, with .filled()")
     try:
         return np.asarray(given)
@@ -60,7 +62,7 @@ def refuse_cells(array: Array, is_bad: Callable[[Array], Mask], name: str, expec
 
 def first_where(array: Array, test: Callable[[Array], Mask]) -> Shape | None:
     """The position of the first cell that passes `test`, which sees a chunk at a time."""
-    for chunk in chunks.chunks(array.shape, chunks.CHUNK_CELLS):
+    for chunk in chunks(array.shape, CHUNK_CELLS):
         found = test(array[chunk])
         if found.any():
             inner = np.unravel_index(found.argmax(), found.shape)
@@ -81,7 +83,8 @@ def place(position: Shape) -> str:
 
 
 def _is_not_a_small_number(cell: Any) -> bool:
-    return not (isinstance(cell, numbers.Real | np.bool_) and abs(cell) < 128)
+    is_number = isinstance(cell, numbers.Real | np.bool_)
+    return not (is_number and -128 < cell < 128)
 
 
 def _raggedness(nested: Any, path: str = "") -> str | None:

@@ -9,9 +9,11 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..cells import BLANK, MAX_COUNT, MINE, Array, Board, Mask
+from ..cells import BLANK, EXPLODED, MAX_COUNT, MINE, Array, Board, Cells, Mask
+from ..threads import run
 from .arrays import first_where, refuse_cells, to_numbers
 
+_FEW_CELLS = 1 << 17
 _CELLS = "expected a whole number from -2 to 8 (-1 is a mine), or a bool mine mask"
 _UNMARKED = (
     "but no mine anywhere. A board marks its mines with -1; "
@@ -42,17 +44,15 @@ def as_board(board: ArrayLike) -> Board:
            [ 0,  0]], dtype=int8)
     """
     checked = check_board(board)
-    if checked.dtype.kind == "i":
-        return checked
-    converted = np.empty(checked.shape, np.int8)
-    copy_board(checked, converted)
-    return converted
+    return checked if checked.dtype.kind == "i" else to_cells(checked)
 
 
-def check_board(given: object, name: str = "board") -> Array:
+def check_board(given: object, name: str = "board", workers: int = 1) -> Array:
     array = to_numbers(given, name, _CELLS)
-    if array.dtype.kind != "b" and check_range(array, BLANK, MAX_COUNT, name, _CELLS)[1] > 0:
-        _require_a_mine(array, name)
+    if array.dtype.kind != "b":
+        _, high = check_range(array, BLANK, MAX_COUNT, name, _CELLS, workers)
+        if high > 0:
+            _require_a_mine(array, name)
     return array
 
 
@@ -68,11 +68,24 @@ def check_mines(given: object, name: str = "mines") -> Mines:
     return Mines(array, MINE)
 
 
-def check_range(array: Array, least: int, most: int, name: str, expected: str) -> tuple[int, int]:
+def check_drawable(given: object, name: str = "board") -> Array:
+    """What can be drawn as it is: a board, a mine mask, a game's view or counts."""
+    expected = "expected a whole number from -4 to 8, or a bool mine mask"
+    array = to_numbers(given, name, expected)
+    check_range(array, EXPLODED, MAX_COUNT, name, expected)
+    return array
+
+
+def check_range(
+    array: Array, least: int, most: int, name: str, expected: str, workers: int = 1
+) -> tuple[int, int]:
     """Require whole numbers from `least` to `most`; return the lowest and highest found."""
     if not array.size:
         return 0, 0
-    low, high = np.minimum.reduce(array, None), np.maximum.reduce(array, None)
+    if array.size < _FEW_CELLS:  # here a call to min() costs several times one to argmin()
+        low, high = array.item(array.argmin()), array.item(array.argmax())
+    else:
+        low, high = run(lambda extreme: extreme(array), (np.min, np.max), workers)
     if array.dtype.kind == "f" or low < least or high > most:
 
         def is_bad(cells: Array) -> Any:
@@ -82,11 +95,10 @@ def check_range(array: Array, least: int, most: int, name: str, expected: str) -
     return int(low), int(high)
 
 
-def copy_board(checked: Array, target: Board) -> None:
-    """Write a checked board or mask into `target` as cell values."""
-    target[...] = checked
-    if checked.dtype.kind == "b":
-        np.negative(target, out=target)
+def to_cells(checked: Array) -> Cells:
+    """A checked board or mask as C-ordered int8 cells, with no copy if it is that already."""
+    cells = np.ascontiguousarray(checked, np.int8)
+    return np.negative(cells, out=cells) if checked.dtype.kind == "b" else cells
 
 
 def marked(cells: Array, mark: object) -> Mask:

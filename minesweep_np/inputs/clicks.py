@@ -1,12 +1,12 @@
-"""The rule for clicks."""
+"""The rules for clicks, and for masks that pick cells or games."""
 
 from typing import Any
 
 import numpy as np
 
-from ..cells import MINE, Array, Indices, Shape
-from ..errors import ClickError, MineError
-from .arrays import first_where, place
+from ..cells import MINE, Array, Indices, Mask, Shape
+from ..errors import BoardError, ClickError, MineError
+from .arrays import first_where, place, to_array
 from .options import check_integer
 
 
@@ -21,9 +21,6 @@ def check_click(shape: Shape, row: object, col: object) -> tuple[int, int]:
 def check_clicks(shape: Shape, row: object, col: object) -> tuple[Indices, Indices]:
     """One click a board, as two arrays shaped like the stack's leading axes."""
     stack = shape[:-2]
-    if not stack:
-        row, col = check_click(shape, row, col)
-        return np.array(row), np.array(col)
     rows, cols = check_indices(row, stack, "row"), check_indices(col, stack, "col")
     if rows.size and not (_within(rows, shape[-2]) and _within(cols, shape[-1])):
         off = (rows < 0) | (rows >= shape[-2]) | (cols < 0) | (cols >= shape[-1])
@@ -48,17 +45,34 @@ def check_indices(given: object, stack: Shape, name: str) -> Array:
         ) from None
 
 
-def refuse_clicked_mines(boards: Array, rows: Indices, cols: Indices) -> None:
-    """Raise if a click on some checked boards is on a mine."""
+def check_safe_clicks(boards: Array, row: object, col: object) -> tuple[Any, Any]:
+    """Clicks that miss the mines of checked boards: two ints for one board, arrays for a stack."""
     mine = True if boards.dtype.kind == "b" else MINE
     if boards.ndim == 2:
-        board: Shape | None = () if boards.item(rows, cols) == mine else None
-    else:
-        clicked = boards[*np.indices(rows.shape, sparse=True), rows, cols]
-        board = first_where(clicked, lambda cells: cells == mine)
-    if board is not None:
-        where = place((*board, rows[board], cols[board]))
-        raise MineError(f"the click at {where} is on a mine; reveal shows only safe cells")
+        click = check_click(boards.shape, row, col)
+        if boards.item(click) == mine:
+            raise _on_a_mine(click)
+        return click
+    rows, cols = check_clicks(boards.shape, row, col)
+    clicked = boards[*np.indices(rows.shape, sparse=True), rows, cols]
+    if (board := first_where(clicked, lambda cells: cells == mine)) is not None:
+        raise _on_a_mine((*board, rows[board], cols[board]))
+    return rows, cols
+
+
+def check_mask(given: object, shape: Shape, name: str) -> Mask:
+    """Bools that pick cells or games, broadcast to `shape`."""
+    mask = to_array(given, name)
+    if mask.dtype.kind != "b" and mask.size:
+        raise TypeError(f"{name} has dtype {mask.dtype}; expected a mask of bools")
+    try:
+        return np.broadcast_to(mask.astype(bool, copy=False), shape)
+    except ValueError:
+        raise BoardError(f"{name} has shape {mask.shape}; expected {shape}") from None
+
+
+def _on_a_mine(position: Shape) -> MineError:
+    return MineError(f"the click at {place(position)} is on a mine; reveal shows only safe cells")
 
 
 def _within(indices: Array, length: int) -> Any:

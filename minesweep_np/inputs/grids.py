@@ -18,11 +18,11 @@ class Grid(NamedTuple):
     cells: Array
 
     def walls(self, chunk: tuple[slice, ...] = ()) -> Mask:
-        """A new C-ordered mask of the X cells in some of the grids."""
+        """The C-ordered mask of the X cells in some of the grids."""
         cells = self.cells[chunk]
         if cells.dtype.kind in "SU":
             return np.ascontiguousarray(_codes(cells) == ord("X"))
-        return cells.astype(bool, order="C")
+        return np.ascontiguousarray(cells, bool)
 
 
 def check_grid(given: object, name: str = "grid") -> Grid:

@@ -1,6 +1,6 @@
 """The three methods: checked arrays in, arrays out.
 
-Each has the same three functions. Their arrays are C-ordered, non-empty stacks of shape
+Each has the same functions. Their arrays are C-ordered, non-empty stacks of shape
 (boards, rows, cols): int8 for boards and counts, bool for mines and walls.
 """
 
@@ -10,11 +10,19 @@ from ..cells import Cells, Indices, Mask
 
 
 class Kernel(Protocol):
+    CHUNK_CELLS: int
+    """How much of a stack to hand over at a time."""
+
     def count(self, mines: Mask, out: Cells, workers: int) -> None:
         """Write every cell's number of adjacent mines into `out`."""
 
-    def reveal(self, boards: Cells, rows: Indices, cols: Indices, workers: int) -> None:
-        """Reveal, in place, one safe click on each board."""
+    def reveal(self, board: Cells, row: int, col: int, out: Cells, workers: int) -> None:
+        """Reveal a safe click on one 2-D board into `out`, which may be `board`."""
 
-    def capture(self, walls: Mask, connectivity: int, workers: int) -> None:
-        """Wall in, in place, every open region that does not reach its board's edge."""
+    def reveal_stack(
+        self, boards: Cells, rows: Indices, cols: Indices, out: Cells, workers: int
+    ) -> None:
+        """The same, for a click on each board."""
+
+    def capture(self, walls: Mask, connectivity: int, workers: int) -> Mask:
+        """The walls, and every open region that does not reach its board's edge."""

@@ -5,9 +5,13 @@ Python runs on one thread at a time, so `workers` has nothing to share out here.
 
 from typing import TypeAlias
 
+import numpy as np
+
 from ..cells import BLANK, MINE, Cells, Indices, Mask
 
 Offsets: TypeAlias = tuple[tuple[int, int], ...]
+
+CHUNK_CELLS = 1 << 16
 
 SIDES = ((-1, 0), (0, -1), (0, 1), (1, 0))
 NEIGHBOURS = (*SIDES, (-1, -1), (-1, 1), (1, -1), (1, 1))
@@ -34,8 +38,8 @@ def count_one(mines: list[list[bool]]) -> list[list[int]]:
 def reveal_one(board: list[list[int]], row: int, col: int) -> list[list[int]]:
     """Flood from the click, showing each cell's count and spreading from the zeros."""
     rows, cols = len(board), len(board[0])
-    seen = [[False] * cols for _ in range(rows)]
-    seen[row][col] = True
+    seen = bytearray(rows * cols)
+    seen[row * cols + col] = True
     todo = [(row, col)]
     while todo:
         row, col = todo.pop()
@@ -44,8 +48,8 @@ def reveal_one(board: list[list[int]], row: int, col: int) -> list[list[int]]:
         board[row][col] = mines or BLANK
         if not mines:
             for r, c in neighbours:
-                if not seen[r][c]:
-                    seen[r][c] = True
+                if not seen[r * cols + c]:
+                    seen[r * cols + c] = True
                     todo.append((r, c))
     return board
 
@@ -72,10 +76,14 @@ def count(mines: Mask, out: Cells, workers: int) -> None:
     out[...] = [count_one(board) for board in mines.tolist()]
 
 
-def reveal(boards: Cells, rows: Indices, cols: Indices, workers: int) -> None:
-    boards[...] = list(map(reveal_one, boards.tolist(), rows.tolist(), cols.tolist()))
+def reveal(board: Cells, row: int, col: int, out: Cells, workers: int) -> None:
+    out[...] = reveal_one(board.tolist(), row, col)
 
 
-def capture(walls: Mask, connectivity: int, workers: int) -> None:
+def reveal_stack(boards: Cells, rows: Indices, cols: Indices, out: Cells, workers: int) -> None:
+    out[...] = list(map(reveal_one, boards.tolist(), rows.tolist(), cols.tolist()))
+
+
+def capture(walls: Mask, connectivity: int, workers: int) -> Mask:
     offsets = SIDES if connectivity == 4 else NEIGHBOURS
-    walls[...] = [capture_one(grid, offsets) for grid in walls.tolist()]
+    return np.array([capture_one(grid, offsets) for grid in walls.tolist()])

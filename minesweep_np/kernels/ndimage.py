@@ -9,7 +9,10 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from ..cells import BLANK, MINE, Cells, Indices, Mask, around
+from ..cells import BLANK, MINE, Cells, Indices, Mask
+from .number import reveal_number
+
+CHUNK_CELLS = 1 << 20
 
 # Each 3×3 pattern is one board deep, so that the boards of a stack never touch.
 RING = np.array([[[1, 1, 1], [1, 0, 1], [1, 1, 1]]], np.int8)
@@ -65,17 +68,20 @@ def count(mines: Mask, out: Cells, workers: int) -> None:
     out[...] = convolve(mines)
 
 
-def reveal(boards: Cells, rows: Indices, cols: Indices, workers: int) -> None:
-    if len(boards) == 1 and (near := np.sum(boards[0, *around(rows[0], cols[0])] == MINE)):
-        boards[0, rows, cols] = near  # a number never spreads
-    else:
-        paint(boards, find_area(boards, rows, cols))
+def reveal(board: Cells, row: int, col: int, out: Cells, workers: int) -> None:
+    if not reveal_number(board, row, col, out):
+        reveal_stack(board[None], np.array([row]), np.array([col]), out[None], workers)
 
 
-def capture(walls: Mask, connectivity: int, workers: int) -> None:
+def reveal_stack(boards: Cells, rows: Indices, cols: Indices, out: Cells, workers: int) -> None:
+    out[...] = boards
+    paint(out, find_area(boards, rows, cols))
+
+
+def capture(walls: Mask, connectivity: int, workers: int) -> Mask:
     """The same idea: label the open regions, and keep those that the edge picks."""
     labels = label(~walls, CROSS if connectivity == 4 else SQUARE)
     surrounded = np.ones(labels.max() + 1, bool)
     surrounded[labels[:, [0, -1], :]] = False
     surrounded[labels[:, :, [0, -1]]] = False
-    walls |= surrounded[labels]
+    return walls | surrounded[labels]

@@ -1,69 +1,75 @@
-"""The tuned method: sums on bytes, connectivity on bits."""
+"""The tuned method: sums on bytes, connectivity on bits. This module only chooses a technique."""
 
 import numpy as np
 
-from ...cells import MINE, Cells, Indices, Mask
-from ...chunks import Chunk
-from . import planes
-from .flood import flood
-from .strips import ANY_CELLS, ZERO_CELLS
-from .sums import box_sums
-from .tiles import for_each_tile, with_halo
-from .window import reveal_nearby
+from ...cells import Array, Cells, Indices, Mask
+from .. import ndimage
+from ..number import reveal_number
+from . import byte_strips, integer, openings, regions
+from .counts import count
+from .window import reveal_whole, reveal_within
+
+__all__ = ["CHUNK_CELLS", "capture", "count", "reveal", "reveal_stack"]
+
+CHUNK_CELLS = 1 << 22  # planes are small, and calls on them must be long for threads to overlap
+
+# The largest boards that each technique takes whole. On larger ones it gets a window.
+INTEGER_CELLS, BYTE_CELLS = 64**2, 600**2
+# The integer's window grows with the board, so that a failed attempt is a small part of the cost.
+CELLS_PER_REACH, LEAST_REACH, MOST_REACH = 2**16, 8, 48
+BYTE_REACH = 256
+# Planes take hundreds of NumPy calls; on fewer cells than this, SciPy's pipeline is done sooner.
+PLANE_CELLS = {"reveal": 20_000, "capture": 150_000}
+NARROW_COLS, TALL_ROWS = 12, 24
 
 
-def count(mines: Mask, out: Cells, workers: int) -> None:
-    def count_tile(tile: Chunk) -> None:
-        halo, inner = with_halo(tile)
-        np.subtract(box_sums(mines[halo])[inner], mines[tile].view(np.int8), out=out[tile])
-
-    for_each_tile(count_tile, mines.shape, workers)
-
-
-def reveal(boards: Cells, rows: Indices, cols: Indices, workers: int) -> None:
-    if len(boards) == 1 and reveal_nearby(boards[0], rows.item(), cols.item()):
+def reveal(board: Cells, row: int, col: int, out: Cells, workers: int) -> None:
+    """Try the cheapest techniques first, until one holds the opening."""
+    click, size = (board, row, col, out), board.size
+    if reveal_number(*click):
         return
-    changes = np.empty(boards.shape, np.int8)
-    zeros = planes.empty(boards.shape)
-
-    def prepare(tile: Chunk) -> None:
-        halo, inner = with_halo(tile)
-        sums = box_sums(boards[halo] == MINE)[inner]
-        is_zero = sums == 0
-        planes.pack(is_zero, zeros[tile])
-        sums -= is_zero.view(np.int8)
-        sums -= is_zero.view(np.int8)
-        np.subtract(sums, boards[tile], out=changes[tile])
-
-    for_each_tile(prepare, boards.shape, workers)
-    clicks = planes.empty(boards.shape)
-    word, bit = np.divmod(cols, planes.word_bits(clicks))
-    at = np.arange(len(boards)), rows, word
-    bits = (1 << bit).astype(clicks.dtype)
-    clicks[at] = bits & zeros[at]
-    area = planes.dilate(flood(clicks, zeros, ZERO_CELLS, workers))
-    area[at] |= bits
-
-    def paint(tile: Chunk) -> None:
-        shown = planes.unpack(area[tile], boards.shape[2]).view(np.int8)
-        shown *= changes[tile]
-        np.add(boards[tile], shown, out=boards[tile])
-
-    for_each_tile(paint, boards.shape, workers)
+    if size <= INTEGER_CELLS:
+        done = reveal_whole(integer.reveal, *click)
+    else:
+        near = min(max(size // CELLS_PER_REACH, LEAST_REACH), MOST_REACH)
+        done = reveal_within(near, integer.reveal, *click)
+    if done:
+        return
+    if _is_narrow(board):
+        lying = _transposed(board)
+        reveal(lying, col, row, lying, workers)
+        out[...] = lying.T
+    elif not reveal_within(size if size <= BYTE_CELLS else BYTE_REACH, byte_strips.reveal, *click):
+        openings.reveal(board[None], np.array([row]), np.array([col]), out[None], workers)
 
 
-def capture(walls: Mask, connectivity: int, workers: int) -> None:
-    _, rows, cols = walls.shape
-    cells = planes.empty(walls.shape)
-    for_each_tile(lambda tile: planes.pack(~walls[tile], cells[tile]), walls.shape, workers)
-    edge = planes.empty((1, rows, cols))
-    word, bit = divmod(cols - 1, planes.word_bits(edge))
-    edge[0, [0, rows - 1]] = np.iinfo(edge.dtype).max
-    edge[0, :, 0] |= 1
-    edge[0, :, word] |= 1 << bit
-    free = flood(cells & edge, cells, ANY_CELLS[connectivity], workers)
+def reveal_stack(boards: Cells, rows: Indices, cols: Indices, out: Cells, workers: int) -> None:
+    if len(boards) == 1:
+        reveal(boards[0], rows.item(), cols.item(), out[0], workers)
+    elif boards.size < PLANE_CELLS["reveal"]:
+        ndimage.reveal_stack(boards, rows, cols, out, workers)
+    elif _is_narrow(boards):
+        lying = _transposed(boards)
+        openings.reveal(lying, cols, rows, lying, workers)
+        out[...] = lying.mT
+    else:
+        openings.reveal(boards, rows, cols, out, workers)
 
-    def paint(tile: Chunk) -> None:
-        np.logical_not(planes.unpack(free[tile], cols), out=walls[tile])
 
-    for_each_tile(paint, walls.shape, workers)
+def capture(walls: Mask, connectivity: int, workers: int) -> Mask:
+    if min(walls.shape[1:]) <= 2:  # every cell is on the edge
+        return walls
+    if walls.size < PLANE_CELLS["capture"]:
+        return ndimage.capture(walls, connectivity, workers)
+    if _is_narrow(walls):
+        return regions.capture(_transposed(walls), connectivity, workers).mT
+    return regions.capture(walls, connectivity, workers)
+
+
+def _is_narrow(boards: Array) -> bool:
+    """Every row costs padding and a trip through NumPy, so few long rows beat many short ones."""
+    return bool(boards.shape[-1] < NARROW_COLS and boards.shape[-2] > TALL_ROWS)
+
+
+def _transposed(boards: Array) -> Array:
+    return boards.mT.copy()

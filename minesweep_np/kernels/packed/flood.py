@@ -10,14 +10,16 @@ from .bands import connected_to
 from .planes import Plane, dilate
 from .strips import Layout
 
-MOST_ROUNDS = 40
-ROUNDS_PER_CHECK = 4
-MOST_FLOODED_SIDE = 128  # on larger boards, most floods would run out of rounds
+MOST_ROUNDS = 48
+ROUNDS_PER_CHECK = 6
+LEAST_FLOODED_BOARDS = 8  # with fewer, the calls of many rounds cost more than labelling
+# On larger boards most floods would run out of rounds. A board's changed words also fit a byte.
+MOST_FLOODED_WORDS = 255
 
 
 def flood(seeds: Plane, cells: Plane, layout: Layout, workers: int) -> Plane:
     """The regions of `cells` that hold any of `seeds`, which are some of the cells."""
-    if len(cells) == 1 or max(cells.shape[1], 32 * cells.shape[2]) > MOST_FLOODED_SIDE:
+    if len(cells) < LEAST_FLOODED_BOARDS or cells[0].size > MOST_FLOODED_WORDS:
         return connected_to(seeds, cells, layout, workers)
     found = np.empty_like(cells)
     growing, reached = np.arange(len(cells)), seeds
@@ -26,7 +28,7 @@ def flood(seeds: Plane, cells: Plane, layout: Layout, workers: int) -> Plane:
             before, reached = reached, dilate(reached, layout.diagonal)
             reached &= cells
         found[growing] = reached
-        grew = (reached != before).any(axis=(1, 2)).nonzero()[0]
+        grew = np.einsum("brw->b", (reached != before).view(np.uint8)).nonzero()[0]  # a quick any
         if not len(grew):
             return found
         growing, reached, cells = growing[grew], reached.take(grew, 0), cells.take(grew, 0)

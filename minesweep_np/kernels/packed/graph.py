@@ -27,12 +27,13 @@ def components(nodes: int, low: Indices, high: Indices) -> tuple[int, Indices]:
 
 
 def _number_trees(parent: Indices) -> tuple[int, Indices]:
-    roots = (parent == np.arange(len(parent))).nonzero()[0]
+    number = np.arange(len(parent))
+    roots = (parent == number).nonzero()[0]
     while True:  # each jump halves every path to a root
         grandparent = parent.take(parent)
+        grandparent = grandparent.take(grandparent)
         parent = grandparent.take(grandparent)
-        if (parent == grandparent).all():
+        if not np.count_nonzero(parent != grandparent):
             break
-    number = np.empty_like(parent)
     number[roots] = np.arange(len(roots))
     return len(roots), number.take(parent)

@@ -14,7 +14,7 @@ import numpy as np
 
 from ...cells import Indices, Mask
 from .graph import components
-from .planes import Plane, from_bools, shift_east, to_bools, word_bits
+from .planes import Plane, lowest_bits, shift_east
 
 
 class Layout(NamedTuple):
@@ -29,29 +29,32 @@ ANY_CELLS = {4: Layout(height=2, diagonal=False), 8: Layout(height=2, diagonal=T
 
 
 class Strips:
-    """The regions of some whole strips, given as a (rows, words) array."""
+    """The regions of `cells`: words of a plane, shaped (strips, height, words)."""
 
-    def __init__(self, cells: Plane, layout: Layout) -> None:
-        self.cells = cells.reshape(-1, layout.height, cells.shape[1])
-        words = cells.shape[1]
-        rows = self._by_row(cells)
+    def __init__(self, cells: Plane, diagonal: bool) -> None:
+        self.cells = cells
+        _, height, words = cells.shape
+        rows = cells.swapaxes(0, 1).copy().reshape(height, -1)  # all first rows, all second...
         west = shift_east(rows, words > 1)  # each cell's western neighbour
-        reach = west
-        if layout.diagonal:
-            reach = west.copy()
-            reach[1:] |= west[:-1]
-            reach[:-1] |= west[1:]
-        # One bit for each column of each strip: it continues a chain, starts one, or is empty.
-        self.links: Plane = np.bitwise_or.reduce(rows & reach)
-        self.starts: Plane = np.bitwise_or.reduce(rows) ^ self.links
-        # The last chain to start before each word, and after them the last of all.
-        self.last_chain = np.empty(len(self.starts) + 1, np.intp)
-        self.last_chain[0], self.last_chain[1:] = -1, np.bitwise_count(self.starts)
-        self.last_chain.cumsum(out=self.last_chain)
+        touching = west.copy()
+        if diagonal:
+            touching[1:] |= west[:-1]
+            touching[:-1] |= west[1:]
+        touching &= rows
 
-        above, below = (-1, slice(None, -words)), (0, slice(words, None))
-        contacts = _contacts(rows[above], west[above], rows[below], west[below], layout.diagonal)
-        word, bit = _set_bits(contacts)
+        # One bit for each column of each strip: it continues a chain, starts one, or is empty.
+        self.links: Plane = np.bitwise_or.reduce(touching)
+        self.starts: Plane = np.bitwise_or.reduce(rows) ^ self.links
+        # For each word, and for the end, the number of the last chain to start before it.
+        self.last_chain = np.concatenate(([-1], np.bitwise_count(self.starts))).cumsum()
+
+        above, below = rows[-1, :-words], rows[0, words:]
+        above_west, below_west = west[-1, :-words], west[0, words:]
+        contact = above & below
+        if diagonal:
+            contact |= (above & below_west) | (below & above_west)
+        contact &= ~(above_west & below_west)  # one bit for each stretch of contact
+        word, bit = _each_bit(_first_of_each_pair(contact, self.starts, rows, words))
         upper, lower = self._chains(rows[-1], word, bit), self._chains(rows[0], word + words, bit)
         self.count, self.region = components(int(self.last_chain[-1]) + 1, upper, lower)
 
@@ -61,56 +64,48 @@ class Strips:
 
     def regions_at(self, seeds: Plane) -> Indices:
         """The regions, with repeats, that hold `seeds`, which are some of the cells."""
-        if not seeds.any():
-            return np.empty(0, np.intp)
-        columns = np.bitwise_or.reduce(self._by_row(seeds))
-        return self.region.take(self._chains(columns, *_set_bits(columns)))
+        columns = np.bitwise_or.reduce(seeds, axis=1).ravel()
+        regions: Indices = self.region.take(self._chains(columns, *_each_bit(columns)))
+        return regions
 
-    def select(self, wanted: Mask, out: Plane) -> None:
-        """Write the cells of the `wanted` regions into `out`, a clear array like `cells`."""
+    def select(self, wanted: Mask) -> Plane:
+        """The cells of the `wanted` regions."""
         if not wanted.any():
-            return
+            return np.zeros_like(self.cells)
         chosen = wanted.take(self.region)
-        starts = to_bools(self.starts)
-        starts[starts.nonzero()[0]] = chosen
-        seeds = from_bools(starts, self.starts)
+        starts = np.zeros_like(self.starts)
+        first_chain = self.last_chain + 1
+        for rank, (word, bit) in enumerate(lowest_bits(self.starts)):
+            bit *= chosen[rank:].take(first_chain.take(word))
+            starts[word] = starts.take(word) | bit
         # Adding one to the bottom of a run of links clears the whole run. A run's bottom
         # follows its chain's start, or is the first bit of a word that the chain flows into.
-        bottoms = ((seeds + seeds) | chosen.take(self.last_chain[:-1])) & self.links
-        columns = seeds | (self.links & ~(self.links + bottoms))
-        columns = columns.reshape(len(self.cells), 1, -1)
-        np.bitwise_and(self.cells, columns, out=out.reshape(self.cells.shape))
-
-    def _by_row(self, cells: Plane) -> Plane:
-        """Every strip's first row end to end, then every second row, and so on."""
-        rows = cells.reshape(self.cells.shape).swapaxes(0, 1)
-        return np.ascontiguousarray(rows).reshape(len(rows), -1)
+        bottoms = ((starts << 1) | chosen.take(self.last_chain[:-1])) & self.links
+        columns = starts | (self.links & ~(self.links + bottoms))
+        return self.cells & columns.reshape(len(self.cells), 1, -1)
 
     def _chains(self, row: Plane, word: Indices, bit: Plane) -> Indices:
         """The chain of each given cell of `row` or, if that is clear, of the cell to its west."""
-        so_far = (bit - 1) | (bit & row.take(word))
+        starts = row.take(word) & bit
+        starts |= bit - 1
+        starts &= self.starts.take(word)
         chains: Indices = self.last_chain.take(word)
-        chains += np.bitwise_count(self.starts.take(word) & so_far)
+        chains += np.bitwise_count(starts)
         return chains
 
 
-def _contacts(
-    above: Plane, above_west: Plane, below: Plane, below_west: Plane, diagonal: bool
-) -> Plane:
-    """A bit where each stretch of contact between two rows begins."""
-    if diagonal:
-        return (
-            (above | above_west)
-            & (below | below_west)
-            & (above | below)
-            & ~(above_west & below_west)
-        )
-    return above & below & ~(above_west & below_west)
+def _first_of_each_pair(contacts: Plane, starts: Plane, rows: Plane, words: int) -> Plane:
+    """Drop the contacts that, within a word, join the same two chains as the one before."""
+    upper, lower = starts[:-words], starts[words:]
+    # A chain that starts away from the seam has no contact there until its second column.
+    away = (upper & ~rows[-1, :-words]) | (lower & ~rows[0, words:])
+    changes = (upper & rows[-1, :-words]) | (lower & rows[0, words:]) | (away << 1) | 1
+    gaps = ~contacts
+    carried: Plane = gaps + (changes & gaps)  # a carry runs through a gap to the next contact
+    return contacts & (changes | carried)
 
 
-def _set_bits(words: Plane) -> tuple[Indices, Plane]:
-    """For each set bit, the index of its word and a word with that bit alone."""
-    positions = to_bools(words).nonzero()[0]
-    bits = word_bits(words)
-    within = positions.astype(words.dtype) & (bits - 1)
-    return positions >> (bits.bit_length() - 1), words.dtype.type(1) << within
+def _each_bit(words: Plane) -> tuple[Indices, Plane]:
+    """For each set bit, in no order, the index of its word and a word with that bit alone."""
+    indices, bits = zip(*lowest_bits(words), strict=True)
+    return np.concatenate(indices), np.concatenate(bits)

@@ -1,22 +1,63 @@
-"""Tiles: pieces of a stack small enough that a run of passes over one stays in cache."""
+"""Padded tiles: one-byte cells laid out like a bit plane, a cache-sized piece at a time.
+
+With spare cells after every row and a spare row after every board, each neighbour is a fixed
+offset in one flat buffer. A 3×3 sum is then four passes over slices, with no edge cases.
+"""
 
 from collections.abc import Callable
 
-from ...cells import Shape
-from ...chunks import Chunk, chunks, run
+import numpy as np
 
-TILE_CELLS = 1 << 18
+from ...cells import Array, Cells, Shape
+from ...chunks import Chunk, chunks
+from ...threads import run
+
+TILE_CELLS = 1 << 20
 
 
-def for_each_tile(task: Callable[[Chunk], None], shape: Shape, workers: int) -> None:
+def for_each_tile(task: Callable[[Chunk], None], padded: Shape, workers: int) -> None:
     """Call `task` on each (boards, rows) index: several whole boards, or a band of one."""
-    boards, rows, cols = shape
-    run(task, chunks((boards, rows), TILE_CELLS // cols), workers)
+    boards, rows, stride = padded
+    if boards * rows * stride <= TILE_CELLS:
+        task((slice(0, boards), slice(0, rows)))
+    else:
+        run(task, chunks((boards, rows), TILE_CELLS // stride), workers)
 
 
-def with_halo(tile: Chunk) -> tuple[Chunk, Chunk]:
-    """The tile with one more row above and below it, and the tile's index within that."""
-    boards, rows = tile
-    top = max(rows.start - 1, 0)
-    inner = slice(rows.start - top, rows.stop - top)
-    return (boards, slice(top, rows.stop + 1)), (slice(None), inner)
+def pad(boards: Array, tile: Chunk, stride: int) -> tuple[Array, Array]:
+    """Copy a tile into a flat buffer, between the rows above and below it and one more cell.
+
+    Returns the buffer, and the tile's part of it as (boards, rows, stride).
+    """
+    stack, span = tile
+    _, rows, cols = boards.shape
+    shape = stack.stop - stack.start, span.stop - span.start, stride
+    buffer = np.zeros((shape[0] * shape[1] + 2) * stride + 2, boards.dtype)
+    body = buffer[stride + 1 : -stride - 1].reshape(shape)
+    cells = boards[tile]
+    _whole_rows(body[:, : cells.shape[1], :cols])[...] = _whole_rows(cells)
+    if 0 < span.start <= rows:
+        buffer[1 : 1 + cols] = boards[stack.start, span.start - 1]
+    if span.stop < rows:
+        buffer[-stride - 1 :][:cols] = boards[stack.start, span.stop]
+    return buffer, body
+
+
+def unpad(body: Array, out: Array) -> None:
+    """Copy a padded tile's real cells into `out`, which has the same one-byte dtype."""
+    _whole_rows(out)[...] = _whole_rows(body[:, : out.shape[1], : out.shape[2]])
+
+
+def neighbour_sums(buffer: Array, stride: int, *, centre: bool) -> Cells:
+    """For each cell of a padded tile of mines, flat, the sum of its 3×3 square."""
+    mines = buffer.view(np.int8)
+    above_and_below = mines[: -2 * stride] + mines[2 * stride :]
+    column = np.add(above_and_below, mines[stride:-stride], out=above_and_below if centre else None)
+    sums: Cells = column[:-2] + column[2:]
+    sums += above_and_below[1:-1]
+    return sums
+
+
+def _whole_rows(cells: Array) -> Array:
+    """Each row as one opaque item, which NumPy copies far faster than a short run of cells."""
+    return cells.view(f"V{cells.shape[-1]}")

@@ -1,0 +1,86 @@
+"""Reveal a zero cell on a mid-sized board: the graph of `strips`, with a byte for each cell.
+
+Bytes move more memory than bit planes, but take half as many NumPy calls, and at this size the
+calls are what costs.
+"""
+
+import numpy as np
+
+from ...cells import MINE, Cells, Indices, Mask
+from .graph import components
+from .tiles import neighbour_sums
+from .window import Rim
+
+# With fewer mines than about this, an opening tends to span the board: no window would hold it.
+SPANNING_DENSITY = 0.095
+
+
+def reveal(board: Cells, row: int, col: int, rim: Rim) -> Cells | None:
+    sample = board[::8]
+    if any(rim) and np.count_nonzero(sample == MINE) < SPANNING_DENSITY * sample.size:
+        return None
+    rows, cols = board.shape
+    stride = cols + 2  # two spare columns keep even lengthened runs of different rows apart
+    buffer = np.zeros((rows + -rows % 4 + 2) * stride + 2, np.int8)
+    body = buffer[stride + 1 : -stride - 1].reshape(-1, stride)
+    body[:rows, :cols] = board
+    changes = neighbour_sums(buffer == MINE, stride, centre=True).reshape(body.shape)
+    changes[:, cols] = changes[:, -1] = changes[rows:] = 1  # spares are not zero cells
+
+    component = changes == 0
+    _keep_clicked_region(component.reshape(-1, 4, stride), row // 4 * stride + col)
+    area = _dilate(component.ravel(), stride).reshape(body.shape)
+    if any(rim) and _meets_rim(area[:rows, :cols], rim):
+        return None
+    changes -= body
+    changes *= area.view(np.int8)
+    changes -= component.view(np.int8)
+    changes -= component.view(np.int8)  # twice, since a zero shows as BLANK, which is -2
+    body += changes
+    return body[:rows, :cols]
+
+
+def _keep_clicked_region(strips: Mask, column: int) -> None:
+    """Clear the other zero cells of `strips`. Columns are numbered on from strip to strip."""
+    stride = strips.shape[2]
+    rows = strips.swapaxes(0, 1).copy().reshape(4, -1)  # all first rows, all second...
+    # Two columns touch if both have a cell in the same pair of neighbouring rows.
+    top, middle, bottom = rows[:-1] | rows[1:]
+    starts = top | bottom
+    starts[1:] ^= top[1:] & top[:-1] | middle[1:] & middle[:-1] | bottom[1:] & bottom[:-1]
+    chain = starts.astype(np.intp).cumsum()
+
+    above, below = rows[3, :-stride], rows[0, stride:]
+    # Runs touch, corners included, if they overlap once each is a cell longer.
+    overlap = _lengthen(above) & _lengthen(below)
+    overlap[1:] = overlap[1:] > overlap[:-1]
+    first = overlap.nonzero()[0]
+    upper, lower = _chains(chain, above, first), _chains(chain[stride:], below, first)
+
+    _, region = components(int(chain[-1]) + 1, upper, lower)
+    strips &= (region == region[chain[column]]).take(chain).reshape(-1, 1, stride)
+
+
+def _chains(chain: Indices, row: Mask, columns: Indices) -> Indices:
+    """The chain of each given cell of `row` or, if that is clear, of the cell to its west."""
+    return chain.take(columns - ~row.take(columns))
+
+
+def _lengthen(row: Mask) -> Mask:
+    longer = row.copy()
+    longer[1:] |= row[:-1]
+    return longer
+
+
+def _dilate(cells: Mask, stride: int) -> Mask:
+    for step in 1, stride:
+        grown = cells.copy()
+        grown[step:] |= cells[:-step]
+        grown[:-step] |= cells[step:]
+        cells = grown
+    return cells
+
+
+def _meets_rim(area: Mask, rim: Rim) -> bool:
+    sides = area[0], area[-1], area[:, 0], area[:, -1]
+    return any(goes_on and side.any() for goes_on, side in zip(rim, sides, strict=True))

@@ -1,0 +1,54 @@
+"""Reveal on any stack: count on padded tiles, find the area on a bit plane, then blend.
+
+The blend is `cell + (shown - cell) * area`, which has no branch to mispredict. The bracket waits
+in `out` while the area is found, so the only scratch as large as the stack is planes.
+"""
+
+import numpy as np
+
+from ...cells import MINE, Cells, Indices
+from ...chunks import Chunk
+from . import planes
+from .flood import flood
+from .planes import Plane
+from .strips import ZERO_CELLS
+from .tiles import for_each_tile, neighbour_sums, pad, unpad
+
+
+def reveal(boards: Cells, rows: Indices, cols: Indices, out: Cells, workers: int) -> None:
+    if np.may_share_memory(boards, out):
+        boards = boards.copy()
+    zeros = _count(boards, out, workers)
+    clicks = planes.from_points(zeros, rows, cols)
+    component = flood(clicks & zeros, zeros, ZERO_CELLS, workers)
+
+    def blend(tile: Chunk) -> None:
+        halo = min(tile[1].start, 1)
+        grown = planes.dilate(component[tile[0], tile[1].start - halo : tile[1].stop + 1])
+        area = clicks[tile] | grown[:, halo:][:, : tile[1].stop - tile[1].start]
+        change, shown = out[tile], np.empty_like(out[tile])
+        unpad(planes.unpack(area).view(np.int8), shown)
+        change *= shown
+        change += boards[tile]
+
+    for_each_tile(blend, planes.padded_shape(zeros), workers)
+
+
+def _count(boards: Cells, out: Cells, workers: int) -> Plane:
+    """Write what revealing each cell would add to it into `out`; return the zero cells."""
+    near_mines = planes.empty(boards.shape)
+    shape = planes.padded_shape(near_mines)
+
+    def count_tile(tile: Chunk) -> None:
+        buffer, body = pad(boards, tile, shape[2])
+        sums = neighbour_sums(buffer == MINE, shape[2], centre=True).reshape(body.shape)
+        near_mines[tile] = planes.pack(sums, near_mines[tile])
+        change = out[tile]
+        unpad(sums, change)
+        is_zero = (change == 0).view(np.int8)
+        change -= is_zero
+        change -= is_zero  # twice, since a zero shows as BLANK, which is -2
+        change -= boards[tile]
+
+    for_each_tile(count_tile, shape, workers)
+    return planes.invert(near_mines, *boards.shape[1:])

@@ -1,0 +1,20 @@
+"""Capture on a bit plane: flood the open cells from the edge, and wall in the rest."""
+
+import numpy as np
+
+from ...cells import Mask
+from . import planes
+from .flood import flood
+from .strips import ANY_CELLS
+
+
+def capture(walls: Mask, connectivity: int, workers: int) -> Mask:
+    _, rows, cols = walls.shape
+    cells = planes.invert(planes.from_mask(walls, workers), rows, cols)
+    edge = np.zeros_like(cells[:1])
+    edge[:, [0, rows - 1]] = np.iinfo(edge.dtype).max
+    for col in 0, cols - 1:
+        word, bit = divmod(col, planes.word_bits(edge))
+        edge[..., word] |= 1 << bit
+    free = flood(cells & edge, cells, ANY_CELLS[connectivity], workers)
+    return planes.to_mask(~free, walls.shape, workers)
