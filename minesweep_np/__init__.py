@@ -5,7 +5,9 @@ The names in `__all__` here, in `puzzles` and in `env` are the API; the rest may
 
 from . import puzzles
 from .cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE
+from .display.picture import show
 from .errors import BoardError, ClickError, FormatError, MineError, MinesweepError
+from .formats.text import to_text
 from .inputs.boards import as_board
 from .operations import capture_surrounded, count_adjacent, reveal, reveal_steps
 from .puzzles import revealMinesweeper
@@ -30,4 +32,6 @@ __all__ = [
     "reveal",
     "revealMinesweeper",
     "reveal_steps",
+    "show",
+    "to_text",
 ]

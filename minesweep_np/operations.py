@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike, NDArray
 from .cells import Array, Board, Cells, Mask
 from .chunks import Chunk, for_each_chunk
 from .inputs.boards import check_board, check_mines, to_cells
-from .inputs.clicks import check_safe_clicks
+from .inputs.clicks import check_safe_clicks, flat
 from .inputs.grids import Grid, check_grid, write_walls
 from .inputs.options import check_choice, check_integer, check_out, check_workers, safe_to_read
 from .kernels import Kernel, loop, ndimage, packed
@@ -125,7 +125,7 @@ def _reveal_into(
     if cells.ndim == 2:
         kernel.reveal(cells, rows, cols, out, workers)
     else:
-        kernel.reveal_stack(as_stack(cells), rows.ravel(), cols.ravel(), as_stack(out), workers)
+        kernel.reveal_stack(as_stack(cells), flat(rows), flat(cols), as_stack(out), workers)
     if not direct:
         target[...] = out
 
@@ -217,7 +217,7 @@ def reveal_steps(board: ArrayLike, row: ArrayLike, col: ArrayLike) -> RevealStep
     rows, cols = check_safe_clicks(boards, row, col)
     cells = to_cells(boards).copy()
     stack = as_stack(cells) if cells.size else np.empty((0, 1, 1), np.int8)
-    steps = ndimage.find_area(stack, np.ravel(rows), np.ravel(cols))
+    steps = ndimage.find_area(stack, flat(rows), flat(cols))
     ndimage.paint(stack, steps)
     arrays = {name: array.reshape(boards.shape) for name, array in steps._asdict().items()}
     return RevealSteps(**arrays, result=cells.astype(_result_type(boards), copy=False))

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..cells import MAX_CELLS, Array, Mask, Shape
-from ..chunks import chunks
+from ..chunks import Chunk, chunks
 from ..errors import BoardError
 
 CHUNK_CELLS = 1 << 20
@@ -65,9 +65,14 @@ def first_where(array: Array, test: Callable[[Array], Mask]) -> Shape | None:
     for chunk in chunks(array.shape, CHUNK_CELLS):
         found = test(array[chunk])
         if found.any():
-            inner = np.unravel_index(found.argmax(), found.shape)
-            return tuple(int(cut.start + index) for cut, index in zip(chunk, inner, strict=True))
+            return first_in_chunk(found, chunk)
     return None
+
+
+def first_in_chunk(found: Mask, chunk: Chunk) -> Shape:
+    """The position, in the whole array, of the first true cell `found` in one of its chunks."""
+    inner = np.unravel_index(found.argmax(), found.shape)
+    return tuple(int(cut.start + index) for cut, index in zip(chunk, inner, strict=True))
 
 
 def bad_cell(array: Array, position: Shape, name: str, expected: str) -> BoardError:

@@ -5,9 +5,12 @@ from typing import Any
 import numpy as np
 
 from ..cells import MINE, Array, Indices, Mask, Shape
+from ..chunks import chunks
 from ..errors import BoardError, ClickError, MineError
-from .arrays import first_where, place, to_array
+from .arrays import first_in_chunk, first_where, place, to_array
 from .options import check_integer
+
+CHUNK_CLICKS = 1 << 14
 
 
 def check_click(shape: Shape, row: object, col: object) -> tuple[int, int]:
@@ -18,15 +21,20 @@ def check_click(shape: Shape, row: object, col: object) -> tuple[int, int]:
     return row, col
 
 
-def check_clicks(shape: Shape, row: object, col: object) -> tuple[Indices, Indices]:
-    """One click a board, as two arrays shaped like the stack's leading axes."""
+def check_clicks(shape: Shape, row: object, col: object) -> tuple[Array, Array]:
+    """One click a board, as two integer arrays shaped like the stack's leading axes."""
     stack = shape[:-2]
     rows, cols = check_indices(row, stack, "row"), check_indices(col, stack, "col")
     if rows.size and not (_within(rows, shape[-2]) and _within(cols, shape[-1])):
         off = (rows < 0) | (rows >= shape[-2]) | (cols < 0) | (cols >= shape[-1])
         board = first_where(off, np.asarray) or ()
         raise _off_the_board((*board, rows[board], cols[board]), shape)
-    return rows.astype(np.intp, copy=False), cols.astype(np.intp, copy=False)
+    return rows, cols
+
+
+def flat(indices: object) -> Indices:
+    """Checked rows or columns, as the kernels take them."""
+    return np.ascontiguousarray(indices, np.intp).ravel()
 
 
 def check_indices(given: object, stack: Shape, name: str) -> Array:
@@ -54,9 +62,12 @@ def check_safe_clicks(boards: Array, row: object, col: object) -> tuple[Any, Any
             raise _on_a_mine(click)
         return click
     rows, cols = check_clicks(boards.shape, row, col)
-    clicked = boards[*np.indices(rows.shape, sparse=True), rows, cols]
-    if (board := first_where(clicked, lambda cells: cells == mine)) is not None:
-        raise _on_a_mine((*board, rows[board], cols[board]))
+    for chunk in chunks(rows.shape, CHUNK_CLICKS):
+        at = rows[chunk], cols[chunk]
+        hit = boards[chunk][*np.indices(at[0].shape, sparse=True), *at] == mine
+        if hit.any():
+            board = first_in_chunk(hit, chunk)
+            raise _on_a_mine((*board, rows[board], cols[board]))
     return rows, cols
 
 

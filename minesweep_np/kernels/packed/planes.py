@@ -94,14 +94,14 @@ def invert(plane: Plane, rows: int, cols: int) -> Plane:
 
 def shift_east(words: Plane, carry: bool) -> Plane:
     """Move every cell one column up; `carry` if a row has more than one word."""
-    shifted: Plane = np.add(words, words)  # quicker than a shift
+    shifted: Plane = words + words  # quicker than a shift
     if carry:
         shifted.ravel()[1:] |= words.ravel()[:-1] >> (word_bits(words) - 1)
     return shifted
 
 
 def shift_west(words: Plane, carry: bool) -> Plane:
-    shifted = words >> 1
+    shifted: Plane = np.right_shift(words, 1)
     if carry:
         shifted.ravel()[:-1] |= words.ravel()[1:] << (word_bits(words) - 1)
     return shifted

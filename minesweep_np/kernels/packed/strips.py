@@ -46,7 +46,7 @@ class Strips:
         self.links: Plane = np.bitwise_or.reduce(touching)
         self.starts: Plane = np.bitwise_or.reduce(rows) ^ self.links
         # For each word, and for the end, the number of the last chain to start before it.
-        self.last_chain = np.concatenate(([-1], np.bitwise_count(self.starts))).cumsum()
+        self.last_chain: Indices = np.concatenate(([-1], np.bitwise_count(self.starts))).cumsum()
 
         above, below = rows[-1, :-words], rows[0, words:]
         above_west, below_west = west[-1, :-words], west[0, words:]
@@ -102,7 +102,8 @@ def _first_of_each_pair(contacts: Plane, starts: Plane, rows: Plane, words: int)
     changes = (upper & rows[-1, :-words]) | (lower & rows[0, words:]) | (away << 1) | 1
     gaps = ~contacts
     carried: Plane = gaps + (changes & gaps)  # a carry runs through a gap to the next contact
-    return contacts & (changes | carried)
+    carried |= changes
+    return contacts & carried
 
 
 def _each_bit(words: Plane) -> tuple[Indices, Plane]:

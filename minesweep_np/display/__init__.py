@@ -1,0 +1,1 @@
+"""Pictures of boards, for notebooks, terminals and files."""

@@ -1,0 +1,42 @@
+"""How each kind of cell looks. Every renderer draws from these."""
+
+from typing import NamedTuple
+
+from ..formats.text import SYMBOLS
+
+# A picture brings its own paper, so it reads the same on a light and on a dark page.
+PAPER, GRID, TEXT, FAINT, HIGHLIGHT = "#ffffff", "#8b97a6", "#1f2933", "#5f6b7a", "#f2600c"
+COVERED, OPEN, PICKED, RED = "#bcc7d4", "#f6f7f9", "#ffd966", "#d7191c"
+NUMBERS = ("#1543d8", "#15801c", RED, "#10107a", "#800d0d", "#078080", "#000000", "#6e6e6e")
+REGIONS = ("#a6d8f5", "#ffcf99", "#b5e6a8", "#f7b8d2", "#d2c2f5", "#f5eb9a", "#9fe3d9", "#e0c3a8")
+
+
+class Look(NamedTuple):
+    symbol: str
+    """The cell in a terminal."""
+    fill: str
+    mark: str = ""
+    """What is drawn on it: "mine", "flag", or up to two characters."""
+    ink: str = TEXT
+
+
+_FACES = [
+    ("#f2594b", "mine", TEXT),
+    (COVERED, "flag", RED),
+    (OPEN, "", TEXT),
+    (COVERED, "mine", TEXT),
+    (COVERED, "", TEXT),
+    *((OPEN, str(number), ink) for number, ink in enumerate(NUMBERS, 1)),
+]
+CELL_LOOKS = [Look(symbol, *face) for symbol, face in zip(SYMBOLS, _FACES, strict=True)]
+COUNT_LOOKS = [Look("0", OPEN, "0", "#aab3bf"), *CELL_LOOKS[-len(NUMBERS) :]]
+GRID_LOOKS = [Look("O", OPEN, "O", NUMBERS[0]), Look("X", "#55616f", "X", "#dde3ea")]
+MASK_LOOKS = [Look(".", COVERED), Look("#", PICKED)]
+
+
+def region_looks(count: int, *, numbered: bool) -> list[Look]:
+    """For labels from 0, which is no region, to `count`."""
+    return [Look(".", COVERED)] + [
+        Look(str(label % 10), REGIONS[(label - 1) % len(REGIONS)], str(label) if numbered else "")
+        for label in range(1, count + 1)
+    ]

@@ -1,0 +1,89 @@
+"""`show`, and the picture that it returns."""
+
+import os
+from pathlib import Path
+
+from numpy.typing import ArrayLike
+
+from ..formats.atomic import write_atomically
+from ..formats.text import spell
+from . import raster, svg
+from .panels import Panel, to_panels
+
+MOST_ECHOED_CELLS = 100_000
+CORNER = slice(20), slice(60)
+
+
+class Picture:
+    """Displays itself: as SVG in a notebook, as text in a terminal."""
+
+    def __init__(self, panels: list[Panel], caption: str) -> None:
+        self._panels, self._caption = panels, caption
+
+    def save(self, path: str | os.PathLike[str]) -> None:
+        """Write an .svg or a .png file. A PNG holds the caption as its title, undrawn."""
+        suffix = Path(path).suffix.lower()
+        if suffix == ".svg":
+            write_atomically(path, self._repr_svg_().encode())
+        elif suffix == ".png":
+            write_atomically(path, raster.encode_png(raster.draw(self._panels), self._caption))
+        else:
+            raise ValueError(f"cannot save a picture as {os.fspath(path)!r}; expected .svg or .png")
+
+    def _repr_svg_(self) -> str:
+        return svg.draw(self._panels, self._caption)
+
+    def __str__(self) -> str:
+        return _as_text(self._panels, self._caption)
+
+    def __repr__(self) -> str:
+        # A notebook stores this beside the picture, so it must stay small.
+        if sum(panel.cells.size for panel in self._panels) <= MOST_ECHOED_CELLS:
+            return str(self)
+        rows, cols = self._panels[0].cells.shape
+        corners = [panel._replace(cells=panel.cells[CORNER]) for panel in self._panels]
+        note = f"(a corner of {rows}×{cols} cells; print() writes them all)"
+        return f"{_as_text(corners, self._caption)}\n{note}"
+
+
+def show(
+    thing: object, *, highlight: ArrayLike | None = None, caption: str | None = None
+) -> Picture:
+    """Draw a board, a view, counts, an X/O grid, a stack, a game, or `reveal_steps`.
+
+    Parameters
+    ----------
+    thing
+        What to draw. A stack becomes a gallery of its first twelve boards, and a board too
+        large for numbers becomes a raster overview.
+    highlight : array_like, optional
+        Cells to outline: a bool mask, one (row, col), or a list of them.
+    caption : str, optional
+        Plain text to go below.
+
+    Returns
+    -------
+    Picture
+        It displays itself, and has ``save(path)``.
+
+    Examples
+    --------
+    >>> show([[-2, 1, -1], [-2, 1, 0]], caption="after one click")
+    _1*
+    _1.
+    after one click
+    """
+    panels, note = to_panels(thing, highlight)
+    return Picture(panels, _lines("" if caption is None else str(caption), note))
+
+
+def _as_text(panels: list[Panel], caption: str) -> str:
+    boards = (
+        _lines(panel.title, spell(panel.cells, "".join(look.symbol for look in panel.looks)))
+        for panel in panels
+    )
+    return _lines("\n\n".join(boards), caption)
+
+
+def _lines(*parts: str) -> str:
+    return "\n".join(filter(None, parts))

@@ -1,0 +1,131 @@
+"""Draw panels as RGB pixels and encode them as PNG, with no imaging library."""
+
+import struct
+import zlib
+from functools import cache
+from typing import TypeAlias
+
+import numpy as np
+from numpy.typing import NDArray
+from scipy import ndimage
+
+from ..cells import Array, Mask
+from .glyphs import glyph, text_glyph
+from .layout import AXIS, LEAST_CELL, Layout, arrange, label_width
+from .looks import FAINT, GRID, HIGHLIGHT, PAPER, Look
+from .panels import Panel
+
+Pixels: TypeAlias = NDArray[np.uint8]
+
+MOST_SAMPLES = 3  # cells averaged into a pixel of an overview, along each axis
+
+
+def draw(panels: list[Panel]) -> Pixels:
+    """The whole picture, with row and column numbers."""
+    layout = arrange(panels)
+    page = np.full((layout.height, layout.width, 3), _rgb(PAPER))
+    for panel, (x, y) in zip(panels, layout.corners, strict=True):
+        if not panel.cells.size:
+            continue
+        rows, cols = panel.cells.shape
+        board = page[y : y + layout.board_height + 1, x : x + layout.board_width + 1]
+        board[...] = _rgb(GRID)
+        board[:-1, :-1] = draw_board(panel, layout)
+        for col, offset in layout.ticks(cols, label_width(cols)):
+            _stamp(page, text_glyph(str(col)), x + offset, y - AXIS / 2, FAINT)
+        for row, offset in layout.ticks(rows, LEAST_CELL):
+            _stamp(page, text_glyph(str(row)), x - label_width(rows) / 2 - 1, y + offset, FAINT)
+    return page
+
+
+def draw_board(panel: Panel, layout: Layout) -> Pixels:
+    """One panel's cells and highlight."""
+    if layout.cell >= LEAST_CELL:
+        pixels = draw_cells(panel.cells, panel.looks, int(layout.cell))
+    else:
+        pixels = _overview(panel, layout)
+    if panel.highlight is not None:
+        picked = _resample_mask(panel.highlight, layout)
+        if layout.cell >= LEAST_CELL:
+            picked &= ~ndimage.binary_erosion(picked, np.ones((5, 5), bool))
+        else:
+            picked = ndimage.binary_dilation(picked, np.ones((5, 5), bool))
+        pixels[picked] = _rgb(HIGHLIGHT)
+    return pixels
+
+
+def draw_cells(cells: Array, looks: list[Look], size: int) -> Pixels:
+    """A board or stack with `size` pixels a cell, as (..., height, width, 3)."""
+    *stack, rows, cols = cells.shape
+    tiles: Pixels = np.stack([_tile(look, size) for look in looks])[cells]
+    return tiles.swapaxes(-4, -3).reshape(*stack, rows * size, cols * size, 3)
+
+
+def encode_png(pixels: Pixels, title: str = "") -> bytes:
+    height, width, _ = pixels.shape
+    lines = np.pad(pixels.reshape(height, -1), [(0, 0), (1, 0)])  # each starts with filter 0
+    chunks = [
+        (b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)),
+        *([(b"iTXt", b"Title\0\0\0\0\0" + title.encode(errors="replace"))] if title else []),
+        (b"IDAT", zlib.compress(lines.tobytes())),
+        (b"IEND", b""),
+    ]
+    return b"\x89PNG\r\n\x1a\n" + b"".join(
+        struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
+        for kind, data in chunks
+    )
+
+
+@cache
+def _tile(look: Look, size: int) -> Pixels:
+    tile = np.full((size, size, 3), _rgb(look.fill))
+    tile[0] = tile[:, 0] = _rgb(GRID)
+    if look.mark:
+        mark = glyph(look.mark)
+        scale = max(size // 10, 1)
+        middle = (size + 1) / 2
+        _stamp(tile, mark.repeat(scale, 0).repeat(scale, 1), middle, middle, look.ink)
+    return tile
+
+
+def _overview(panel: Panel, layout: Layout) -> Pixels:
+    """Each cell as one colour, and each pixel as the mean of a few of its cells."""
+    colours = np.array(
+        [_rgb(look.ink if look.mark == "mine" else _tint(look)) for look in panel.looks]
+    )
+    samples = 1 if layout.cell >= 1 else MOST_SAMPLES
+    rows, cols = (
+        np.arange(pixels * samples) * length // (pixels * samples)
+        for pixels, length in zip(
+            (layout.board_height, layout.board_width), panel.cells.shape, strict=True
+        )
+    )
+    total = np.zeros((layout.board_height, layout.board_width, 3), np.uint16)
+    for i, j in np.ndindex(samples, samples):
+        total += colours.take(panel.cells[rows[i::samples, None], cols[j::samples]], axis=0)
+    return (total // samples**2).astype(np.uint8)
+
+
+def _tint(look: Look) -> str:
+    """The fill, shaded towards the ink if the cell has a mark."""
+    share = 0.25 if look.mark else 0
+    mixed = (1 - share) * _rgb(look.fill) + share * _rgb(look.ink)
+    return "#" + mixed.astype(np.uint8).tobytes().hex()
+
+
+def _resample_mask(mask: Mask, layout: Layout) -> Mask:
+    """The pixels that hold any set cell."""
+    for axis, pixels in enumerate((layout.board_height, layout.board_width)):
+        mask = np.logical_or.reduceat(mask, np.arange(pixels) * mask.shape[axis] // pixels, axis)
+    return mask
+
+
+def _stamp(pixels: Pixels, mark: Mask, x: float, y: float, colour: str) -> None:
+    """Draw `mark` centred on (x, y), as far as it fits."""
+    height, width = mark.shape
+    area = pixels[max(int(y - height / 2), 0) :, max(int(x - width / 2), 0) :][:height, :width]
+    area[mark[: area.shape[0], : area.shape[1]]] = _rgb(colour)
+
+
+def _rgb(colour: str) -> Pixels:
+    return np.frombuffer(bytes.fromhex(colour[1:]), np.uint8)

@@ -1,0 +1,1 @@
+"""Boards in files and in text: one module a format."""
