@@ -1,0 +1,85 @@
+"""Boards for the tests: drawn as text, generated, or built to be awkward."""
+
+import tracemalloc
+
+import numpy as np
+from hypothesis import strategies as st
+
+import minesweep_np as ms
+
+VALUES = {"*": -1, ".": 0, "_": -2, "F": -3, "!": -4} | {str(n): n for n in range(9)}
+
+
+def drawn(picture):
+    """A board from rows separated by white space."""
+    return np.array([[VALUES[cell] for cell in row] for row in picture.split()], np.int8)
+
+
+def grid(picture):
+    return np.array([list(row) for row in picture.split()])
+
+
+def assert_same(found, expected):
+    np.testing.assert_array_equal(found, expected, strict=True)
+
+
+def every_mask(rows, cols):
+    codes = np.arange(2 ** (rows * cols))[:, None]
+    return (codes >> np.arange(rows * cols) & 1).astype(bool).reshape(-1, rows, cols)
+
+
+def solved(mines):
+    counts = ms.count_adjacent(mines)
+    return np.where(mines, ms.MINE, np.where(counts, counts, ms.BLANK)).astype(np.int8)
+
+
+def random_clicks(rng, shape, density, shown=0.0):
+    """Boards, a share of their cells shown, and a safe click on each: mostly on a zero."""
+    *stack, rows, cols = shape
+    mines = rng.random(shape) < density
+    row, col = rng.integers(rows, size=stack), rng.integers(cols, size=stack)
+    reach = (rng.random(stack) < 0.85)[..., None, None]
+    y, x = np.indices((rows, cols))
+    mines &= np.maximum(abs(y - row[..., None, None]), abs(x - col[..., None, None])) > reach
+    boards = np.where(mines | (rng.random(shape) < shown), solved(mines), 0).astype(np.int8)
+    return boards, row, col
+
+
+def spiral(side, lane):
+    """Walls around one path, `lane` cells wide, that winds from the top left to the middle."""
+    walls = np.zeros((side, side), bool)
+    rest = walls
+    while min(rest.shape) > lane + 1:
+        rest[lane, :-lane] = True
+        rest = np.rot90(rest[lane + 1 :])
+    return walls
+
+
+def rings(side, lane):
+    edge_distance = np.minimum(np.arange(side), np.arange(side)[::-1])
+    return np.minimum.outer(edge_distance, edge_distance) % (lane + 1) == lane
+
+
+def serpentine(rows, cols):
+    walls = np.zeros((rows, cols), bool)
+    walls[:-4, 3::8] = walls[4:, 7::8] = True
+    return walls
+
+
+def peak_bytes(call):
+    call()  # first calls import and cache
+    tracemalloc.start()
+    try:
+        call()
+        return tracemalloc.get_traced_memory()[1]
+    finally:
+        tracemalloc.stop()
+
+
+@st.composite
+def clicked_boards(draw, stacks=False):
+    stack = draw(st.lists(st.integers(1, 4), min_size=1, max_size=2)) if stacks else []
+    shape = (*stack, draw(st.integers(1, 20)), draw(st.integers(1, 40)))
+    density = draw(st.sampled_from([0, 0.03, 0.08, 0.15, 0.4, 0.9]))
+    rng = np.random.default_rng(draw(st.integers(0, 2**32)))
+    return random_clicks(rng, shape, density, shown=draw(st.sampled_from([0, 0.3])))

@@ -1,0 +1,119 @@
+import base64
+import io
+import re
+from xml.etree import ElementTree
+
+import numpy as np
+import pytest
+from PIL import Image
+
+import minesweep_np as ms
+
+from .boards import drawn
+
+BOARD = drawn("_1* _12 F!.")
+
+
+def texts(picture):
+    root = ElementTree.fromstring(picture._repr_svg_())
+    return [element.text for element in root.iter("{http://www.w3.org/2000/svg}text")]
+
+
+def test_to_text_draws_views_counts_masks_grids_and_stacks():
+    assert ms.to_text(BOARD) == "_1*\n_12\nF!."
+    assert ms.to_text([[0, 1, 8]]) == ".18"
+    assert ms.to_text([[True, False]]) == "*."
+    assert ms.to_text(["XO", "OO"]) == "XO\nOO"
+    assert ms.to_text([BOARD[:2], BOARD[1:]]) == "_1*\n_12\n\n_12\nF!."
+    assert ms.to_text(np.zeros((0, 3))) == ""
+    with pytest.raises(ms.BoardError, match=r"9 at \(0, 1\)"):
+        ms.to_text([[0, 9]])
+
+
+def test_a_terminal_shows_the_text():
+    assert repr(ms.show(BOARD)) == str(ms.show(BOARD)) == ms.to_text(BOARD)
+
+
+def test_a_picture_has_axes_then_numbers_in_their_colours():
+    assert texts(ms.show(BOARD)) == [*"012", *"012", *"112"]
+    assert re.search(r'fill="#1543d8">(<text[^>]*>1</text>){2}</g>', ms.show(BOARD)._repr_svg_())
+
+
+def test_a_picture_is_a_snapshot():
+    board = BOARD.copy()
+    picture = ms.show(board)
+    board[...] = 0
+    assert str(picture) == ms.to_text(BOARD)
+
+
+@pytest.mark.parametrize("side", [3, 300])
+def test_a_caption_stays_text(side):
+    caption = "<script>a & b</script>"
+    assert texts(ms.show(np.zeros((side, side)), caption=caption))[-1] == caption
+    assert texts(ms.show(BOARD, caption="a\x00b"))[-1] == "a\ufffdb"
+
+
+def test_a_stack_is_a_gallery_that_says_what_it_leaves_out():
+    shown = texts(ms.show(np.zeros((40, 50, 2, 2))))
+    assert sum(text.startswith("board") for text in shown) == 12
+    assert shown[-1] == "the first 12 of 2,000 boards"
+
+
+@pytest.mark.parametrize("side", [8, 300])
+def test_steps_are_six_titled_stages(side, rng):
+    mines = rng.random((side, side)) < 0.15
+    mines[:2, :2] = False
+    titles = [t.split()[0] for t in texts(ms.show(ms.reveal_steps(mines, 0, 0))) if t[0].isalpha()]
+    assert titles == ["mines", "counts", "labels", "component", "area", "result"]
+
+
+def test_a_highlight_is_a_cell_a_list_or_a_mask():
+    forms = (0, 2), [(0, 2)], BOARD == ms.MINE
+    drawings = {ms.show(BOARD, highlight=form)._repr_svg_() for form in forms}
+    assert len(drawings) == 1
+    assert ms.show(BOARD, highlight=[])._repr_svg_() not in drawings
+    with pytest.raises(ms.ClickError):
+        ms.show(BOARD, highlight=(3, 0))
+    with pytest.raises(ms.BoardError, match="highlight has shape"):
+        ms.show(BOARD, highlight=np.ones((4, 4), bool))
+
+
+def test_a_huge_noisy_board_is_a_small_raster(rng):
+    picture = ms.show(rng.integers(-4, 9, (4096, 4096), np.int8))
+    drawing = picture._repr_svg_()
+    assert len(drawing) + len(repr(picture)) < 2_000_000
+    png = base64.b64decode(re.search(r'base64,([^"]*)', drawing)[1])
+    assert Image.open(io.BytesIO(png)).size == (640, 640)
+
+
+@pytest.mark.parametrize(
+    "thing",
+    [
+        BOARD,
+        ["XO"],
+        np.zeros((0, 3, 3)),
+        np.zeros((0, 3)),
+        np.zeros((1, 10**5)),
+        np.zeros((3, 900, 2)),
+    ],
+)
+def test_any_picture_saves_as_svg_and_png(thing, tmp_path):
+    picture = ms.show(thing, caption="été")
+    picture.save(tmp_path / "a.svg")
+    picture.save(tmp_path / "a.PNG")
+    assert ElementTree.parse(tmp_path / "a.svg").getroot()[0].text == "été"
+    with Image.open(tmp_path / "a.PNG") as image:
+        assert image.text == {"Title": "été"}
+
+
+def test_a_png_has_the_numbers_and_the_highlight(tmp_path):
+    ms.show(BOARD, highlight=(0, 0)).save(tmp_path / "a.png")
+    with Image.open(tmp_path / "a.png") as image:
+        colours = {bytes(colour).hex() for _, colour in image.getcolors()}
+    assert {"1543d8", "15801c", "f2600c"} < colours
+
+
+def test_an_unknown_picture_format_writes_nothing(tmp_path):
+    with pytest.raises(ValueError, match=r"expected \.svg or \.png"):
+        ms.show(BOARD).save(tmp_path / "a.gif")
+    assert not list(tmp_path.iterdir())

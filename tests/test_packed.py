@@ -1,0 +1,185 @@
+"""Every technique and both sides of every threshold, against the loop."""
+
+import multiprocessing
+import threading
+from unittest import mock
+
+import numpy as np
+import pytest
+from scipy.sparse import coo_array, csgraph
+
+import minesweep_np as ms
+from minesweep_np import threads
+from minesweep_np.kernels import packed
+from minesweep_np.kernels.packed import bands, byte_strips, flood, graph, integer, openings, tiles
+
+from .boards import assert_same, random_clicks, rings, serpentine, spiral
+
+WORD_EDGES = [1, 2, 3, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65]
+STRIP_EDGES = [1, 2, 3, 4, 5, 7, 8, 9, 13, 26]
+
+PLANES = {(packed, "PLANE_CELLS"): {"reveal": 0, "capture": 0}}
+NO_INTEGER = {(integer, "MOST_ROUNDS"): 0}
+NO_BYTES = {(packed, "BYTE_CELLS"): 0, (packed, "BYTE_REACH"): 0}
+SMALL_PIECES = {
+    (tiles, "TILE_CELLS"): 200,
+    (bands, "BAND_COLUMNS"): 1,
+    (bands, "LEAST_BAND_STRIPS"): 1,
+}
+BOARD_SETTINGS = {
+    "integer": {},
+    "integer window": {(packed, "INTEGER_CELLS"): 0, (packed, "LEAST_REACH"): 4},
+    "integer runs out": {(integer, "MOST_ROUNDS"): 2},
+    "bytes": NO_INTEGER,
+    "byte window": NO_INTEGER
+    | {(packed, "BYTE_CELLS"): 0, (packed, "BYTE_REACH"): 6, (byte_strips, "SPANNING_DENSITY"): 0},
+    "planes": NO_INTEGER | NO_BYTES | PLANES,
+    "planes in pieces": NO_INTEGER | NO_BYTES | PLANES | SMALL_PIECES,
+}
+STACK_SETTINGS = {
+    "flood": PLANES,
+    "flood runs out": PLANES | {(flood, "MOST_ROUNDS"): 2, (flood, "ROUNDS_PER_CHECK"): 1},
+    "labels": PLANES | {(flood, "MOST_FLOODED_WORDS"): 0},
+    "labels in pieces": PLANES | SMALL_PIECES | {(flood, "MOST_FLOODED_WORDS"): 0},
+    "chunks": PLANES | {(packed, "CHUNK_CELLS"): 900},
+}
+
+
+@pytest.fixture
+def thresholds(request, monkeypatch):
+    for (module, name), value in request.param.items():
+        monkeypatch.setattr(module, name, value)
+
+
+def under(settings):
+    return pytest.mark.parametrize("thresholds", settings.values(), ids=settings, indirect=True)
+
+
+def check_reveal(boards, rows, cols, workers=1, oracle="loop"):
+    expected = ms.reveal(boards, rows, cols, method=oracle)
+    assert_same(ms.reveal(boards, rows, cols, method="packed", workers=workers), expected)
+    boards = boards.copy()
+    ms.reveal(boards, rows, cols, method="packed", workers=workers, out=boards)
+    assert_same(boards, expected)
+
+
+def check_counts_and_capture(mask, workers=1, oracle="loop"):
+    options = {"method": "packed", "workers": workers}
+    assert_same(ms.count_adjacent(mask, **options), ms.count_adjacent(mask, method=oracle))
+    for connectivity in 4, 8:
+        expected = ms.capture_surrounded(mask, connectivity=connectivity, method=oracle)
+        assert_same(ms.capture_surrounded(mask, connectivity=connectivity, **options), expected)
+
+
+@under(BOARD_SETTINGS)
+def test_one_board(thresholds, rng):
+    for rows in STRIP_EDGES:
+        for cols in WORD_EDGES:
+            for density, shown, workers in (0.04, 0, 1), (0.1, 0.3, 2):
+                check_reveal(*random_clicks(rng, (rows, cols), density, shown), workers)
+
+
+@under(STACK_SETTINGS)
+def test_stacks(thresholds, rng):
+    for rows in 1, 3, 4, 6, 26:
+        for cols in WORD_EDGES:
+            shape, workers = (9, rows, cols), 1 + cols % 2
+            check_reveal(*random_clicks(rng, shape, 0.09, shown=rows % 2 / 3), workers)
+            check_counts_and_capture(rng.random(shape) < 0.5, workers)
+
+
+@under({name: BOARD_SETTINGS[name] for name in ("planes", "planes in pieces")})
+def test_counts_and_capture_on_one_board(thresholds, rng):
+    for rows in STRIP_EDGES:
+        for cols in WORD_EDGES:
+            check_counts_and_capture(rng.random((rows, cols)) < 0.5, workers=1 + cols % 2)
+
+
+@under(BOARD_SETTINGS)
+def test_mazes(thresholds):
+    for mines in spiral(47, 3), rings(40, 3), serpentine(30, 70), serpentine(30, 70).T:
+        check_reveal(ms.as_board(mines), 0, 0)
+
+
+@under({"flood": PLANES})
+def test_a_stack_of_mazes_outlasts_the_rounds(thresholds):
+    with mock.patch.object(flood, "connected_to", wraps=flood.connected_to) as labelling:
+        check_reveal(ms.as_board([spiral(47, 3), rings(47, 3), np.eye(47) > 1] * 3), 0, 0)
+        check_counts_and_capture(np.array([spiral(31, 1), rings(31, 1)] * 4))
+    assert labelling.call_count == 4
+
+
+@pytest.mark.parametrize(
+    ("shape", "density", "technique"),
+    [
+        ((64, 64), 0, integer),
+        ((64, 65), 0, byte_strips),
+        ((600, 600), 0.09, byte_strips),
+        ((600, 601), 0.05, openings),
+        ((1100, 1100), 0.3, integer),
+        ((1100, 1100), 0.11, byte_strips),
+        ((1100, 4100), 0.09, openings),
+    ],
+)
+def test_real_sizes_pick_the_intended_technique(shape, density, technique, rng):
+    mines = rng.random(shape) < density
+    row, col = shape[0] // 2, shape[1] // 2
+    clear = 20 if density < 0.2 else 1
+    mines[row - clear : row + clear + 1, col - clear : col + clear + 1] = False
+    calls = mock.Mock()
+    with (
+        mock.patch.object(integer, "reveal", wraps=integer.reveal) as calls.integer,
+        mock.patch.object(byte_strips, "reveal", wraps=byte_strips.reveal) as calls.byte_strips,
+        mock.patch.object(openings, "reveal", wraps=openings.reveal) as calls.openings,
+    ):
+        check_reveal(ms.as_board(mines), row, col, workers=2, oracle="ndimage")
+    tried = [name for name in ("integer", "byte_strips", "openings") if getattr(calls, name).called]
+    assert technique.__name__.endswith(tried[-1])
+
+
+@pytest.mark.parametrize("shape", [(9000, 16, 30), (12, 254, 31), (12, 255, 31), (1300, 1700)])
+def test_real_chunks_tiles_and_bands(shape, rng):
+    check_reveal(*random_clicks(rng, shape, 0.09), workers=2, oracle="ndimage")
+    check_counts_and_capture(rng.random(shape) < 0.4, workers=2, oracle="ndimage")
+
+
+@pytest.mark.parametrize("edges", [0, 100, 300, 2000])
+def test_components_are_scipys(edges, rng):
+    low, high = np.sort(rng.integers(500, size=(2, edges)), axis=0)
+    matrix = coo_array((np.ones(edges), (low, high)), shape=(500, 500))
+    count, labels = csgraph.connected_components(matrix, directed=False)
+    found_count, found = graph.components(500, low, high)
+    assert (found_count, found.tolist()) == (count, labels.tolist())
+
+
+def test_two_workers_are_two_threads_and_keep_the_order():
+    both_started = threading.Barrier(2, timeout=30)
+
+    def task(item):
+        both_started.wait()
+        return item * 2
+
+    assert threads.run(task, range(6), workers=2) == [0, 2, 4, 6, 8, 10]
+
+
+def test_an_error_on_a_helper_thread_reaches_the_caller():
+    both_started = threading.Barrier(2, timeout=30)
+
+    def task(item):
+        both_started.wait()
+        if threading.current_thread() is not threading.main_thread():
+            raise MemoryError
+
+    with pytest.raises(MemoryError):
+        threads.run(task, range(2), workers=2)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
+def test_threads_work_after_a_fork():
+    test = test_two_workers_are_two_threads_and_keep_the_order
+    test()
+    child = multiprocessing.get_context("fork").Process(target=test)
+    child.start()
+    child.join()
+    assert child.exitcode == 0

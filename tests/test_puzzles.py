@@ -1,0 +1,46 @@
+import pytest
+
+import minesweep_np as ms
+from minesweep_np.puzzles import solution, solve
+
+
+def test_reveal_updates_the_board_and_its_rows_with_plain_ints():
+    board = [[0, 0, -1], [0, 0, 0], [0, 0, 0]]
+    first_row = board[0]
+    assert ms.revealMinesweeper(board, 2, 0) is board
+    assert board == [[-2, 1, -1], [-2, 1, 1], [-2, -2, -2]]
+    assert board[0] is first_row
+    assert {type(cell) for row in board for cell in row} == {int}
+
+
+def test_rows_that_are_one_list_are_told_apart():
+    board = [[0, 0]] * 2 + [[0, -1]]
+    assert ms.revealMinesweeper(board, 0, 0) == [[-2, -2], [1, 1], [0, -1]]
+
+
+def test_a_refused_click_leaves_the_board():
+    board = [[-1, 0]]
+    with pytest.raises(ms.MineError):
+        ms.revealMinesweeper(board, 0, 0)
+    assert board == [[-1, 0]]
+
+
+def test_solution_returns_plain_ints():
+    assert repr(solution([[True, False], [False, False]])) == "[[0, 1], [1, 1]]"
+
+
+def test_solve_captures_in_place_and_returns_nothing():
+    board = [list("XXX"), list("XOX"), list("XXO")]
+    assert solve(board) is None
+    assert repr(board[1:]) == "[['X', 'X', 'X'], ['X', 'X', 'O']]"
+
+
+def test_empty_lists():
+    assert (solution([]), solution([[]]), solve([]), solve([[]])) == ([], [[]], None, None)
+    with pytest.raises(ms.ClickError):
+        ms.revealMinesweeper([], 0, 0)
+
+
+def test_rows_that_cannot_be_updated_are_refused():
+    with pytest.raises(TypeError, match="list of lists"):
+        solve(["XXX", "XOX", "XXX"])
