@@ -8,9 +8,13 @@ from .cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE
 from .display.picture import show
 from .errors import BoardError, ClickError, FormatError, MineError, MinesweepError
 from .formats.text import to_text
+from .generation import random_mines
 from .inputs.boards import as_board
+from .levels import Level
 from .operations import capture_surrounded, count_adjacent, reveal, reveal_steps
 from .puzzles import revealMinesweeper
+from .stats import board_stats, count_islands
+from .surveys import survey
 
 __version__ = "0.1.0"
 
@@ -23,15 +27,20 @@ __all__ = [
     "BoardError",
     "ClickError",
     "FormatError",
+    "Level",
     "MineError",
     "MinesweepError",
     "as_board",
+    "board_stats",
     "capture_surrounded",
     "count_adjacent",
+    "count_islands",
     "puzzles",
+    "random_mines",
     "reveal",
     "revealMinesweeper",
     "reveal_steps",
     "show",
+    "survey",
     "to_text",
 ]

@@ -1,5 +1,6 @@
 """The rules for clicks, and for masks that pick cells or games."""
 
+import reprlib
 from typing import Any
 
 import numpy as np
@@ -30,6 +31,27 @@ def check_clicks(shape: Shape, row: object, col: object) -> tuple[Array, Array]:
         board = first_where(off, np.asarray) or ()
         raise _off_the_board((*board, rows[board], cols[board]), shape)
     return rows, cols
+
+
+def check_click_pair(
+    board: Shape, given: object, stack: Shape | None, name: str
+) -> tuple[Array, Array]:
+    """Clicks given as one argument: a tuple (rows, cols), or an array or list of (row, col).
+
+    Without a `stack`, there is one board for each click.
+    """
+    if isinstance(given, tuple) and len(given) == 2:
+        row, col = given
+    else:
+        points = given if isinstance(given, np.ndarray) else np.asarray(given, object)
+        if points.shape[-1:] != (2,):
+            raise TypeError(
+                f"{name} must be (row, col) or an array of them, not {reprlib.repr(given)}"
+            )
+        row, col = points[..., 0], points[..., 1]
+    if stack is None:
+        stack = max(np.shape(row), np.shape(col), key=len)
+    return check_clicks((*stack, *board), row, col)
 
 
 def flat(indices: object) -> Indices:

@@ -27,6 +27,15 @@ def check_integer(given: Any, name: str) -> int:
     raise TypeError(f"{name} must be an integer, not {reprlib.repr(given)}")
 
 
+def check_size(given: object) -> Shape:
+    """The leading axes of a stack, from one integer or several."""
+    lengths = given if isinstance(given, tuple | list) else [given]
+    shape = tuple(check_integer(length, "size") for length in lengths)
+    if min(shape, default=0) < 0:
+        raise ValueError(f"size is {given!r}; expected no negative length")
+    return shape
+
+
 def check_choice(given: Choice, choices: Collection[Choice], name: str) -> Choice:
     if not isinstance(given, str | int) or given not in choices:
         raise ValueError(f"{name} is {given!r}; expected one of {', '.join(map(repr, choices))}")

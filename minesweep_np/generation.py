@@ -1,0 +1,127 @@
+"""Random boards, uniform over the layouts that a first-click rule allows."""
+
+from collections.abc import Sequence
+from typing import Any, Literal, TypeAlias
+
+import numpy as np
+
+from .cells import Indices, Mask, Shape
+from .chunks import chunks
+from .errors import BoardError
+from .inputs.clicks import check_click_pair, flat
+from .inputs.options import check_choice, check_size
+from .levels import Level, LevelLike, as_level
+from .sampling import choose
+
+Rule: TypeAlias = Literal["safe", "zero", "none"]
+Seed: TypeAlias = (
+    int
+    | Sequence[int]
+    | np.random.SeedSequence
+    | np.random.BitGenerator
+    | np.random.Generator
+    | None
+)
+
+CLEAR_SIDE = {"safe": 1, "zero": 3, "none": 0}  # of the square kept clear around the first click
+CHUNK_CELLS = 1 << 22
+
+
+def random_mines(
+    level: LevelLike,
+    *,
+    size: int | Sequence[int] | None = None,
+    first_click: Any = None,
+    rule: Rule = "safe",
+    rng: Seed = None,
+) -> Mask:
+    """Lay exactly the level's mines, uniformly over all the layouts that `rule` allows.
+
+    Parameters
+    ----------
+    level : Level, (rows, cols, mines) or str
+    size : int or tuple of int, optional
+        The leading axes of a stack. By default, those of `first_click`.
+    first_click : optional
+        ``(row, col)``, where each may be an array with one entry a board; or an array or list
+        of clicks, shaped ``(..., 2)``.
+    rule : {"safe", "zero", "none"}
+        Keep clear the clicked cell, its neighbours too, or nothing.
+    rng : optional
+        A seed or a generator: whatever `numpy.random.default_rng` takes.
+
+    Returns
+    -------
+    ndarray of bool
+
+    Examples
+    --------
+    >>> random_mines((3, 4, 8), first_click=(0, 0), rule="zero").astype(int)
+    array([[0, 0, 1, 1],
+           [0, 0, 1, 1],
+           [1, 1, 1, 1]])
+    """
+    level, stack = as_level(level), None if size is None else check_size(size)
+    rows, cols, side = check_first_click(level, first_click, rule, stack)
+    generator = np.random.default_rng(rng)
+    mines = np.zeros((*rows.shape, level.rows, level.cols), bool)
+    for chunk in chunks(rows.shape, CHUNK_CELLS // (level.rows * level.cols + 16)):
+        boards = mines[chunk].reshape(-1, level.rows * level.cols)
+        _lay(boards, level, flat(rows[chunk]), flat(cols[chunk]), side, generator)
+    return mines
+
+
+def check_rule(rule: str) -> int:
+    """The side of the square that `rule` keeps clear."""
+    return CLEAR_SIDE[check_choice(rule, CLEAR_SIDE, "rule")]
+
+
+def check_first_click(
+    level: Level, first_click: object, rule: str, stack: Shape | None
+) -> tuple[Indices, Indices, int]:
+    """A row and a column for each board, around which the mines fit; and the clear side."""
+    side = check_rule(rule)
+    if first_click is None:
+        if rule == "zero":
+            raise BoardError("rule 'zero' needs a first_click, to keep its neighbours clear")
+        first_click, side = (0, 0), 0
+    rows, cols = check_click_pair(level[:2], first_click, stack, "first_click")
+    if rows.size and level.mines + side**2 > level.rows * level.cols:
+        *_, height, width = _clear_square(level, flat(rows), flat(cols), side)
+        clear = int((height * width).max())
+        if level.mines + clear > level.rows * level.cols:
+            raise BoardError(
+                f"{level.mines} mines do not fit a {level.rows}×{level.cols} board "
+                f"with the {clear} cell{'s' * (clear > 1)} that rule {rule!r} keeps clear"
+            )
+    return rows, cols, side
+
+
+def _clear_square(level: Level, rows: Indices, cols: Indices, side: int) -> tuple[Indices, ...]:
+    """The top, left, height and width of each clear square, clipped to the board."""
+    top, left = np.maximum(rows - side // 2, 0), np.maximum(cols - side // 2, 0)
+    bottom, right = rows - side // 2 + side, cols - side // 2 + side
+    return top, left, np.minimum(bottom, level.rows) - top, np.minimum(right, level.cols) - left
+
+
+def _lay(
+    boards: Mask, level: Level, rows: Indices, cols: Indices, side: int, rng: np.random.Generator
+) -> None:
+    """Fill flat, clear boards. Those with as many cells to keep clear are laid together."""
+    top, left, height, width = _clear_square(level, rows, cols, side)
+    areas = height * width
+    for area in np.bincount(areas).nonzero()[0].tolist():
+        group = (areas == area).nonzero()[0]
+        laid = boards if len(group) == len(boards) else boards[group]
+        allowed = laid.shape[1] - area
+        choose(laid, allowed, level.mines, rng)
+        # The last cells were left empty. Swapping them, in order, with the cells to keep clear
+        # maps layouts one to one, and so keeps them uniform.
+        each, corner = np.arange(len(laid)), top[group] * level.cols + left[group]
+        for index in range(area):
+            down, across = np.divmod(index, width[group])
+            cell = each, corner + down * level.cols + across
+            laid[:, allowed + index] = laid[cell]
+            laid[cell] = False
+        if laid is not boards:
+            boards[group] = laid

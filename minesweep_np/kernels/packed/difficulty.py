@@ -1,0 +1,29 @@
+"""Openings, lone cells and islands, counted on bit planes.
+
+A *lone* cell is safe but in no opening, so it takes a click of its own.
+"""
+
+import numpy as np
+
+from ...cells import Indices, Mask
+from . import planes
+from .bands import count_regions
+from .planes import Plane
+from .strips import ANY_CELLS, ZERO_CELLS
+
+
+def count_openings_and_lone_cells(mines: Mask, workers: int) -> tuple[Indices, Indices]:
+    zeros, lone = _zero_and_lone_cells(mines, workers)
+    lone_cells = np.einsum("brw->b", np.bitwise_count(lone), dtype=np.intp)
+    return count_regions(zeros, ZERO_CELLS, workers), lone_cells
+
+
+def count_islands(mines: Mask, workers: int) -> Indices:
+    return count_regions(_zero_and_lone_cells(mines, workers)[1], ANY_CELLS[8], workers)
+
+
+def _zero_and_lone_cells(mask: Mask, workers: int) -> tuple[Plane, Plane]:
+    _, rows, cols = mask.shape
+    mines = planes.from_mask(mask, workers)
+    zeros = planes.invert(planes.dilate(mines), rows, cols)
+    return zeros, planes.invert(planes.dilate(zeros) | mines, rows, cols)

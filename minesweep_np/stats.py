@@ -1,0 +1,68 @@
+"""How hard a board is."""
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .cells import Indices, Mask
+from .chunks import Chunk, for_each_chunk
+from .inputs.boards import check_mines
+from .inputs.options import check_workers
+from .kernels import packed
+from .kernels.packed import difficulty
+from .operations import as_stack
+
+
+@dataclass(frozen=True)
+class BoardStats:
+    """Ints for one board; for a stack, arrays shaped like its leading axes."""
+
+    bbbv: Any
+    """3BV, the fewest clicks that clear the board: openings, and safe cells in none."""
+    openings: Any
+    """The 8-connected regions of safe cells that have no adjacent mine."""
+
+
+def board_stats(mines: ArrayLike, *, workers: int = 1) -> BoardStats:
+    """Measure the 3BV and count the openings of a board or stack.
+
+    Only the mines matter: what a board already shows does not.
+
+    Examples
+    --------
+    >>> board_stats([[0, 0, 1, 0, 1, 0]])
+    BoardStats(bbbv=3, openings=1)
+    """
+    openings, lone_cells = _measure(difficulty.count_openings_and_lone_cells, 2, mines, workers)
+    return BoardStats(openings + lone_cells, openings)
+
+
+def count_islands(mines: ArrayLike, *, workers: int = 1) -> Any:
+    """Count the 8-connected groups of safe cells that no opening reveals.
+
+    Returns an int for one board, and an array for a stack.
+
+    Examples
+    --------
+    >>> count_islands([[0, 0, 1, 0, 1, 0]])
+    2
+    """
+    return _measure(lambda *args: [difficulty.count_islands(*args)], 1, mines, workers)[0]
+
+
+def _measure(
+    kernel: Callable[[Mask, int], Sequence[Indices]], outputs: int, mines: ArrayLike, workers: int
+) -> list[Any]:
+    workers, checked = check_workers(workers), check_mines(mines)
+    shape = checked.cells.shape
+    figures = np.zeros((outputs, *shape[:-2]), np.int64)
+
+    def measure_chunk(chunk: Chunk, workers: int) -> None:
+        target = figures[:, *chunk]
+        target[...] = np.reshape(kernel(as_stack(checked.mask(chunk)), workers), target.shape)
+
+    for_each_chunk(measure_chunk, shape, packed.CHUNK_CELLS, workers)
+    return list(figures) if len(shape) > 2 else figures.tolist()

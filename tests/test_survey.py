@@ -1,0 +1,189 @@
+import io
+import multiprocessing
+import sys
+from concurrent.futures import Executor, Future, ProcessPoolExecutor
+
+import numpy as np
+import pytest
+from distributed import Client, LocalCluster
+from matplotlib import pyplot
+
+import minesweep_np as ms
+from minesweep_np import surveys
+from minesweep_np.display import progress
+
+from .boards import assert_same, peak_bytes
+
+
+@pytest.fixture
+def small_blocks(monkeypatch):
+    monkeypatch.setattr(surveys, "MOST_BLOCK_BOARDS", 100)
+
+
+def run(**options):
+    return ms.survey("beginner", 10_050, first_click=(4, 4), rule="zero", rng=7, **options)
+
+
+def assert_same_survey(found, expected):
+    assert_same(found.bbbv, expected.bbbv)
+    assert_same(found.openings, expected.openings)
+    assert found.n == found.bbbv.sum() == found.openings.sum()
+
+
+def test_a_tiny_level_has_its_exact_distribution():
+    # One mine in a line of three: at an end, one opening clears the board; in the middle, 3BV is 2.
+    result = ms.survey((1, 3, 1), 90_000, rng=0)
+    assert result.bbbv / result.n == pytest.approx([0, 2 / 3, 1 / 3], abs=0.006)
+    assert result.openings.tolist() == result.bbbv[[2, 1]].tolist()
+    assert ms.survey((1, 3, 1), 50, first_click=(0, 1)).bbbv.tolist() == [0, 50]
+
+
+@pytest.mark.parametrize(
+    ("level", "bbbv", "error"),
+    [("beginner", 15.55, 0.03), ("intermediate", 64.93, 0.07), ("expert", 173.70, 0.11)],
+)
+def test_mean_3bv_agrees_with_ms_toollibs(level, bbbv, error):
+    result = ms.survey(level, 200_000, rng=0)
+    assert abs(result.mean("bbbv") - bbbv) < 3 * np.hypot(error, result.stderr("bbbv"))
+
+
+def test_a_seed_keeps_its_survey():
+    assert (
+        repr(run())
+        == "<Survey of 10,050 boards of (9, 9, 10): bbbv 14.19 ± 0.045, openings 2.46 ± 0.01>"
+    )
+
+
+def test_summaries_are_numpys():
+    result = ms.survey("expert", 37, rng=0)
+    values = np.repeat(np.arange(len(result.bbbv)), result.bbbv)
+    q = [0, 2.5, 33, 50, 100]
+    assert result.mean("bbbv") == pytest.approx(values.mean())
+    assert result.stderr("bbbv") == pytest.approx(values.std(ddof=1) / 37**0.5)
+    assert result.percentile("bbbv", q) == pytest.approx(np.percentile(values, q))
+    assert result.percentile("bbbv", 50) == np.median(values)
+    with pytest.raises(ValueError, match="name is 'n'"):
+        result.mean("n")
+    with pytest.raises(ValueError, match="q is 101"):
+        result.percentile("bbbv", 101)
+
+
+def test_plot_draws_the_histogram():
+    result = run()
+    axes = result.plot("bbbv")
+    shares, edges, _ = axes.patches[0].get_data()
+    assert shares @ (edges[:-1] + 0.5) == pytest.approx(result.mean("bbbv"))
+    assert axes.get_xlabel() == "3BV"
+    pyplot.close(axes.figure)
+
+
+def test_a_missing_extra_is_named(monkeypatch):
+    monkeypatch.setitem(sys.modules, "matplotlib.pyplot", None)
+    monkeypatch.setitem(sys.modules, "tqdm.auto", None)
+    with pytest.raises(ImportError, match=r"minesweep_np\[plot\]"):
+        run().plot("bbbv")
+    with pytest.raises(ImportError, match=r"minesweep_np\[progress\]"):
+        run(progress=True)
+
+
+def test_threads_and_processes_give_the_serial_result(small_blocks):
+    serial = run()
+    assert_same_survey(run(workers=3), serial)
+    with ProcessPoolExecutor(2, multiprocessing.get_context("spawn")) as processes:
+        assert_same_survey(run(executor=processes), serial)
+
+
+def test_dask_gives_the_serial_result_though_a_worker_is_lost(small_blocks, monkeypatch):
+    serial = run()
+    with (
+        LocalCluster(
+            n_workers=2,
+            threads_per_worker=1,
+            host="127.0.0.1",
+            dashboard_address="127.0.0.1:0",
+            worker_dashboard_address="127.0.0.1:0",
+        ) as cluster,
+        Client(cluster) as client,
+    ):
+        executor = client.get_executor()
+        assert_same_survey(run(executor=executor), serial)
+
+        submit, submitted = executor.submit, []
+        victim = cluster.workers[0].process.process
+
+        def submit_and_kill(task):
+            submitted.append(task)
+            if len(submitted) == 50:
+                victim.kill()
+            return submit(task)
+
+        monkeypatch.setattr(executor, "submit", submit_and_kill)
+        assert_same_survey(run(executor=executor), serial)
+        assert not victim.is_alive()
+
+
+class Stalled(Executor):
+    """Runs nothing; its third task fails with `error`."""
+
+    def __init__(self, error):
+        self.error, self.futures = error, []
+
+    def submit(self, task):
+        self.futures.append(Future())
+        if len(self.futures) == 3:
+            self.futures[-1].set_exception(self.error)
+        return self.futures[-1]
+
+
+@pytest.mark.parametrize("error", [MemoryError, KeyboardInterrupt])
+def test_tasks_in_flight_are_bounded_and_cancelled_by_an_error(error):
+    executor = Stalled(error())
+    with pytest.raises(error):
+        ms.survey("expert", 10**15, executor=executor)
+    assert len(executor.futures) == 32
+    assert sum(future.cancelled() for future in executor.futures) == 31
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_ctrl_c_stops_an_endless_survey(workers, small_blocks, monkeypatch):
+    def interrupt(*histograms):
+        raise KeyboardInterrupt
+
+    monkeypatch.setattr(surveys, "_add", interrupt)
+    with pytest.raises(KeyboardInterrupt):
+        ms.survey("expert", 10**15, workers=workers)
+
+
+def test_memory_is_constant_in_n():
+    few, many = (peak_bytes(lambda n=n: ms.survey("expert", n)) for n in (20_000, 200_000))
+    assert many < 1.1 * few
+
+
+class Terminal(io.StringIO):
+    def isatty(self):
+        return True
+
+
+@pytest.mark.parametrize(
+    ("stream", "patience", "wanted", "shown"),
+    [
+        (Terminal, 0, None, True),
+        (Terminal, 3600, None, False),
+        (Terminal, 0, False, False),
+        (io.StringIO, 0, None, False),
+        (io.StringIO, 3600, True, True),
+    ],
+)
+def test_a_bar_shows_for_a_long_watched_run(stream, patience, wanted, shown, monkeypatch):
+    monkeypatch.delitem(sys.modules, "ipykernel", raising=False)
+    monkeypatch.setattr(progress, "PATIENCE", patience)
+    monkeypatch.setattr(sys, "stderr", stream())
+    run(progress=wanted)
+    assert ("100%" in sys.stderr.getvalue()) == shown
+
+
+def test_bad_arguments_are_refused():
+    with pytest.raises(ValueError, match="at least one board"):
+        ms.survey("expert", 0)
+    with pytest.raises(TypeError, match="get_executor"):
+        ms.survey("expert", 1, executor=object())
