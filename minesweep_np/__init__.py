@@ -8,6 +8,9 @@ from .cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE
 from .display.picture import show
 from .errors import BoardError, ClickError, FormatError, MineError, MinesweepError
 from .formats.text import to_text
+from .games.batch import GameBatch
+from .games.rules import Status
+from .games.single import Game
 from .generation import random_mines
 from .inputs.boards import as_board
 from .levels import Level
@@ -27,9 +30,12 @@ __all__ = [
     "BoardError",
     "ClickError",
     "FormatError",
+    "Game",
+    "GameBatch",
     "Level",
     "MineError",
     "MinesweepError",
+    "Status",
     "as_board",
     "board_stats",
     "capture_surrounded",

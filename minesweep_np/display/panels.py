@@ -8,6 +8,8 @@ import numpy as np
 
 from ..cells import EXPLODED, Array, Mask, Shape
 from ..errors import BoardError
+from ..games.batch import GameBatch
+from ..games.single import Game
 from ..inputs.arrays import check_single, to_array
 from ..inputs.boards import check_drawable, to_cells
 from ..inputs.clicks import check_click, check_mask
@@ -32,7 +34,7 @@ def to_panels(thing: Any, highlight: object) -> tuple[list[Panel], str]:
         check_single(thing.result.shape, "the board of these steps")
         mask = _highlight_mask(highlight, thing.result.shape)
         return [panel._replace(highlight=mask) for panel in _stages(thing)], ""
-    array = to_array(thing, "thing")
+    array = to_array(thing.view if isinstance(thing, Game | GameBatch) else thing, "thing")
     is_grid = holds_text(array)
     array = check_grid(array, "thing").cells if is_grid else check_drawable(array, "thing")
     mask = _highlight_mask(highlight, array.shape)

@@ -6,7 +6,7 @@ in `out` while the area is found, so the only scratch as large as the stack is p
 
 import numpy as np
 
-from ...cells import MINE, Cells, Indices
+from ...cells import MINE, Cells, Indices, Mask
 from ...chunks import Chunk
 from . import planes
 from .flood import flood
@@ -32,6 +32,13 @@ def reveal(boards: Cells, rows: Indices, cols: Indices, out: Cells, workers: int
         change += boards[tile]
 
     for_each_tile(blend, planes.padded_shape(zeros), workers)
+
+
+def spread(clicks: Mask, zeros: Mask) -> Mask:
+    """The openings of those `clicks` that are among the `zeros`, any number a board."""
+    cells, seeds = planes.from_mask(zeros, workers=1), planes.from_mask(clicks, workers=1)
+    area = planes.dilate(flood(seeds & cells, cells, ZERO_CELLS, workers=1))
+    return planes.to_mask(area, zeros.shape, workers=1)
 
 
 def _count(boards: Cells, out: Cells, workers: int) -> Plane:

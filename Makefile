@@ -1,0 +1,53 @@
+PYTHON ?= python3
+VENV ?= .venv
+BIN := $(VENV)/bin
+
+.PHONY: demo test lint wheel-test bench bench-peers bench-scaling lab notebooks clean
+.PRECIOUS: $(VENV)/has-%
+
+demo: $(VENV)/has-core  ## Reveal a board, and time the three methods
+	@$(BIN)/minesweep new 16 30 50 --first-click 8 15 --rule zero --seed 3 \
+		| $(BIN)/minesweep reveal - 8 15 --time
+
+test: $(VENV)/has-test  ## Tests, docs and notebooks
+	$(BIN)/python -m pytest
+
+lint: $(VENV)/has-lint
+	$(BIN)/ruff check
+	$(BIN)/ruff format --check
+	$(BIN)/mypy
+
+wheel-test: $(VENV)/has-lint  ## Install a wheel in a clean environment and use it
+	PYTHON=$(abspath $(BIN))/python bash .ci/try-wheel
+
+bench: $(VENV)/has-test  ## Each method against the pure loop
+	$(BIN)/python -m pytest benchmarks/test_methods.py --benchmark-json=$(VENV)/methods.json
+	$(BIN)/python -m benchmarks.table $(VENV)/methods.json
+
+bench-peers: $(VENV)/has-peers  ## The packed method against compiled libraries
+	$(BIN)/python -m pytest benchmarks/test_peers.py --benchmark-json=$(VENV)/peers.json
+	$(BIN)/python -m benchmarks.table $(VENV)/peers.json
+
+bench-scaling: $(VENV)/has-peers  ## Time per cell against size; redraws docs/images/scaling.svg
+	$(BIN)/python -m benchmarks.scaling
+
+lab: $(VENV)/has-notebook  ## Open the notebooks; pass options as LAB_FLAGS=...
+	$(BIN)/jupyter lab notebooks $(LAB_FLAGS)
+
+notebooks: $(VENV)/has-notebook  ## Run the notebooks and store their pictures
+	$(BIN)/jupyter nbconvert --execute --inplace --ExecutePreprocessor.record_timing=False \
+		--ExecutePreprocessor.store_widget_state=False notebooks/*.ipynb
+
+clean:
+	rm -rf $(VENV)
+
+$(BIN)/python:
+	$(PYTHON) -m venv $(VENV)
+
+$(VENV)/has-core: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable .
+	@touch $@
+
+$(VENV)/has-%: pyproject.toml | $(BIN)/python
+	$(BIN)/python -m pip install --quiet --editable ".[$*]"
+	@touch $@

@@ -1,0 +1,1 @@
+"""Whole games: one at a time, or thousands at once."""

@@ -1,0 +1,138 @@
+"""Many games at once: the checked face of `Table`."""
+
+from collections.abc import Callable
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..cells import Cells, Indices, Mask
+from ..errors import BoardError
+from ..generation import Rule, Seed
+from ..inputs.clicks import check_clicks, check_mask, flat
+from ..inputs.options import check_integer, check_size
+from ..levels import LevelLike
+from ..positions import check_position
+from .rules import Status, playable_level, read_only
+from .table import Table
+
+
+class GameBatch:
+    """`size` games, played in step by the rules of `Game`.
+
+    Moves take one click a game, or one for all, and `where`, a bool mask of the games to act
+    on. Those that reveal return how many safe cells they opened in each game.
+
+    Parameters
+    ----------
+    level, rule, rng
+        As in `random_mines`.
+    size : int
+        The number of games.
+
+    Examples
+    --------
+    >>> games = GameBatch.from_mines([[[0, 0, -1]], [[-1, 0, 0]]])
+    >>> games.reveal(0, 0)
+    array([2, 0])
+    >>> games.status == Status.WON
+    array([ True, False])
+    """
+
+    def __init__(
+        self, level: LevelLike, size: int, *, rule: Rule = "safe", rng: Seed = None
+    ) -> None:
+        rows, cols, mines = playable_level(level, rule)
+        self._table = Table((*check_size(check_integer(size, "size")), rows, cols), mines, rule)
+        self._rng = np.random.default_rng(rng)
+        self._replay: tuple[Cells, Cells] | None = None
+
+    @classmethod
+    def from_mines(cls, stack: ArrayLike) -> Self:
+        """Play given boards or bool mine masks, keeping what they show. `reset` replays them."""
+        solution, view = check_position(stack, "stack")
+        if view.ndim != 3:
+            raise BoardError(f"stack has shape {view.shape}; expected (games, rows, cols)")
+        batch = cls((*view.shape[1:], 0), len(view))
+        batch._replay = solution, view
+        batch.reset()
+        return batch
+
+    def __len__(self) -> int:
+        return len(self._table.visible)
+
+    @property
+    def status(self) -> Cells:
+        """Each game's `Status`, as int8."""
+        return self._table.status()
+
+    @property
+    def mines_left(self) -> Indices:
+        """Each game's mines less its flags."""
+        return self._table.mines_left()
+
+    @property
+    def view(self) -> Cells:
+        """What the players see, as a read-only snapshot. Mines show only in lost games."""
+        return read_only(self._table.view())
+
+    @property
+    def board(self) -> Cells:
+        """A copy of the boards, mines included; each all hidden until its mines are laid."""
+        return self._table.board()
+
+    def reveal(self, row: ArrayLike, col: ArrayLike, *, where: ArrayLike | None = None) -> Indices:
+        """Click a cell in each game."""
+        return self._opened(lambda: self._table.reveal(*self._clicks(row, col, where), self._rng))
+
+    def reveal_cells(self, mask: ArrayLike, *, where: ArrayLike | None = None) -> Indices:
+        """Click every cell of a bool mask at once. The first-click rule protects each game's first."""
+        games = self._table.playing(self._where(where))
+        clicks = check_mask(mask, self._table.visible.shape, "mask")[games]
+        return self._opened(lambda: self._table.reveal_cells(games, clicks, self._rng))
+
+    def chord(self, row: ArrayLike, col: ArrayLike, *, where: ArrayLike | None = None) -> Indices:
+        """On a number with that many flags around it, click its other neighbours."""
+        return self._opened(lambda: self._table.chord(*self._clicks(row, col, where)))
+
+    def flag(self, row: ArrayLike, col: ArrayLike, *, where: ArrayLike | None = None) -> None:
+        """Put a flag on a hidden cell in each game, or take one off."""
+        self._table.flag(*self._clicks(row, col, where))
+
+    def reset(self, *, where: ArrayLike | None = None) -> None:
+        """Deal new boards or, after `from_mines`, go back to the given ones."""
+        games = self._where(where).nonzero()[0]
+        if self._replay:
+            self._table.set_up(games, self._replay[0][games], self._replay[1][games])
+        else:
+            self._table.deal(games)
+
+    def _opened(self, move: Callable[[], None]) -> Indices:
+        before = self._table.safe_left.copy()
+        move()
+        opened: Indices = before - self._table.safe_left
+        return opened
+
+    def _where(self, where: ArrayLike | None) -> Mask:
+        return check_mask(True if where is None else where, (len(self),), "where")
+
+    def _clicks(
+        self, row: ArrayLike, col: ArrayLike, where: ArrayLike | None
+    ) -> tuple[Indices, Indices, Indices]:
+        """The games that move, and their clicks."""
+        rows, cols = check_clicks(self._table.visible.shape, row, col)
+        games = self._table.playing(self._where(where))
+        return games, flat(rows[games]), flat(cols[games])
+
+    def _summary(self) -> str:
+        size, rows, cols = self._table.visible.shape
+        counts = (f"{np.sum(self.status == status):,} {status.name.lower()}" for status in Status)
+        return f"{size:,} games of {rows}×{cols}: {', '.join(counts)}"
+
+    def __repr__(self) -> str:
+        return f"<GameBatch of {self._summary()}>"
+
+    def _repr_svg_(self) -> str:
+        from ..display.picture import show
+
+        return show(self, caption=self._summary())._repr_svg_()

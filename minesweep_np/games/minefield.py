@@ -1,0 +1,55 @@
+"""One board's solution and openings, prepared once so that a click costs only what it opens."""
+
+from collections.abc import Iterable
+from typing import Self
+
+import numpy as np
+
+from ..cells import BLANK, Cells, Indices
+from ..kernels import ndimage
+
+FEW_ZEROS = 32  # up to here, one sort costs less than a pass for each neighbour
+FRAME = 9  # fills the frame: neither hidden, nor a flag, nor a mine, nor blank
+
+
+def framed(cells: Cells) -> Cells:
+    """The cells inside a frame of one cell, so that all eight neighbours are fixed flat offsets."""
+    padded = np.full((cells.shape[0] + 2, cells.shape[1] + 2), FRAME, np.int8)
+    padded[1:-1, 1:-1] = cells
+    return padded
+
+
+def square_offsets(stride: int) -> Indices:
+    return np.add.outer([-stride, 0, stride], [-1, 0, 1]).ravel()
+
+
+class Minefield:
+    """Cells are flat indices into the framed board. It never changes, so copies share it."""
+
+    def __init__(self, solution: Cells) -> None:
+        self.solution = framed(solution)
+        self._square = square_offsets(self.solution.shape[1])
+        is_zero = self.solution == BLANK
+        self._labels = ndimage.label(is_zero[None], ndimage.SQUARE).ravel()
+        zeros = is_zero.ravel().nonzero()[0]
+        labels = self._labels[zeros]
+        self._zeros_by_label = zeros[labels.argsort(kind="stable")].astype(np.uint32)
+        self._ends = np.bincount(labels).cumsum()
+
+    def openings_of(self, cells: Indices) -> Iterable[Indices]:
+        """The openings that some zero cells lie in, in batches that repeat no cell of their own."""
+        zeros = self._zeros_joined_to(cells)
+        if len(zeros) <= FEW_ZEROS:
+            return [np.unique(zeros[:, None] + self._square)]
+        return (zeros + offset for offset in self._square)
+
+    def _zeros_joined_to(self, cells: Indices) -> Indices:
+        labels = np.unique(self._labels[cells])
+        starts, ends = self._ends[labels - 1], self._ends[labels]
+        sizes = ends - starts
+        positions = np.arange(sizes.sum()) + np.repeat(ends - sizes.cumsum(), sizes)
+        zeros: Indices = self._zeros_by_label.take(positions).astype(np.intp)
+        return zeros
+
+    def __deepcopy__(self, memo: object) -> Self:
+        return self

@@ -1,0 +1,47 @@
+"""What single games and batches share: the status, the level, and what a player may see."""
+
+from enum import IntEnum
+
+import numpy as np
+
+from ..cells import EXPLODED, FLAG, HIDDEN, MINE, Cells, Mask
+from ..generation import check_first_click
+from ..levels import Level, LevelLike, as_level
+
+
+class Status(IntEnum):
+    """Won means that every safe cell is revealed, whatever is flagged."""
+
+    PLAYING = 0
+    WON = 1
+    LOST = 2
+
+
+def playable_level(level: LevelLike, rule: str) -> Level:
+    """The level, if `rule` leaves room for its mines after some first click."""
+    checked = as_level(level)
+    check_first_click(checked, (0, 0), rule, stack=())  # a corner needs the least room
+    return checked
+
+
+def is_covered(view: Cells) -> Mask:
+    covered: Mask = (view == HIDDEN) | (view == FLAG)
+    return covered
+
+
+def with_mines_shown(view: Cells, solution: Cells) -> Cells:
+    """The view of a lost game. Flags stay, right or wrong."""
+    shown: Cells = view - ((solution == MINE) & (view == HIDDEN)).view(np.int8)
+    return shown
+
+
+def as_played_board(view: Cells, solution: Cells) -> Cells:
+    """The mines, and what the view has revealed."""
+    revealed = ~is_covered(view) & (view != EXPLODED)
+    board: Cells = solution * (revealed | (solution == MINE))
+    return board
+
+
+def read_only(cells: Cells) -> Cells:
+    cells.flags.writeable = False
+    return cells

@@ -1,0 +1,216 @@
+"""One game, with undo."""
+
+import copy
+from typing import NamedTuple, Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE, Cells, Indices
+from ..generation import Rule, Seed, random_mines
+from ..inputs.arrays import check_single
+from ..inputs.clicks import check_click, check_mask
+from ..levels import Level, LevelLike
+from ..positions import check_position, solve
+from .minefield import Minefield, framed, square_offsets
+from .rules import (
+    Status,
+    as_played_board,
+    is_covered,
+    playable_level,
+    read_only,
+    with_mines_shown,
+)
+
+INSIDE = np.s_[1:-1, 1:-1]
+
+
+class Tally(NamedTuple):
+    safe_left: int
+    flags: int = 0
+    lost: bool = False
+
+
+class Move(NamedTuple):
+    """What undo needs: the cells that a move changed, what they held, and the tally before."""
+
+    cells: Indices | int
+    before: Cells | int
+    tally: Tally
+
+
+class Game:
+    """A game of Minesweeper. Its mines are laid at the first reveal.
+
+    A finished game ignores moves, and a move that raises changes nothing. Games can be copied
+    and pickled.
+
+    Parameters
+    ----------
+    level, rule, rng
+        As in `random_mines`.
+
+    Examples
+    --------
+    >>> game = Game.from_mines([[0, 0, -1, 0]])
+    >>> game.reveal(0, 0)
+    2
+    >>> game.flag(0, 2)
+    >>> game
+    <Game 1×4, playing, 0 mines left>
+    _1F.
+    >>> game.reveal(0, 3), game.status
+    (1, <Status.WON: 1>)
+    """
+
+    def __init__(self, level: LevelLike, *, rule: Rule = "safe", rng: Seed = None) -> None:
+        self._level = rows, cols, mines = playable_level(level, rule)
+        self._rule = rule
+        self._rng: np.random.Generator | None = np.random.default_rng(rng)
+        self._field: Minefield | None = None
+        self._view = framed(np.zeros((rows, cols), np.int8)).ravel()
+        self._square = square_offsets(cols + 2)
+        self._tally = Tally(safe_left=rows * cols - mines)
+        self._moves: list[Move] = []
+
+    @classmethod
+    def from_mines(cls, board: ArrayLike) -> Self:
+        """Play a given board or bool mine mask, keeping what it already shows."""
+        solution, view = check_position(board, "board")
+        check_single(view.shape, "board")
+        game = cls((*view.shape, int(np.sum(solution == MINE))), rule="none")
+        game._field, game._rng, game._view = Minefield(solution), None, framed(view).ravel()
+        game._tally = Tally(game._tally.safe_left - int(np.count_nonzero(view)))
+        return game
+
+    @property
+    def level(self) -> Level:
+        return self._level
+
+    @property
+    def status(self) -> Status:
+        if self._tally.lost:
+            return Status.LOST
+        return Status.PLAYING if self._tally.safe_left else Status.WON
+
+    @property
+    def mines_left(self) -> int:
+        """Mines less flags."""
+        return self._level.mines - self._tally.flags
+
+    @property
+    def view(self) -> Cells:
+        """What the player sees, as a read-only snapshot. Mines show only once the game is lost."""
+        view = self._visible()
+        if self._field and self._tally.lost:
+            return read_only(with_mines_shown(view, self._field.solution[INSIDE]))
+        return read_only(view.copy())
+
+    @property
+    def board(self) -> Cells:
+        """A copy of the board, mines included; all hidden until they are laid."""
+        view = self._visible()
+        if not self._field:
+            return np.zeros_like(view)
+        return as_played_board(view, self._field.solution[INSIDE])
+
+    def reveal(self, row: int, col: int) -> int:
+        """Click a cell, unless it is flagged or revealed. Return how many safe cells that opened."""
+        cell = self._cell(row, col)
+        if self._view.item(cell) != HIDDEN or self.status is not Status.PLAYING:
+            return 0
+        if self._field and (number := self._field.solution.item(cell)) > 0:  # most clicks
+            safe_left, flags, _ = self._tally
+            self._moves.append(Move(cell, HIDDEN, self._tally))
+            self._view[cell], self._tally = number, Tally(safe_left - 1, flags)
+            return 1
+        return self._click(np.array([cell]))
+
+    def reveal_cells(self, mask: ArrayLike) -> int:
+        """Click every cell of a bool mask at once. The first-click rule protects the first."""
+        rows, cols = check_mask(mask, self._level[:2], "mask").nonzero()
+        return self._click((rows + 1) * (self._level.cols + 2) + cols + 1)
+
+    def chord(self, row: int, col: int) -> int:
+        """On a number with that many flags around it, click its other neighbours."""
+        cell = self._cell(row, col)
+        near = cell + self._square
+        if 0 < self._view[cell] == np.count_nonzero(self._view[near] == FLAG):
+            return self._click(near)
+        return 0
+
+    def flag(self, row: int, col: int) -> None:
+        """Put a flag on a hidden cell, or take one off."""
+        cell = self._cell(row, col)
+        before = self._view.item(cell)
+        if self.status is Status.PLAYING and before in (HIDDEN, FLAG):
+            after, more_flags = (FLAG, 1) if before == HIDDEN else (HIDDEN, -1)
+            self._moves.append(Move(cell, before, self._tally))
+            self._view[cell] = after
+            self._tally = self._tally._replace(flags=self._tally.flags + more_flags)
+
+    def undo(self) -> bool:
+        """Take back the last move that changed anything; return False if there is none."""
+        if not self._moves:
+            return False
+        cells, before, self._tally = self._moves.pop()
+        self._view[cells] = before
+        return True
+
+    def _click(self, cells: Indices) -> int:
+        cells = cells[self._view[cells] == HIDDEN]
+        if not len(cells) or self.status is not Status.PLAYING:
+            return 0
+        field = self._field or self._lay_mines(int(cells[0]))
+        solution = field.solution.ravel()
+        shown = solution[cells]
+        hit = cells[shown == MINE]
+        self._view[cells] = shown
+        self._view[hit] = EXPLODED
+        changed, before = [cells], [np.zeros_like(shown)]
+        if len(seeds := cells[shown == BLANK]):
+            for area in field.openings_of(seeds):
+                changed.append(near := area[is_covered(self._view[area])])
+                before.append(self._view[near])
+                self._view[near] = solution[near]
+
+        cells, held = np.concatenate(changed), np.concatenate(before)
+        self._moves.append(Move(cells, held, self._tally))
+        opened, cleared_flags = len(cells) - len(hit), int(np.count_nonzero(held))
+        safe_left, flags, _ = self._tally
+        self._tally = Tally(safe_left - opened, flags - cleared_flags, lost=len(hit) > 0)
+        return opened
+
+    def _lay_mines(self, cell: int) -> Minefield:
+        click = divmod(cell - self._level.cols - 3, self._level.cols + 2)
+        mines = random_mines(self._level, first_click=click, rule=self._rule, rng=self._rng)
+        self._field, self._rng = Minefield(solve(mines)), None
+        return self._field
+
+    def _cell(self, row: int, col: int) -> int:
+        row, col = check_click(self._level[:2], row, col)
+        return (row + 1) * (self._level.cols + 2) + col + 1
+
+    def _visible(self) -> Cells:
+        return self._view.reshape(self._level.rows + 2, -1)[INSIDE]
+
+    def __copy__(self) -> Self:
+        """An independent game. Past moves and the minefield never change, so they are shared."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _view=self._view.copy(), _moves=self._moves.copy())
+        twin._rng = copy.deepcopy(self._rng)
+        return twin
+
+    def _summary(self) -> str:
+        rows, cols, _ = self._level
+        return f"{rows}×{cols}, {self.status.name.lower()}, {self.mines_left} mines left"
+
+    def __repr__(self) -> str:
+        from ..display.picture import show
+
+        return f"<Game {self._summary()}>\n{show(self)!r}"
+
+    def _repr_svg_(self) -> str:
+        from ..display.picture import show
+
+        return show(self, caption=self._summary())._repr_svg_()

@@ -1,0 +1,30 @@
+"""Positions: boards whose shown numbers agree with their mines."""
+
+import numpy as np
+
+from .cells import BLANK, HIDDEN, MINE, Cells, Mask, Shape
+from .inputs.arrays import bad_cell, first_where
+from .inputs.boards import check_board, to_cells
+from .operations import count_adjacent
+
+
+def solve(mines: Mask) -> Cells:
+    """The board with every safe cell revealed."""
+    solution = count_adjacent(mines, method="packed")
+    solution += np.int8(BLANK) * (solution == 0)
+    solution |= np.negative(mines.view(np.int8))  # MINE has every bit set
+    return solution
+
+
+def first_contradiction(board: Cells, solution: Cells) -> Shape | None:
+    return first_where((board != solution) & (board != HIDDEN), np.asarray)
+
+
+def check_position(given: object, name: str) -> tuple[Cells, Cells]:
+    """The solution of a board or stack, and the view of what it shows already."""
+    board = to_cells(check_board(given, name))
+    solution = solve(board == MINE)
+    if (cell := first_contradiction(board, solution)) is not None:
+        count = max(solution[cell], 0)
+        raise bad_cell(board, cell, name, f"but the mines around that cell number {count}")
+    return solution, board * (board != MINE)

@@ -1,0 +1,162 @@
+import copy
+import pickle
+
+import numpy as np
+import pytest
+
+import minesweep_np as ms
+
+from .boards import assert_same, drawn, peak_bytes
+
+
+def game_on(picture):
+    return ms.Game.from_mines(drawn(picture))
+
+
+def seen(game):
+    return " ".join(ms.to_text(game.view).split())
+
+
+def test_mines_are_laid_at_the_first_reveal_and_outlast_its_undo():
+    game = ms.Game("expert", rule="zero", rng=3)
+    game.flag(0, 0)
+    assert game.reveal(0, 0) == 0
+    assert not game.board.any()
+    assert game.reveal(8, 8) >= 9
+    mines = ms.random_mines("expert", first_click=(8, 8), rule="zero", rng=3)
+    assert_same(game.board, ms.reveal(mines, 8, 8))
+    assert game.undo()
+    assert_same(game.board, ms.as_board(mines))
+    assert (game.undo(), game.undo(), game.mines_left) == (True, False, 99)
+
+
+def test_a_loss_shows_the_mines_keeps_the_flags_and_freezes_the_game():
+    game = game_on("*.*.*.")
+    game.flag(0, 4)
+    game.flag(0, 5)
+    assert (game.reveal(0, 0), game.status, seen(game)) == (0, ms.Status.LOST, "!.*.FF")
+    game.flag(0, 1)
+    assert (game.reveal(0, 1), seen(game)) == (0, "!.*.FF")
+    assert_same(game.board, drawn("*.*.*."))
+    game.undo()
+    assert (game.status, seen(game)) == (ms.Status.PLAYING, "....FF")
+
+
+def test_an_opening_clears_wrong_flags_and_a_win_needs_none():
+    game = game_on("....*")
+    game.flag(0, 1)
+    game.flag(0, 3)
+    assert game.mines_left == -1
+    assert (game.reveal(0, 0), seen(game), game.mines_left) == (4, "___1.", 1)
+    assert game.status is ms.Status.WON
+
+
+def test_a_chord_needs_its_flags_and_loses_on_wrong_ones():
+    game = game_on("*... .1.. ...*")
+    assert game.chord(1, 1) == 0
+    game.flag(0, 0)
+    assert (game.chord(1, 1), seen(game)) == (10 - 1, "F1__ 1111 __1.")
+    game.undo()
+    game.undo()
+    game.flag(1, 0)
+    assert game.chord(1, 1) == 9
+    assert (game.status, seen(game)) == (ms.Status.LOST, "!1__ 1111 __1*")
+
+
+def test_a_position_must_agree_with_its_mines():
+    assert game_on("_1*1").status is ms.Status.WON
+    with pytest.raises(ms.BoardError, match=r"2 at \(0, 1\); but the mines around .* number 1"):
+        game_on(".2*")
+    with pytest.raises(ms.BoardError, match=r"-2 at \(0, 1\) of board 1"):
+        ms.GameBatch.from_mines([drawn("..*"), drawn("._*")])
+    with pytest.raises(ms.BoardError, match="expected one board"):
+        ms.Game.from_mines(np.zeros((2, 2, 2)))
+    with pytest.raises(ms.BoardError, match=r"expected \(games, rows, cols\)"):
+        ms.GameBatch.from_mines(np.zeros((2, 2)))
+
+
+@pytest.mark.parametrize("make", [ms.Game, lambda level, **kw: ms.GameBatch(level, 2, **kw)])
+def test_a_refused_move_changes_nothing(make):
+    game, untouched = (make((3, 3, 2), rule="zero", rng=0) for _ in range(2))
+    for error, move in [
+        (ms.ClickError, lambda: game.reveal(-1, 0)),
+        (ms.ClickError, lambda: game.flag(0, 3)),
+        (TypeError, lambda: game.chord(0.5, 0)),
+        (TypeError, lambda: game.reveal_cells(np.eye(3))),
+        (ms.BoardError, lambda: game.reveal_cells(np.eye(4, dtype=bool))),
+        (ms.BoardError, lambda: game.reveal(1, 1)),  # no room for the mines
+    ]:
+        with pytest.raises(error):
+            move()
+    game.reveal(0, 0)
+    untouched.reveal(0, 0)
+    assert_same(game.board, untouched.board)
+    with pytest.raises(ms.BoardError, match="do not fit"):
+        make((3, 3, 9))
+
+
+@pytest.mark.parametrize(
+    "clone", [copy.copy, copy.deepcopy, lambda g: pickle.loads(pickle.dumps(g))]
+)
+def test_a_copy_plays_the_same_game_by_itself(clone):
+    game = ms.Game("expert", rng=1)
+    before = clone(game)
+    game.reveal(3, 3)
+    assert not before.view.any()
+    before.reveal(3, 3)
+    assert_same(before.board, game.board)
+    after = clone(game)
+    assert after.undo()
+    assert not after.view.any()
+    assert_same(game.view, before.view)
+    assert game.undo()
+
+
+def test_a_view_is_a_read_only_snapshot():
+    for game in game_on("..*"), ms.GameBatch.from_mines([drawn("..*")]):
+        view = game.view
+        game.reveal(0, 0)
+        assert not view.any()
+        assert not view.flags.writeable
+
+
+def test_a_click_and_its_undo_take_no_memory_the_size_of_the_board():
+    mines = np.ones((1000, 1000), bool)
+    mines[np.abs(np.subtract(*np.indices(mines.shape))) <= 2] = False  # a thin, long opening
+    game = ms.Game.from_mines(mines)
+    assert peak_bytes(lambda: (game.reveal(500, 500), game.undo())) < mines.size / 5
+    assert game.reveal(500, 500) == (~mines).sum()
+
+
+def test_a_batch_deals_anew_and_only_where_asked():
+    games = ms.GameBatch("expert", 3, rng=0)
+    games.reveal([0, 1, 2], 0)
+    first = games.board
+    games.reset(where=[True, False, False])
+    assert games.board.any(axis=(1, 2)).tolist() == [False, True, True]
+    assert games.reveal([0, 1, 2], 0)[1:].tolist() == [0, 0]
+    assert (games.board != first).any(axis=(1, 2)).tolist() == [True, False, False]
+    with pytest.raises(TypeError, match="where has dtype"):
+        games.reset(where=[0, 1, 2])
+
+
+def test_a_batch_keeps_each_games_first_click_clear(rng):
+    games = ms.GameBatch("expert", 500, rule="zero", rng=rng)
+    clicks = np.zeros((500, 16, 30), bool)
+    clicks[np.arange(500), rng.integers(16, size=500), rng.integers(30, size=500)] = True
+    games.reveal_cells(clicks)
+    assert (games.view[clicks] == ms.BLANK).all()
+    assert ((games.board == ms.MINE).sum(axis=(1, 2)) == 99).all()
+
+
+def test_an_empty_batch():
+    games = ms.GameBatch("beginner", 0)
+    assert games.reveal(0, 0).shape == games.chord(0, 0).shape == games.status.shape == (0,)
+
+
+def test_games_draw_their_view():
+    game = game_on("..*.")
+    game.flag(0, 3)
+    assert str(ms.show(game)) == "...F"
+    assert "1×4, playing, 0 mines left" in game._repr_svg_()
+    assert "2 playing, 0 won, 0 lost" in ms.GameBatch("beginner", 2)._repr_svg_()
