@@ -1,0 +1,84 @@
+"""One game as a Gymnasium environment."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import gymnasium
+import numpy as np
+
+from ..cells import Cells, Mask
+from ..games.rules import Status, as_played_board
+from ..games.single import Game
+from ..generation import Rule
+from ..levels import LevelLike
+from .task import METADATA, Task, action_mask, observe
+
+
+class MinesweeperEnv(gymnasium.Env[Cells, Any]):
+    """Minesweeper with flood reveal and a first-click rule.
+
+    Parameters
+    ----------
+    level, rule
+        As in `random_mines`.
+    rewards : mapping, optional
+        Overrides any of ``{"win": 1.0, "loss": -1.0, "progress": 0.1, "wasted": -0.1}``.
+    render_mode : {"ansi", "rgb_array"}, optional
+    """
+
+    metadata = dict(METADATA)  # noqa: RUF012
+
+    def __init__(
+        self,
+        level: LevelLike = "beginner",
+        *,
+        rule: Rule = "safe",
+        rewards: Mapping[str, float] | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        self._task = task = Task(level, rule, rewards, render_mode)
+        self.observation_space, self.action_space = task.observation_space, task.action_space
+        self.render_mode = render_mode
+        self._game: Game | None = None
+        self._steps = 0
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Cells, dict[str, Any]]:
+        task = self._task
+        position = task.given_position(options, stack=(), known=("mines",))
+        super().reset(seed=seed)
+        if position:
+            solution, view = position
+            self._game = Game.from_mines(as_played_board(view, solution))
+        else:
+            self._game = Game(task.level, rule=task.rule, rng=self.np_random)
+        self._steps = 0
+        observation = observe(self._game.view)
+        return observation, {"action_mask": action_mask(observation)}
+
+    def step(self, action: Any) -> tuple[Cells, float, bool, bool, dict[str, Any]]:
+        game, (rows, cols) = self._started(), self._task.clicks(action, stack=())
+        was_playing = game.status is Status.PLAYING
+        opened = game.reveal(rows[0], cols[0])
+        self._steps += 1
+        won, lost = game.status is Status.WON, game.status is Status.LOST
+        reward = float(self._task.reward(won, lost, opened)) if was_playing else 0.0
+        truncated = not (won or lost) and self._steps >= self._task.most_steps
+        observation = observe(game.view)
+        info: dict[str, Any] = {"action_mask": action_mask(observation)}
+        if won or lost or truncated:
+            info["is_success"] = won
+        return observation, reward, won or lost, truncated, info
+
+    def action_masks(self) -> Mask:
+        """True for each action that clicks a hidden cell, as sb3-contrib expects."""
+        return action_mask(observe(self._started().view)).view(np.bool_)
+
+    def render(self) -> Any:
+        return self._task.render(self._started().view)
+
+    def _started(self) -> Game:
+        if self._game is None:
+            raise gymnasium.error.ResetNeeded("call reset() first")
+        return self._game

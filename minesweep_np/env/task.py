@@ -1,0 +1,110 @@
+"""What both environments share: settings, observations, rewards and rendering."""
+
+import math
+import numbers
+from collections.abc import Mapping
+from typing import Any
+
+import numpy as np
+from gymnasium import spaces
+
+from ..cells import EXPLODED, HIDDEN, MINE, Array, Cells, Shape
+from ..display import raster
+from ..display.looks import CELL_LOOKS
+from ..errors import BoardError, ClickError
+from ..formats.text import to_text
+from ..generation import Rule, check_first_click
+from ..inputs.boards import check_mines
+from ..inputs.clicks import check_indices, flat
+from ..inputs.options import check_choice
+from ..levels import LevelLike, as_level
+from ..positions import check_position
+
+METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array"], "render_fps": 4}
+REWARDS = {"win": 1.0, "loss": -1.0, "progress": 0.1, "wasted": -0.1}
+UNSEEN, HIT = 9, 10  # in an observation; 0 to 8 are the revealed counts
+CELL_PIXELS = 24
+
+
+class Task:
+    def __init__(
+        self,
+        level: LevelLike,
+        rule: Rule,
+        rewards: Mapping[str, float] | None,
+        render_mode: str | None,
+    ) -> None:
+        self.level = rows, cols, mines = as_level(level)
+        # The middle needs the most room, and no action may be refused later.
+        check_first_click(self.level, (rows // 2, cols // 2), rule, stack=())
+        if mines == rows * cols:
+            raise BoardError(f"level {tuple(self.level)} has no safe cell to reveal")
+        if render_mode is not None:
+            check_choice(render_mode, METADATA["render_modes"], "render_mode")
+        self.rule, self.render_mode = rule, render_mode
+        self.rewards = REWARDS | dict(rewards or {})
+        for name, reward in self.rewards.items():
+            check_choice(name, REWARDS, "a key of rewards")
+            if not isinstance(reward, numbers.Real) or not math.isfinite(reward):
+                raise ValueError(f"rewards[{name!r}] is {reward!r}; expected a finite number")
+        self.most_steps = 2 * rows * cols
+        self.observation_space = spaces.Box(0, HIT, (rows, cols), np.int8)
+        self.action_space: spaces.Discrete[np.int64] = spaces.Discrete(rows * cols)
+
+    def clicks(self, actions: Any, stack: Shape) -> tuple[Array, Array]:
+        """The flat rows and columns of some actions."""
+        if np.shape(actions) != stack:
+            raise ClickError(f"action has shape {np.shape(actions)}; expected {stack}")
+        cells, last = check_indices(actions, stack, "action").ravel(), self.action_space.n - 1
+        if (off := (cells < 0) | (cells > last)).any():
+            which = f" of environment {off.argmax()}" if stack else ""
+            raise ClickError(
+                f"action {cells[off][0]}{which} is off the board; expected 0 to {last}"
+            )
+        return np.divmod(flat(cells), self.level.cols)
+
+    def reward(self, won: Any, lost: Any, opened: Any) -> Array:
+        rewards = self.rewards
+        going_on = np.where(opened, rewards["progress"], rewards["wasted"])
+        return np.where(won, rewards["win"], np.where(lost, rewards["loss"], going_on)).astype(
+            float
+        )
+
+    def given_position(
+        self, options: Mapping[str, Any] | None, stack: Shape, known: tuple[str, ...]
+    ) -> tuple[Cells, Cells] | None:
+        """The solution and view of ``options["mines"]``, one a game, if it is there."""
+        for key in options or {}:
+            check_choice(key, known, "a key of options")
+        if not options or options.get("mines") is None:
+            return None
+        name, shape = 'options["mines"]', (*stack, *self.level[:2])
+        mines = check_mines(options["mines"], name)
+        solution, view = check_position(mines.cells if mines.mark == MINE else mines.mask(), name)
+        if view.shape not in (shape, shape[-2:]):
+            raise BoardError(f"{name} has shape {view.shape}; expected {shape}")
+        if not ((view == HIDDEN) & (solution != MINE)).any(axis=(-2, -1)).all():
+            raise BoardError(f"{name} has a board with no safe cell left to reveal")
+        return np.broadcast_to(solution, shape), np.broadcast_to(view, shape)
+
+    def render(self, view: Cells) -> Any:
+        if self.render_mode == "rgb_array":
+            return raster.draw_cells(view - EXPLODED, CELL_LOOKS, CELL_PIXELS)
+        return to_text(view) if self.render_mode else None
+
+
+def observe(view: Cells) -> Cells:
+    """A new observation. Mines that a lost game shows stay unseen; there are no flags."""
+    observation, scratch = np.zeros_like(view), np.empty_like(view)  # new pages cost most here
+    np.maximum(observation, view, out=observation)
+    for value, code in (HIDDEN, UNSEEN), (MINE, UNSEEN), (EXPLODED, HIT):
+        np.equal(view, value, out=scratch.view(np.bool_))
+        scratch *= code
+        observation += scratch
+    return observation
+
+
+def action_mask(observation: Cells) -> Cells:
+    """1 for each action that clicks a hidden cell."""
+    mask: Cells = (observation == UNSEEN).view(np.int8).reshape(*observation.shape[:-2], -1)
+    return mask

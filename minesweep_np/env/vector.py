@@ -1,0 +1,99 @@
+"""Many games as one natively vectorized Gymnasium environment."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.vector import AutoresetMode, VectorEnv
+from gymnasium.vector.utils import batch_space
+
+from ..cells import Array, Cells, Mask
+from ..games.table import Table
+from ..generation import Rule
+from ..inputs.clicks import check_mask
+from ..inputs.options import check_integer
+from ..levels import LevelLike
+from .task import METADATA, Task, action_mask, observe
+
+
+class MinesweeperVectorEnv(VectorEnv[Cells, Any, Array]):
+    """`num_envs` games of `MinesweeperEnv`, stepped in array operations.
+
+    A game that has ended restarts on the next step, which ignores its action and earns 0.
+    """
+
+    metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+
+    def __init__(
+        self,
+        num_envs: int = 1,
+        level: LevelLike = "beginner",
+        *,
+        rule: Rule = "safe",
+        rewards: Mapping[str, float] | None = None,
+        render_mode: str | None = None,
+    ) -> None:
+        self._task = task = Task(level, rule, rewards, render_mode)
+        self.num_envs = size = check_integer(num_envs, "num_envs")
+        if size < 1:
+            raise ValueError(f"num_envs is {size}; expected at least 1")
+        self.render_mode = render_mode
+        self.single_observation_space = task.observation_space
+        self.single_action_space = task.action_space
+        self.observation_space = batch_space(task.observation_space, size)
+        self.action_space = batch_space(task.action_space, size)
+        self._table = Table((size, *task.level[:2]), task.level.mines, rule)
+        self._steps = np.zeros(size, np.intp)
+        self._ended = np.zeros(size, bool)
+        self._started = False
+
+    def reset(
+        self, *, seed: int | None = None, options: dict[str, Any] | None = None
+    ) -> tuple[Cells, dict[str, Any]]:
+        stack = (self.num_envs,)
+        position = self._task.given_position(options, stack, known=("mines", "reset_mask"))
+        chosen = check_mask((options or {}).get("reset_mask", True), stack, "reset_mask")
+        super().reset(seed=None if seed is None else check_integer(seed, "seed"))
+        games = chosen.nonzero()[0]
+        if position:
+            self._table.set_up(games, position[0][games], position[1][games])
+        else:
+            self._table.deal(games)
+        self._steps[games], self._ended[games], self._started = 0, False, True
+        return self._observe()
+
+    def step(self, actions: Any) -> tuple[Cells, Array, Mask, Mask, dict[str, Any]]:
+        if not self._started:
+            raise gymnasium.error.ResetNeeded("call reset() first")
+        table, restarting = self._table, self._ended
+        rows, cols = self._task.clicks(actions, (self.num_envs,))
+        games, safe_before = table.playing(~restarting), table.safe_left.copy()
+        table.reveal(games, rows[games], cols[games], self.np_random)
+        table.deal(restarting.nonzero()[0])
+        self._steps = np.where(restarting, 0, self._steps + 1)
+
+        won, lost = table.won(), table.lost
+        rewards = self._task.reward(won, lost, table.safe_left < safe_before)
+        rewards[restarting] = 0
+        terminated = won | lost
+        truncated = ~terminated & (self._steps >= self._task.most_steps)
+        self._ended = terminated | truncated
+        observations, infos = self._observe()
+        infos |= {"is_success": won, "_is_success": self._ended.copy()}
+        return observations, rewards, terminated, truncated, infos
+
+    def action_masks(self) -> Mask:
+        """True for each action that clicks a hidden cell, shaped (num_envs, rows * cols)."""
+        return action_mask(observe(self._table.visible)).view(np.bool_)
+
+    def render(self) -> Any:
+        frames = self._task.render(self._table.view())
+        if frames is None:
+            return None
+        return tuple(frames.split("\n\n") if isinstance(frames, str) else frames)
+
+    def _observe(self) -> tuple[Cells, dict[str, Any]]:
+        observations = observe(self._table.visible)
+        everyone = np.ones(self.num_envs, bool)
+        return observations, {"action_mask": action_mask(observations), "_action_mask": everyone}
