@@ -7,7 +7,9 @@ from . import puzzles
 from .cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE
 from .display.picture import show
 from .errors import BoardError, ClickError, FormatError, MineError, MinesweepError
+from .formats.reading import load, load_all, parse
 from .formats.text import to_text
+from .formats.writing import save
 from .games.batch import GameBatch
 from .games.rules import Status
 from .games.single import Game
@@ -41,11 +43,15 @@ __all__ = [
     "capture_surrounded",
     "count_adjacent",
     "count_islands",
+    "load",
+    "load_all",
+    "parse",
     "puzzles",
     "random_mines",
     "reveal",
     "revealMinesweeper",
     "reveal_steps",
+    "save",
     "show",
     "survey",
     "to_text",

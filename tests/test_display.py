@@ -24,7 +24,7 @@ def test_to_text_draws_views_counts_masks_grids_and_stacks():
     assert ms.to_text([[0, 1, 8]]) == ".18"
     assert ms.to_text([[True, False]]) == "*."
     assert ms.to_text(["XO", "OO"]) == "XO\nOO"
-    assert ms.to_text([BOARD[:2], BOARD[1:]]) == "_1*\n_12\n\n_12\nF!."
+    assert ms.to_text([BOARD[:2], BOARD[1:]]) == "2 3\n_1*\n_12\n2 3\n_12\nF!.\n0 0"
     assert ms.to_text(np.zeros((0, 3))) == ""
     with pytest.raises(ms.BoardError, match=r"9 at \(0, 1\)"):
         ms.to_text([[0, 9]])

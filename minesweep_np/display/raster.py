@@ -55,10 +55,10 @@ def draw_board(panel: Panel, layout: Layout) -> Pixels:
 
 
 def draw_cells(cells: Array, looks: list[Look], size: int) -> Pixels:
-    """A board or stack with `size` pixels a cell, as (..., height, width, 3)."""
-    *stack, rows, cols = cells.shape
+    """A board with `size` pixels a cell."""
+    rows, cols = cells.shape
     tiles: Pixels = np.stack([_tile(look, size) for look in looks])[cells]
-    return tiles.swapaxes(-4, -3).reshape(*stack, rows * size, cols * size, 3)
+    return tiles.swapaxes(1, 2).reshape(rows * size, cols * size, 3)
 
 
 def encode_png(pixels: Pixels, title: str = "") -> bytes:

@@ -88,10 +88,7 @@ class MinesweeperVectorEnv(VectorEnv[Cells, Any, Array]):
         return action_mask(observe(self._table.visible)).view(np.bool_)
 
     def render(self) -> Any:
-        frames = self._task.render(self._table.view())
-        if frames is None:
-            return None
-        return tuple(frames.split("\n\n") if isinstance(frames, str) else frames)
+        return tuple(map(self._task.render, self._table.view())) if self.render_mode else None
 
     def _observe(self) -> tuple[Cells, dict[str, Any]]:
         observations = observe(self._table.visible)

@@ -15,7 +15,8 @@ def to_text(board: ArrayLike) -> str:
     """Write a board, a line for each row.
 
     ``*`` is a mine, ``.`` hidden, ``_`` blank, ``F`` a flag and ``!`` an exploded mine.
-    A game's view, counts and X/O grids are written as they are. Blank lines part a stack's boards.
+    A game's view, counts and X/O grids are written as they are. A stack is written as a contest
+    file, with ``rows cols`` before each board and ``0 0`` at the end, so that it reads back.
 
     Examples
     --------
@@ -25,16 +26,21 @@ def to_text(board: ArrayLike) -> str:
     """
     array = to_array(board, "board")
     if holds_text(array):
-        return spell(check_grid(array, "board").walls().view(np.uint8), "OX")
-    return spell(to_cells(check_drawable(array)) - EXPLODED, SYMBOLS)
+        indices, symbols = check_grid(array, "board").walls().view(np.int8), "OX"
+    else:
+        indices, symbols = to_cells(check_drawable(array)) - np.int8(EXPLODED), SYMBOLS
+    if indices.ndim == 2 or not indices.size:
+        return spell(indices, symbols)
+    rows, cols = indices.shape[-2:]
+    text, step = spell(indices.reshape(-1, cols), symbols) + "\n", rows * (cols + 1)
+    boards = (f"{rows} {cols}\n{text[start : start + step]}" for start in range(0, len(text), step))
+    return "".join(boards) + "0 0"
 
 
 def spell(indices: Array, symbols: str) -> str:
-    """Write each cell of a board or stack as the one of `symbols` that it indexes."""
+    """Write each cell of a board as the one of `symbols` that it indexes."""
     if not indices.size:
         return ""
-    rows, cols = indices.shape[-2:]
-    lines = np.full((indices.size // cols, cols + 1), len(symbols), np.uint8)
-    lines[:, :cols] = indices.reshape(-1, cols)
-    boards = np.pad(lines.reshape(-1, rows * (cols + 1)), [(0, 0), (0, 1)], constant_values=255)
-    return boards.tobytes()[:-2].translate(symbols.encode().ljust(256, b"\n")).decode()
+    lines = np.full((len(indices), indices.shape[1] + 1), 255, np.uint8)
+    lines[:, :-1] = indices
+    return lines.tobytes()[:-1].translate(symbols.encode().ljust(256, b"\n")).decode()

@@ -1,0 +1,45 @@
+"""Choose how a run of lines splits into cells: as characters, or as a table."""
+
+import re
+
+from . import characters, tables
+from .sheets import Sheet
+from .titles import Page
+
+SAMPLED_LINES = 9
+
+_WHOLE_LINE_WORD = re.compile(r"""-[0-9]\S*|[0-9]\.0+(e[-+][0-9]+)?|true|false|".*"|'.*'""", re.I)
+
+
+def read(page: Page, titles: list[int], span: range) -> Sheet:
+    sample = [page.lines[index] for index in page.filled(span)[:SAMPLED_LINES]]
+    if delimiter := _delimiter(page, sample):
+        return tables.read(page, titles, span, delimiter)
+    if characters.spaces_are_cells(page, span):
+        return characters.read_with_spaces(page, titles, span)
+    is_spaced = _most([len(line.split(maxsplit=1)) > 1 for line in sample])
+    if is_spaced or _is_one_column(page, span):
+        return tables.read(page, titles, span, tables.SPACES)
+    return characters.read(page, titles, span)
+
+
+def _delimiter(page: Page, sample: list[str]) -> str | None:
+    for delimiter in ";", "\t", ",":  # the comma last, since it may be a decimal one
+        if delimiter == "\t":  # tabs before or after a row of characters are only white space
+            found = [
+                "\t" in line and ("\t" in line.strip() or page.alphabet.knows([line]))
+                for line in sample
+            ]
+        else:
+            found = [delimiter in line for line in sample]
+        if _most(found):
+            return delimiter
+    return None
+
+
+def _is_one_column(page: Page, span: range) -> bool:
+    return any(_WHOLE_LINE_WORD.fullmatch(page.lines[index].strip()) for index in span)
+
+
+def _most(votes: list[bool]) -> bool:
+    return any(votes) and 2 * sum(votes) >= len(votes)

@@ -1,0 +1,84 @@
+"""`save`: write only what will read back equal."""
+
+import os
+from collections.abc import Callable
+from pathlib import Path
+
+from numpy.typing import ArrayLike
+
+from ..cells import Cells
+from ..inputs.boards import check_board, to_cells
+from ..inputs.options import check_choice
+from ..positions import check_position
+from . import brackets, mbf, npy, tables
+from .atomic import write_atomically
+from .decoding import check_text_size
+from .faults import Fault
+from .text import to_text
+
+SUFFIXES = {
+    "": "text",
+    ".txt": "text",
+    ".csv": "csv",
+    ".json": "json",
+    ".npy": "npy",
+    ".mbf": "mbf",
+    ".abf": "mbf",
+}
+TEXT_WRITERS: dict[str, Callable[[Cells], str]] = {
+    "text": lambda board: to_text(board) + "\n",
+    "csv": tables.write,
+    "json": brackets.write,
+}
+BINARY_WRITERS = {"npy": npy.write, "mbf": mbf.write}
+HOLD_STACKS = "text", "json", "npy"
+
+
+def save(path: str | os.PathLike[str], board: ArrayLike, *, format: str | None = None) -> None:
+    """Write a board. It reads back equal, or is refused; a failure leaves the old file whole.
+
+    Parameters
+    ----------
+    path : path
+    board : array_like
+        A board or a bool mine mask. Text, JSON and .npy also hold a stack with one leading axis,
+        for `load_all`.
+    format : {"text", "csv", "json", "npy", "mbf"}, optional
+        By default the one that the suffix names; text for .txt or none.
+
+    Raises
+    ------
+    BoardError
+        If a shown number contradicts the mines.
+    FormatError
+        If the format cannot hold the board.
+    """
+    if format is not None:
+        check_choice(format, [*TEXT_WRITERS, *BINARY_WRITERS], "format")
+    cells = to_cells(check_board(board))
+    check_position(cells, "board")
+    try:
+        data = _encode(cells, format or _format_of(Path(path).suffix.lower()))
+    except Fault as fault:
+        raise fault.in_file(os.fspath(path)) from None
+    write_atomically(path, data)
+
+
+def _format_of(suffix: str) -> str:
+    if suffix not in SUFFIXES:
+        raise Fault(f"cannot write {suffix}; expected one of {' '.join(SUFFIXES).strip()}")
+    return SUFFIXES[suffix]
+
+
+def _encode(cells: Cells, format: str) -> bytes:
+    if not cells.size:
+        raise Fault(f"a board of shape {cells.shape} has no cells to save")
+    if cells.ndim > (3 if format in HOLD_STACKS else 2):
+        holds = "one board or a list of them" if format in HOLD_STACKS else "one board"
+        raise Fault(f"{format} holds {holds}, not a stack of shape {cells.shape}")
+    if format in BINARY_WRITERS:
+        return BINARY_WRITERS[format](cells)
+    check_text_size(cells.size)
+    data = TEXT_WRITERS[format](cells).encode()
+    check_text_size(len(data))
+    return data

@@ -1,0 +1,219 @@
+import io
+import json
+
+import numpy as np
+import pandas as pd
+import pytest
+
+import minesweep_np as ms
+
+from .boards import assert_same, drawn
+
+FRESH, PLAYED = drawn("..*. .... *..."), drawn("_1*. 121. *...")
+
+
+def savetxt(array, **options):
+    np.savetxt(text := io.StringIO(), array, **options)
+    return text.getvalue()
+
+
+def named(board):
+    return pd.DataFrame(board, columns=["w", "x", "y", "z"])
+
+
+FRESH_TEXTS = {
+    "dots": "..*.\n....\n*...\n",
+    "zeros": "00*0\n0000\n*000\n",
+    "spaces": "  * \n    \n*   \n",
+    "spaced": ". . * .\n. . . .\n* . . .\n",
+    "letters": "EEME\nEEEE\nMEEE\n",
+    "bit rows": "0010\n0000\n1000\n",
+    "mask": "0,0,1,0\n0,0,0,0\n1,0,0,0\n",
+    "bools": "FALSE;FALSE;TRUE;FALSE\nFALSE;FALSE;FALSE;FALSE\nTRUE;FALSE;FALSE;FALSE\n",
+    "stars and empty cells": ",,*,\n,,,\n*,,,\n",
+    "stars and tabs": "\t\t*\t\n\t\t\t\n*\t\t\t\n",
+    "pandas bools": pd.DataFrame(FRESH == -1).to_csv(),
+    "printed mask": str(FRESH == -1),
+    "JSON bools": json.dumps((FRESH == -1).tolist()),
+    "strings with spaces": '["  * ", "    ", "*   "]',
+    "characters with spaces": str([list(row) for row in ("  * ", "    ", "*   ")]),
+    "contest with spaces": "3 4\n  * \n    \n*   \n0 0\n",
+    "hex": "04 03 00 02 00 02\n02 00\n",
+    "RAWVF": "Player:\nWidth: 4\n\nHeight: 3\nMines: 2\nBoard:\n00*0\n0000\n*000\n0.0 start\n",
+}
+PLAYED_TEXTS = {
+    "ours": ms.to_text(PLAYED),
+    "indented": "    _1*.\n    121.\n    *...\n    ",
+    "letters": "B1ME\n121E\nMEEE\n",
+    "commas": "-2, 1, -1, 0\n1, 2, 1, 0\n-1, 0, 0, 0\n",
+    "trailing commas": "-2,1,-1,0,\n1,2,1,0,\n-1,0,0,0,\n",
+    "quoted": '"-2","1","-1","0"\n"1","2","1","0"\n"-1","0","0","0"\n',
+    "decimal commas": "-2,0;1,0;-1,0;0\n1;2;1;0\n-1;0;0;0\n",
+    "spreadsheet margins": ",,,,\n,-2,1,-1,0\n,1,2,1,0\n,,,,\n,-1,0,0,0\n",
+    "padded title": "My board,,,\n-2,1,-1,0\n1,2,1,0\n-1,0,0,0\n",
+    "savetxt": savetxt(PLAYED),
+    "savetxt with a header": savetxt(PLAYED, fmt="%3d", header="my first board"),
+    "savetxt with tabs": savetxt(PLAYED, fmt="%.1f", delimiter="\t"),
+    "pandas": pd.DataFrame(PLAYED).to_csv(),
+    "pandas with float labels": pd.DataFrame(PLAYED, np.arange(3.0), np.arange(4.0)).to_csv(),
+    "pandas with tabs": pd.DataFrame(PLAYED).to_csv(sep="\t"),
+    "pandas without an index": pd.DataFrame(PLAYED).to_csv(index=False),
+    "pandas with names": named(PLAYED).to_csv(),
+    "pandas with an index name": pd.DataFrame(PLAYED).to_csv(index_label="row"),
+    "pandas printed": str(pd.DataFrame(PLAYED)),
+    "pandas printed with names": str(named(PLAYED)),
+    "JSON": json.dumps(PLAYED.tolist(), indent=2),
+    "JSON object": json.dumps({"rows": 3, "board": PLAYED.tolist(), "name": "[x]"}),
+    "assignment": "board = [\n  [-2, 1, -1, 0],\n  [1, 2, 1, 0],\n  [-1, 0, 0, 0],\n]\n",
+    "tuples": str(tuple(map(tuple, PLAYED.tolist()))),
+    "rows printed one by one": "\n".join(map(str, PLAYED.tolist())),
+    "NumPy scalars": str([list(row) for row in PLAYED]),
+    "printed": str(PLAYED),
+    "printed floats": str(PLAYED.astype(float)),
+    "repr": repr(PLAYED),
+    "strings": str(ms.to_text(PLAYED).split()),
+    "lists of letters": json.dumps([list(row) for row in ("B1ME", "121E", "MEEE")]),
+    "contest": "3 4\n_1*.\n121.\n*...\n0 0\n",
+}
+CASES = {f"fresh, {name}": (text, FRESH) for name, text in FRESH_TEXTS.items()}
+CASES |= {f"played, {name}": (text, PLAYED) for name, text in PLAYED_TEXTS.items()}
+
+SAVINGS = {
+    "plain": str.encode,
+    "BOM": lambda text: text.encode("utf-8-sig"),
+    "UTF-16": lambda text: text.encode("utf-16"),
+    "UTF-16 without a BOM": lambda text: text.encode("utf-16-be"),
+    "UTF-32": lambda text: text.encode("utf-32"),
+    "CRLF": lambda text: text.replace("\n", "\r\n").encode(),
+    "CR": lambda text: text.replace("\n", "\r").encode(),
+    "blank lines": lambda text: ("\n" + text.replace("\n", "\n\n") + "\n\n").encode(),
+    "upper case": lambda text: text.upper().encode(),
+    "lower case": lambda text: text.lower().encode(),
+    "Unicode minus": lambda text: text.replace("-", "−").encode(),
+    "Markdown fence": lambda text: f"```text\n{text}\n```\n".encode(),
+    "wide digits": lambda text: text.replace("0", "\uff10").encode(),
+    "title": lambda text: f"Puzzle of the day, number 12\n{text}".encode(),
+    "Western title": lambda text: f"Démineur – facile\n\n{text}".encode("cp1252"),
+    "Cyrillic title": lambda text: f"Сапёр\n\n{text}".encode("cp1251"),
+}
+
+
+@pytest.mark.parametrize("case", CASES)
+def test_a_file_as_people_save_it_reads_as_a_clean_one(case):
+    text, board = CASES[case]
+    assert_same(ms.parse(text), board)
+    for name, saving in SAVINGS.items():
+        found = ms.load(io.BytesIO(saving(text)))
+        np.testing.assert_array_equal(found, board, name, strict=True)
+
+
+@pytest.mark.parametrize(
+    ("text", "board"),
+    [
+        ("* *", "*.*"),
+        ("* *\n* *", "*.* *.*"),
+        (" 1*1 ", ".1*1."),
+        ("* 1\n1 1", "*1 11"),
+        ("   \n   ", "... ..."),
+        ("2 1\n \n \n0 0", ". ."),
+        ("0 1\n1 0\n0 0", ".* *. .."),
+        ("1 1\n1 -1\n1 1\n0 0", "11 1* 11 .."),
+        ("00\n01\n10\n11", ".. .* *. **"),
+        ("1 2\n* .\n0 0", "*."),
+        ("0,1\n1,0", ".* *."),
+        (",0,1\n,1,0", ".* *."),
+        ("-1\n1\n0", "* 1 ."),
+        ("0.0\n1.0", ". *"),
+        ("True\nfalse", "* ."),
+        (",0\n0,-1\n1,0", "* ."),
+        ("\f\n. *\n", ".*"),
+        ("Game\n\n..*.\n", "..*."),
+        ("Game 1\n..*.\n", "..*."),
+        ("[Level one]\n..*.\n", "..*."),
+    ],
+)
+def test_texts_near_another_format(text, board):
+    assert_same(ms.parse(text), drawn(board))
+
+
+@pytest.mark.parametrize(
+    ("text", "place", "cause"),
+    [
+        ("", "", "no board"),
+        ("  \n\n", "", "no board"),
+        ("hello", "line 1, column 1", "no board"),
+        ("...\n\n..\n...", "line 3, column 3", "ragged: this row has 2 cells, but line 1 has 3"),
+        ("0,0,0\n0,0", "line 2, column 3", "ragged"),
+        ("*  \n \n  *", "line 2, column 2", "ragged"),
+        ("* *\n\n* *", "line 2, column 1", "lost its spaces"),
+        ("  ...\n  .?.", "line 2, column 4", "unknown symbol '?'"),
+        ("...\n. .\n...", "line 2, column 2", "empty"),
+        ("F1.\n11.", "line 1, column 1", "game's view"),
+        ("0,0\n0,9", "line 2, column 2", "unknown symbol '9'"),
+        ("0 0\n0 0.5", "line 2, column 2", "unknown symbol '0.5'"),
+        ("0,0,0\n0,,-1", "line 2, column 2", "empty"),
+        ('0,0\n0,"0', "line 2", "quoting"),
+        ("*..\n.2.", "line 2, column 2", "shows 2, but the mines around it number 1"),
+        ("*_", "line 1, column 2", "shows 0"),
+        ("..\n.1", "line 2, column 2", "number 0"),
+        (".x..\n....", "line 1, column 2", "unknown symbol 'x'"),
+        ("..x\n....", "line 1, column 3", "unknown symbol 'x'"),
+        ("EEx\n\nMEE", "line 1, column 3", "unknown symbol 'x'"),
+        ("xxx.\n....", "line 1, column 1", "blank line after it"),
+        ("o,o,l\n0,0,1", "line 1, column 1", "blank line after it"),
+        ("# # .\n. . *", "line 1, column 1", "blank line after it"),
+        ("x,,\n,,\n,*,", "line 1, column 1", "blank line after it"),
+        ("....\n....\nthe end", "line 3, column 1", "unknown symbol 't'"),
+        ("[[0, 0],\n [0]]", "line 2, column 2", "ragged"),
+        ("[[0, 0],\n [0, null]]", "line 2, column 2", "unknown symbol 'null'"),
+        ("[[0, 0],\n [0, 0", "line 2", "cut off"),
+        ("[[0, 0]]\n]", "line 2", "unexpected ']'"),
+        ("[[0, 0]] * 3", "line 1", "unexpected '* 3'"),
+        ("[[0, __import__('os')]]", "line 1", "unexpected"),
+        ("[0, 1]", "line 1", "expected a row"),
+        ("[[]]", "line 1", "no board"),
+        ("[[0], [[0]]]", "line 1", "ragged"),
+        ('["..",\n ".x"]', "line 2, column 2", "unknown symbol 'x'"),
+        ("[" * 100_000, "line 1", "nested too deeply"),
+        ('{"a":' * 100_000, "line 1", "nested too deeply"),
+        ('{"board": [[0]],\n}', "line ", "bad JSON"),
+        ('{"mines": [[0, 1]]}', "line 1", 'under "board"'),
+        ('{"rows": 2, "board": [[0]]}', "line 1", "disagrees"),
+        (str(np.zeros((99, 99), int)), "line 4", "shortened"),
+        (repr(np.zeros((2, 999), int)), "line 1, column 4", "shortened"),
+        ("2 3\n...\n0 0", "line 1, column 1", "says 2 rows, but 1 follow"),
+        ("1 3\n...\n...\n0 0", "line 3, column 1", "more rows"),
+        ("1 4\n...\n0 0", "line 1, column 1", "says 1×4, but the grid below is 1×3"),
+        ("1 3\n...\n", "line 2", "cut off"),
+        ("1 3\n...\n0 0\n1 1", "line 4, column 1", "after the closing"),
+        ("99999 99999\n...", "line 1", "at most 2**30"),
+        ("2 2\n* *\n. .\n0 0", "line 1, column 1", "ambiguous"),
+        ("1 1\n*\n1 1\n.\n0 0", "", "2 boards here; read them with load_all"),
+        ("Width: 2\nHeight: 2\nBoard:\n00\nEvents:", "line 2", "has 1 rows"),
+        ("Width: 2\nHeight: 1\nBoard:\n00\n00", "line 5, column 1", "goes on"),
+        ("Width: 3\nHeight: 1\nBoard:\n00", "line 1", "Width is 3"),
+        ("Width: 2\nHeight: 1\nMines: 2\nBoard:\n0*", "line 3", "Mines is 2"),
+        ("Width: 2\nHeight: 1\nBoard:\n1*", "line 4, column 1", "only * and 0"),
+        ("Width: two\nHeight: 1\nBoard:\n0*", "line 1", "whole number"),
+        ("Width: 99999\nHeight: 99999\nBoard:", "line 2", "at most 2**30"),
+        ("Width: 2\nHeight: 1", "line 2", "cut off"),
+        ("02 02 00 02 00 00", "", "claims 2 mines"),
+    ],
+    ids=lambda value: value[:30],
+)
+def test_a_wrong_file_is_refused_with_its_place_and_cause(text, place, cause, tmp_path):
+    path = tmp_path / "board.txt"
+    path.write_text(text)
+    with pytest.raises(ms.FormatError) as refusal:
+        ms.load(path)
+    assert str(refusal.value).startswith(f"{path}, {place}" if place else f"{path}: ")
+    assert cause in str(refusal.value)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["1 2\n*.\n\n2 1\n.\n*\n0 0\n", "[[[-1, 0]], [[0], [-1]]]", '[["*.", ".."], ["..", ".*"]]'],
+)
+def test_load_all_reads_several_boards(text):
+    first, second = ms.load_all(io.StringIO(text))
+    assert (first[0].tolist(), second[-1, -1]) == ([-1, 0], -1)
