@@ -20,6 +20,8 @@ Histogram: TypeAlias = NDArray[np.int64]
 Tally: TypeAlias = tuple[Histogram, Histogram]
 Name: TypeAlias = Literal["bbbv", "openings"]
 
+NAMES: tuple[Name, ...] = "bbbv", "openings"
+
 # Each block of boards has its own random stream, so it does not matter who runs it, or when.
 BLOCK_CELLS, MOST_BLOCK_BOARDS = 4_000_000, 50_000
 LEAST_EXECUTOR_TASKS = 32
@@ -64,8 +66,7 @@ class Survey:
         return plot_histogram(self._histogram(name), self.mean(name), label, title, ax)
 
     def __repr__(self) -> str:
-        names: tuple[Name, ...] = "bbbv", "openings"
-        figures = (f"{name} {self.mean(name):.2f} ± {self.stderr(name):.2g}" for name in names)
+        figures = (f"{name} {self.mean(name):.2f} ± {self.stderr(name):.2g}" for name in NAMES)
         return f"<Survey of {self.n:,} boards of {tuple(self.level)}: {', '.join(figures)}>"
 
     def _histogram(self, name: str) -> Histogram:

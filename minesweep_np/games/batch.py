@@ -86,7 +86,7 @@ class GameBatch:
         return self._opened(lambda: self._table.reveal(*self._clicks(row, col, where), self._rng))
 
     def reveal_cells(self, mask: ArrayLike, *, where: ArrayLike | None = None) -> Indices:
-        """Click every cell of a bool mask at once. The first-click rule protects each game's first."""
+        """Click every cell of a bool mask at once. The first-click rule protects the first."""
         games = self._table.playing(self._where(where))
         clicks = check_mask(mask, self._table.visible.shape, "mask")[games]
         return self._opened(lambda: self._table.reveal_cells(games, clicks, self._rng))

@@ -115,7 +115,7 @@ class Game:
         return as_played_board(view, self._field.solution[INSIDE])
 
     def reveal(self, row: int, col: int) -> int:
-        """Click a cell, unless it is flagged or revealed. Return how many safe cells that opened."""
+        """Click a cell, unless it is flagged or revealed. Return the safe cells opened."""
         cell = self._cell(row, col)
         if self._view.item(cell) != HIDDEN or self.status is not Status.PLAYING:
             return 0

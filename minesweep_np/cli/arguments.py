@@ -1,0 +1,100 @@
+"""The command line's arguments and help."""
+
+import argparse
+from collections.abc import Callable
+from typing import NoReturn
+
+from .. import __version__
+from ..generation import CLEAR_SIDE
+from ..operations import KERNELS
+from . import commands
+
+EXAMPLES = """\
+minesweep new expert --first-click 8 15 --rule zero | minesweep reveal - 8 15
+minesweep count board.csv -o solved.txt
+minesweep stats board.mbf --json
+minesweep survey expert -n 1000000 --workers -1"""
+
+
+class Parser(argparse.ArgumentParser):
+    def error(self, message: str) -> NoReturn:
+        self.exit(2, f"{self.prog}: {' '.join(message.splitlines())} (see --help)\n")
+
+
+def make_parser() -> Parser:
+    parser = Parser(
+        prog="minesweep",
+        description="Count, reveal and capture on Minesweeper boards.\n"
+        "It prints * for a mine, . for hidden and _ for blank. Rows and columns count from 0.",
+        epilog=_examples(EXAMPLES),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
+    subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+
+    def command(run: Callable[[argparse.Namespace], None], example: str) -> Parser:
+        subparser = subparsers.add_parser(
+            run.__name__,
+            help=run.__doc__,
+            description=run.__doc__,
+            epilog=_examples(example),
+            formatter_class=parser.formatter_class,
+        )
+        subparser.set_defaults(run=run)
+        subparser.add_argument(
+            "-o", "--output", metavar="PATH", help="write here, in the format that the suffix names"
+        )
+        return subparser
+
+    reveal = command(
+        commands.reveal, "minesweep reveal board.txt 2 0\necho '..*' | minesweep reveal - 0 0"
+    )
+    count = command(commands.count, "minesweep count board.csv")
+    capture = command(commands.capture, "printf 'XXX\\nXOX\\nXXO\\n' | minesweep capture -")
+    stats = command(commands.stats, "minesweep stats replay.rawvf --json")
+    new = command(
+        commands.new, "minesweep new beginner --seed 1\nminesweep new 8 8 10 -o board.mbf"
+    )
+    survey = command(commands.survey, "minesweep survey expert -n 1000000 --seed 1 --json")
+
+    for reader in reveal, count, capture, stats:
+        reader.add_argument(
+            "file", metavar="FILE", help="a file in any known format, or - for standard input"
+        )
+    reveal.add_argument("row", metavar="ROW", type=int)
+    reveal.add_argument("col", metavar="COL", type=int)
+    reveal.add_argument(
+        "--time", action="store_true", help="also time the three methods, on stderr"
+    )
+    capture.add_argument("--connectivity", type=int, choices=(4, 8), default=4)
+    for operation in reveal, count, capture:
+        operation.add_argument("--method", choices=KERNELS, default="ndimage")
+    for generator in new, survey:
+        generator.add_argument(
+            "level",
+            metavar="LEVEL",
+            nargs="+",
+            help="beginner, intermediate, expert, or ROWS COLS MINES",
+        )
+        generator.add_argument("--first-click", nargs=2, type=int, metavar=("ROW", "COL"))
+        generator.add_argument(
+            "--rule", choices=CLEAR_SIDE, default="safe", help="what the first click keeps clear"
+        )
+        generator.add_argument("--seed", type=seed, help="for the same boards every time")
+    survey.add_argument(
+        "-n", type=int, default=100_000, help="how many boards (default: %(default)s)"
+    )
+    survey.add_argument("--workers", type=int, default=1, help="threads; -1 for all cores")
+    for figures in stats, survey:
+        figures.add_argument("--json", action="store_true", help="print JSON")
+    return parser
+
+
+def seed(text: str) -> int:
+    if not text.isdecimal():
+        raise argparse.ArgumentTypeError(f"expected a whole number from 0, not {text!r}")
+    return int(text)
+
+
+def _examples(lines: str) -> str:
+    return "examples:\n  " + lines.replace("\n", "\n  ")

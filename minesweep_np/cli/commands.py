@@ -1,0 +1,99 @@
+"""What each command does. Their docstrings are their help."""
+
+import sys
+import timeit
+from argparse import Namespace
+from collections.abc import Sequence
+from dataclasses import asdict
+from functools import partial
+
+import numpy as np
+
+from .. import operations, surveys
+from ..cells import BLANK, MINE, Array, Cells
+from ..errors import FormatError
+from ..formats.reading import Source, load_all, load_grids
+from ..generation import random_mines
+from ..levels import LevelLike
+from ..stats import board_stats, count_islands
+from . import output
+
+
+def reveal(args: Namespace) -> None:
+    """click a cell, and print the board"""
+    board = _one(load_all(_source(args)), args)
+    click = partial(operations.reveal, board, args.row, args.col)
+    output.board(click(method=args.method), args.output)
+    if args.time:
+        for method in operations.KERNELS:
+            timer = timeit.Timer(partial(click, method=method))
+            repeats = min(int(0.1 / timer.timeit(1)), 100) + 1
+            print(f"{method:8}{min(timer.repeat(repeats, 1)) * 1e3:9.3f} ms", file=sys.stderr)
+
+
+def count(args: Namespace) -> None:
+    """print the board with every safe cell's count"""
+    board = _one(load_all(_source(args)), args)
+    counts = operations.count_adjacent(board, method=args.method)
+    output.board(np.where(board == MINE, MINE, np.where(counts, counts, BLANK)), args.output)
+
+
+def capture(args: Namespace) -> None:
+    """turn the surrounded regions of an X/O grid to X"""
+    walls = _one(load_grids(_source(args)), args)
+    walls = operations.capture_surrounded(walls, connectivity=args.connectivity, method=args.method)
+    output.grid(np.where(walls, "X", "O"), args.output)
+
+
+def stats(args: Namespace) -> None:
+    """print each board's size, mines, 3BV, openings and islands"""
+    figures = [_figures(board) for board in load_all(_source(args))]
+    output.figures(figures, args.output, as_json=args.json)
+
+
+def new(args: Namespace) -> None:
+    """lay a random board"""
+    mines = random_mines(_level(args), first_click=args.first_click, rule=args.rule, rng=args.seed)
+    output.board(mines, args.output)
+
+
+def survey(args: Namespace) -> None:
+    """measure the 3BV and openings of many random boards"""
+    options = {"first_click": args.first_click, "rule": args.rule, "workers": args.workers}
+    result = surveys.survey(_level(args), args.n, rng=args.seed, **options)
+    figures: output.Figures = {**result.level._asdict(), "n": result.n}
+    for name in surveys.NAMES:
+        figures[name] = {
+            "mean": result.mean(name),
+            "stderr": result.stderr(name) if result.n > 1 else None,
+            **{f"p{q}": result.percentile(name, q) for q in (1, 50, 99)},
+            "histogram": getattr(result, name).tolist(),
+        }
+    output.figures([figures], args.output, as_json=args.json)
+
+
+def _figures(board: Cells) -> output.Figures:
+    rows, cols = board.shape
+    size = {"rows": rows, "cols": cols, "mines": int(np.count_nonzero(board == MINE))}
+    return {**size, **asdict(board_stats(board)), "islands": count_islands(board)}
+
+
+def _source(args: Namespace) -> Source:
+    if args.file == "-" and sys.stdin is None:
+        raise FormatError("standard input is closed")
+    return sys.stdin.buffer if args.file == "-" else str(args.file)
+
+
+def _one(boards: Sequence[Array], args: Namespace) -> Array:
+    if len(boards) > 1:
+        raise FormatError(
+            f"{args.file}: there are {len(boards)} boards here; this command takes one"
+        )
+    return boards[0]
+
+
+def _level(args: Namespace) -> LevelLike:
+    words: list[str] = args.level
+    if all(word.removeprefix("-").isdecimal() for word in words):
+        return tuple(map(int, words))
+    return " ".join(words)

@@ -1,0 +1,124 @@
+import io
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+
+import minesweep_np as ms
+from minesweep_np.cli import main
+
+
+@pytest.fixture
+def run(capsys, monkeypatch, tmp_path):
+    monkeypatch.chdir(tmp_path)
+
+    def run(line, stdin=""):
+        monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(stdin.encode())))
+        try:
+            status = main(line.split())
+        except SystemExit as stop:
+            status = stop.code
+        return status, *capsys.readouterr()
+
+    return run
+
+
+@pytest.mark.parametrize(
+    ("line", "stdin", "stdout"),
+    [
+        ("reveal - 2 0", "..*\n...\n...", "_1*\n_11\n___\n"),
+        ("reveal - 0 1 --method loop", "[[-1, 0], [0, 0]]", "*1\n..\n"),
+        ("count -", "0,0,1", "_1*\n"),
+        ("capture -", "XXX\nXOX\nXXO", "XXX\nXXX\nXXO\n"),
+        ("capture - --connectivity 8", "Regions\nx,x,x\nx,o,x\nx,x,o", "XXX\nXOX\nXXO\n"),
+        ("capture -", '[["X","X","X"],["X","O","X"],["X","X","X"]]', "XXX\nXXX\nXXX\n"),
+        ("capture -", "X X X\r\nX O X\r\nX O X\r\n", "XXX\nXOX\nXOX\n"),
+        ("new 2 3 2 --first-click 0 0 --rule zero", "", "..*\n..*\n"),
+    ],
+)
+def test_commands_print_boards(run, line, stdin, stdout):
+    assert run(line, stdin) == (0, stdout, "")
+
+
+def test_a_printed_board_pipes_into_the_next_command(run):
+    _, board, _ = run("new expert --seed 1 --first-click 3 3")
+    _, played, times = run("reveal - 3 3 --time", board)
+    mines = ms.random_mines("expert", first_click=(3, 3), rng=1)
+    assert played == ms.to_text(ms.reveal(mines, 3, 3)) + "\n"
+    assert re.findall(r"(\w+) +[\d.]+ ms", times) == ["ndimage", "packed", "loop"]
+    assert json.loads(run("stats - --json", played)[1])["bbbv"] == ms.board_stats(mines).bbbv
+
+
+def test_figures(run):
+    figures = {"rows": 1, "cols": 6, "mines": 2, "bbbv": 3, "openings": 1, "islands": 2}
+    assert json.loads(run("stats - --json", "..*.*.")[1]) == figures
+    assert run("stats -", "..*.*.")[1].split() == [str(x) for pair in figures.items() for x in pair]
+    assert len(json.loads(run("stats - --json", "1 1\n*\n1 1\n.\n0 0")[1])) == 2
+    result = json.loads(run("survey beginner -n 500 --seed 4 --json")[1])
+    assert result["bbbv"]["histogram"] == ms.survey("beginner", 500, rng=4).bbbv.tolist()
+    assert "bbbv     mean 3  p1 3" in run("survey 2 2 1 -n 1")[1]
+
+
+def test_output_files_take_their_format_from_the_suffix(run, tmp_path):
+    assert run("new beginner --seed 2 -o a.mbf") == (0, "", "")
+    assert run("count a.mbf -o a.csv") == run("stats a.csv -o a.json") == (0, "", "")
+    assert ((ms.load("a.csv") == ms.MINE) == ms.random_mines("beginner", rng=2)).all()
+    assert json.loads((tmp_path / "a.json").read_text())["mines"] == 10
+    for name in "g.txt", "g.csv", "g.json":
+        run(f"capture - -o {name}", "XO\nOX")
+        assert run(f"capture {name}")[1] == "XO\nOX\n"
+
+
+@pytest.mark.parametrize(
+    ("line", "stdin", "message"),
+    [
+        ("", "", "required: COMMAND"),
+        ("reveal - 0", "", "required: COL"),
+        ("reveal - x 0", "", "invalid int value"),
+        ("reveal missing.txt 0 0", "", "missing.txt: No such file"),
+        ("reveal . 0 0", "", "minesweep: .: "),
+        ("reveal - -1 0", "..*", "off the 1×3 board"),
+        ("reveal - 0 2", "..*", "on a mine"),
+        ("count -", "..*\n.?.", "line 2, column 2"),
+        ("count -", "1 1\n*\n1 1\n.\n0 0", "2 boards"),
+        ("count - -o nowhere/a.txt", "..*", "nowhere/a.txt: No such file"),
+        ("count - -o a.mbf", "..*", "revealed cells"),
+        ("capture -", "XX\nX*", "expected X or O"),
+        ("capture -", "", "no board"),
+        ("capture - -o a.npy", "X", "cannot write a grid"),
+        ("new hard", "", "level is 'hard'"),
+        ("new 3 3 10", "", "holds 0 to 9"),
+        ("new expert --rule zero", "", "first_click"),
+        ("new expert --seed -1", "", "whole number"),
+        ("survey expert -n 0", "", "at least one"),
+        ("survey expert --workers 0", "", "workers is 0"),
+    ],
+)
+def test_a_mistake_is_one_line_on_stderr(run, line, stdin, message):
+    status, stdout, stderr = run(line, stdin)
+    assert (status > 0, stdout, stderr.count("\n")) == (True, "", 1)
+    assert message in stderr
+
+
+@pytest.mark.parametrize("command", ["", "reveal", "count", "capture", "stats", "new", "survey"])
+def test_help_has_examples(run, command):
+    assert f"minesweep {command}" in run(f"{command} --help")[1].split("examples:")[1]
+
+
+def test_colour_needs_a_terminal_and_respects_no_color(run, monkeypatch):
+    monkeypatch.setenv("TERM", "xterm")
+    monkeypatch.delenv("NO_COLOR", raising=False)
+    monkeypatch.setattr(sys.stdout, "isatty", lambda: True)
+    assert "\x1b[94m1\x1b[0m" in run("count -", ".*")[1]
+    monkeypatch.setenv("NO_COLOR", "1")
+    assert run("count -", ".*")[1] == "1*\n"
+
+
+def test_python_m_stops_quietly_when_its_reader_does():
+    command = [sys.executable, "-m", "minesweep_np", "new", "2000", "2000", "0"]
+    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+        assert process.stdout.read(3) == b"..."
+        process.stdout.close()
+        assert process.stderr.read() == b""
