@@ -30,7 +30,7 @@ class Minefield:
         self.solution = framed(solution)
         self._square = square_offsets(self.solution.shape[1])
         is_zero = self.solution == BLANK
-        self._labels = ndimage.label(is_zero[None], ndimage.SQUARE).ravel()
+        self._labels = ndimage.label(is_zero[None], connectivity=8).ravel()
         zeros = is_zero.ravel().nonzero()[0]
         labels = self._labels[zeros]
         self._zeros_by_label = zeros[labels.argsort(kind="stable")].astype(np.uint32)

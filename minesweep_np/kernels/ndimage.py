@@ -18,6 +18,8 @@ CHUNK_CELLS = 1 << 20
 RING = np.array([[[1, 1, 1], [1, 0, 1], [1, 1, 1]]], np.int8)
 SQUARE = np.array([[[1, 1, 1], [1, 1, 1], [1, 1, 1]]], bool)
 CROSS = np.array([[[0, 1, 0], [1, 1, 1], [0, 1, 0]]], bool)
+# `label` wants 3×3×3: the pattern between two empty planes.
+JOINED = {n: np.pad(pattern, [(1, 1), (0, 0), (0, 0)]) for n, pattern in [(4, CROSS), (8, SQUARE)]}
 
 
 class Steps(NamedTuple):
@@ -37,7 +39,7 @@ def find_area(boards: Cells, rows: Indices, cols: Indices) -> Steps:
     counts = convolve(mines)
 
     # 2. The zero cells fall into 8-connected regions; the click picks one, or none.
-    labels = label((counts == 0) & ~mines, SQUARE)
+    labels = label((counts == 0) & ~mines, connectivity=8)
     clicked = labels[click][:, None, None]
     component = labels == np.where(clicked, clicked, -1)
 
@@ -52,10 +54,10 @@ def convolve(mines: Mask) -> Cells:
     return ndimage.convolve(mines.view(np.int8), RING, mode="constant")
 
 
-def label(cells: Mask, neighbourhood: Mask) -> NDArray[np.int32]:
+def label(cells: Mask, connectivity: int) -> NDArray[np.int32]:
     """Number the connected regions of `cells` from 1; other cells get 0."""
     labels = np.empty(cells.shape, np.int32)
-    ndimage.label(cells, np.pad(neighbourhood, [(1, 1), (0, 0), (0, 0)]), output=labels)
+    ndimage.label(cells, JOINED[connectivity], output=labels)
     return labels
 
 
@@ -80,7 +82,7 @@ def reveal_stack(boards: Cells, rows: Indices, cols: Indices, out: Cells, worker
 
 def capture(walls: Mask, connectivity: int, workers: int) -> Mask:
     """The same idea: label the open regions, and keep those that the edge picks."""
-    labels = label(~walls, CROSS if connectivity == 4 else SQUARE)
+    labels = label(~walls, connectivity)
     surrounded = np.ones(labels.max() + 1, bool)
     surrounded[labels[:, [0, -1], :]] = False
     surrounded[labels[:, :, [0, -1]]] = False
