@@ -6,6 +6,7 @@ The names in `__all__` here, in `puzzles` and in `env` are the API; the rest may
 from . import puzzles
 from .cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE
 from .display.picture import show
+from .display.play import play
 from .errors import BoardError, ClickError, FormatError, MineError, MinesweepError
 from .formats.reading import load, load_all, parse
 from .formats.text import to_text
@@ -46,6 +47,7 @@ __all__ = [
     "load",
     "load_all",
     "parse",
+    "play",
     "puzzles",
     "random_mines",
     "reveal",

@@ -72,7 +72,9 @@ def _stages(steps: RevealSteps) -> list[Panel]:
     return [
         board_panel(steps.mines, "mines"),
         Panel(steps.counts.copy(), COUNT_LOOKS, "counts (convolve)"),
-        Panel(labels.astype(np.uint8), region_looks(regions, numbered=numbered), "labels (label)"),
+        Panel(
+            labels.astype(np.uint8), region_looks(regions, numbered=numbered), "labels (of zeros)"
+        ),
         Panel(steps.component.astype(np.uint8), MASK_LOOKS, "component"),
         Panel(steps.area.astype(np.uint8), MASK_LOOKS, "area (dilate)"),
         board_panel(steps.result, "result"),

@@ -1,7 +1,8 @@
 """One game, with undo."""
 
 import copy
-from typing import NamedTuple, Self
+from collections.abc import Callable
+from typing import Any, NamedTuple, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -64,12 +65,16 @@ class Game:
     """
 
     def __init__(self, level: LevelLike, *, rule: Rule = "safe", rng: Seed = None) -> None:
-        self._level = rows, cols, mines = playable_level(level, rule)
-        self._rule = rule
-        self._rng: np.random.Generator | None = np.random.default_rng(rng)
+        self._level, self._rule = playable_level(level, rule), rule
+        self._rng: np.random.Generator | None = np.random.default_rng(rng)  # None for given mines
+        self._square = square_offsets(self._level.cols + 2)
+        self._watchers: list[Callable[[], None]] = []  # widgets, told of every change
+        self._deal()
+
+    def _deal(self) -> None:
+        rows, cols, mines = self._level
         self._field: Minefield | None = None
         self._view = framed(np.zeros((rows, cols), np.int8)).ravel()
-        self._square = square_offsets(cols + 2)
         self._tally = Tally(safe_left=rows * cols - mines)
         self._moves: list[Move] = []
 
@@ -121,8 +126,8 @@ class Game:
             return 0
         if self._field and (number := self._field.solution.item(cell)) > 0:  # most clicks
             safe_left, flags, _ = self._tally
-            self._moves.append(Move(cell, HIDDEN, self._tally))
-            self._view[cell], self._tally = number, Tally(safe_left - 1, flags)
+            self._view[cell] = number
+            self._record(cell, HIDDEN, Tally(safe_left - 1, flags))
             return 1
         return self._click(np.array([cell]))
 
@@ -145,9 +150,8 @@ class Game:
         before = self._view.item(cell)
         if self.status is Status.PLAYING and before in (HIDDEN, FLAG):
             after, more_flags = (FLAG, 1) if before == HIDDEN else (HIDDEN, -1)
-            self._moves.append(Move(cell, before, self._tally))
             self._view[cell] = after
-            self._tally = self._tally._replace(flags=self._tally.flags + more_flags)
+            self._record(cell, before, self._tally._replace(flags=self._tally.flags + more_flags))
 
     def undo(self) -> bool:
         """Take back the last move that changed anything; return False if there is none."""
@@ -155,7 +159,25 @@ class Game:
             return False
         cells, before, self._tally = self._moves.pop()
         self._view[cells] = before
+        self._announce()
         return True
+
+    def _restart(self) -> None:
+        """Deal a new board or, if the mines were given, go back to the start."""
+        if self._rng:
+            self._deal()
+            self._announce()
+        while self.undo():
+            pass
+
+    def _record(self, cells: Indices | int, before: Cells | int, tally: Tally) -> None:
+        self._moves.append(Move(cells, before, self._tally))
+        self._tally = tally
+        self._announce()
+
+    def _announce(self) -> None:
+        for watcher in self._watchers:
+            watcher()
 
     def _click(self, cells: Indices) -> int:
         cells = cells[self._view[cells] == HIDDEN]
@@ -175,16 +197,15 @@ class Game:
                 self._view[near] = solution[near]
 
         cells, held = np.concatenate(changed), np.concatenate(before)
-        self._moves.append(Move(cells, held, self._tally))
         opened, cleared_flags = len(cells) - len(hit), int(np.count_nonzero(held))
         safe_left, flags, _ = self._tally
-        self._tally = Tally(safe_left - opened, flags - cleared_flags, lost=len(hit) > 0)
+        self._record(cells, held, Tally(safe_left - opened, flags - cleared_flags, len(hit) > 0))
         return opened
 
     def _lay_mines(self, cell: int) -> Minefield:
         click = divmod(cell - self._level.cols - 3, self._level.cols + 2)
         mines = random_mines(self._level, first_click=click, rule=self._rule, rng=self._rng)
-        self._field, self._rng = Minefield(solve(mines)), None
+        self._field = Minefield(solve(mines))
         return self._field
 
     def _cell(self, row: int, col: int) -> int:
@@ -194,11 +215,15 @@ class Game:
     def _visible(self) -> Cells:
         return self._view.reshape(self._level.rows + 2, -1)[INSIDE]
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_watchers": []}
+
     def __copy__(self) -> Self:
         """An independent game. Past moves and the minefield never change, so they are shared."""
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self), _view=self._view.copy(), _moves=self._moves.copy())
-        twin._rng = copy.deepcopy(self._rng)
+        vars(twin).update(self.__getstate__(), _view=self._view.copy(), _moves=self._moves.copy())
+        if not self._field:
+            twin._rng = copy.deepcopy(self._rng)
         return twin
 
     def _summary(self) -> str:

@@ -1,0 +1,42 @@
+"""`play`: a clickable game for Jupyter."""
+
+from typing import TYPE_CHECKING
+
+from ..errors import BoardError
+from ..extras import require
+from ..games.single import Game
+from ..levels import LevelLike, as_level
+
+if TYPE_CHECKING:
+    from .widget import GameWidget
+
+MOST_CELLS, LONGEST_SIDE = 64**2, 100
+
+
+def play(game_or_level: Game | LevelLike) -> "GameWidget":
+    """A clickable game, as a Jupyter widget. It needs the ``notebook`` extra.
+
+    A left click reveals or, on a number, chords; a right click flags. From the keyboard, the
+    arrows move, Enter or Space clicks, F flags, U undoes and N starts a new game.
+
+    Parameters
+    ----------
+    game_or_level : Game, Level, (rows, cols, mines) or str
+        A game to go on with, or the level of a new one.
+
+    Returns
+    -------
+    widget
+        Its `game` is the `Game` being played. Moves made on that in Python show at once.
+    """
+    given = game_or_level if isinstance(game_or_level, Game) else None
+    rows, cols, _ = level = given.level if given else as_level(game_or_level)
+    if rows * cols > MOST_CELLS or max(rows, cols) > LONGEST_SIDE:
+        raise BoardError(
+            f"a {rows}×{cols} board is too large to click (at most {MOST_CELLS} cells, "
+            f"{LONGEST_SIDE} a side); draw it with show"
+        )
+    require("anywidget", "notebook")
+    from .widget import GameWidget
+
+    return GameWidget(given or Game(level))
