@@ -16,20 +16,21 @@ SPANNING_DENSITY = 0.095
 
 
 def reveal(board: Cells, row: int, col: int, rim: Rim) -> Cells | None:
-    sample = board[::8]
-    if any(rim) and np.count_nonzero(sample == MINE) < SPANNING_DENSITY * sample.size:
+    if any(rim) and np.count_nonzero(board[::8] == MINE) < SPANNING_DENSITY * board[::8].size:
         return None
     rows, cols = board.shape
     stride = cols + 2  # two spare columns keep even lengthened runs of different rows apart
     buffer = np.zeros((rows + -rows % 4 + 2) * stride + 2, np.int8)
-    body = buffer[stride + 1 : -stride - 1].reshape(-1, stride)
+    inner = slice(stride + 1, -stride - 1)
+    body = buffer[inner].reshape(-1, stride)
     body[:rows, :cols] = board
-    changes = neighbour_sums(buffer == MINE, stride, centre=True).reshape(body.shape)
+    marks = buffer == MINE
+    changes = neighbour_sums(marks.view(np.int8), stride, centre=True).reshape(body.shape)
     changes[:, cols] = changes[:, -1] = changes[rows:] = 1  # spares are not zero cells
 
-    component = changes == 0
+    component = np.equal(changes, 0, out=marks[inner].reshape(body.shape))
     _keep_clicked_region(component.reshape(-1, 4, stride), row // 4 * stride + col)
-    area = _dilate(component.ravel(), stride).reshape(body.shape)
+    area = neighbour_sums(marks, stride, centre=True).reshape(body.shape)
     if any(rim) and _meets_rim(area[:rows, :cols], rim):
         return None
     changes -= body
@@ -70,15 +71,6 @@ def _lengthen(row: Mask) -> Mask:
     longer = row.copy()
     longer[1:] |= row[:-1]
     return longer
-
-
-def _dilate(cells: Mask, stride: int) -> Mask:
-    for step in 1, stride:
-        grown = cells.copy()
-        grown[step:] |= cells[:-step]
-        grown[:-step] |= cells[step:]
-        cells = grown
-    return cells
 
 
 def _meets_rim(area: Mask, rim: Rim) -> bool:

@@ -48,7 +48,8 @@ def _count(boards: Cells, out: Cells, workers: int) -> Plane:
 
     def count_tile(tile: Chunk) -> None:
         buffer, body = pad(boards, tile, shape[2])
-        sums = neighbour_sums(buffer == MINE, shape[2], centre=True).reshape(body.shape)
+        mines = (buffer == MINE).view(np.int8)
+        sums = neighbour_sums(mines, shape[2], centre=True).reshape(body.shape)
         near_mines[tile] = planes.pack(sums, near_mines[tile])
         change = out[tile]
         unpad(sums, change)

@@ -8,11 +8,12 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...cells import Array, Cells, Shape
+from ...cells import Array, Shape
 from ...chunks import Chunk, chunks
 from ...threads import run
 
 TILE_CELLS = 1 << 20
+LONG_ROW = 256
 
 
 def for_each_tile(task: Callable[[Chunk], None], padded: Shape, workers: int) -> None:
@@ -48,16 +49,20 @@ def unpad(body: Array, out: Array) -> None:
     _whole_rows(out)[...] = _whole_rows(body[:, : out.shape[1], : out.shape[2]])
 
 
-def neighbour_sums(buffer: Array, stride: int, *, centre: bool) -> Cells:
-    """For each cell of a padded tile of mines, flat, the sum of its 3×3 square."""
-    mines = buffer.view(np.int8)
-    above_and_below = mines[: -2 * stride] + mines[2 * stride :]
-    column = np.add(above_and_below, mines[stride:-stride], out=above_and_below if centre else None)
-    sums: Cells = column[:-2] + column[2:]
+def neighbour_sums(buffer: Array, stride: int, *, centre: bool) -> Array:
+    """For each cell of a padded tile, flat, the sum of its 3×3 square. On bools, a dilation."""
+    above_and_below = buffer[: -2 * stride] + buffer[2 * stride :]
+    column = np.add(
+        above_and_below, buffer[stride:-stride], out=above_and_below if centre else None
+    )
+    sums: Array = column[:-2] + column[2:]
     sums += above_and_below[1:-1]
     return sums
 
 
 def _whole_rows(cells: Array) -> Array:
-    """Each row as one opaque item, which NumPy copies far faster than a short run of cells."""
-    return cells.view(f"V{cells.shape[-1]}")
+    """Each short row as one opaque item, which NumPy copies far faster than a run of cells.
+
+    Long rows stay as they are: NumPy holds the GIL through a copy of few items, however large.
+    """
+    return cells.view(f"V{cells.shape[-1]}") if cells.shape[-1] < LONG_ROW else cells
