@@ -15,6 +15,11 @@ from ...threads import run
 TILE_CELLS = 1 << 20
 LONG_ROW = 256
 
+# glibc hands freed memory back once there is twice as much as the largest block it has freed, and
+# faulting it in again can cost more than all our passes. Freeing one untouched block, just under
+# the 32 MiB that it will count, lets it keep our scratch between calls.
+np.empty(31 << 20, np.uint8)
+
 
 def for_each_tile(task: Callable[[Chunk], None], padded: Shape, workers: int) -> None:
     """Call `task` on each (boards, rows) index: several whole boards, or a band of one."""
