@@ -158,5 +158,5 @@ def test_games_draw_their_view():
     game = game_on("..*.")
     game.flag(0, 3)
     assert str(ms.show(game)) == "...F"
-    assert "1×4, playing, 0 mines left" in game._repr_svg_()
+    assert "1×4, playing, mines left: 0" in game._repr_svg_()
     assert "2 playing, 0 won, 0 lost" in ms.GameBatch("beginner", 2)._repr_svg_()

@@ -58,7 +58,7 @@ class Game:
     2
     >>> game.flag(0, 2)
     >>> game
-    <Game 1×4, playing, 0 mines left>
+    <Game 1×4, playing, mines left: 0>
     _1F.
     >>> game.reveal(0, 3), game.status
     (1, <Status.WON: 1>)
@@ -228,7 +228,7 @@ class Game:
 
     def _summary(self) -> str:
         rows, cols, _ = self._level
-        return f"{rows}×{cols}, {self.status.name.lower()}, {self.mines_left} mines left"
+        return f"{rows}×{cols}, {self.status.name.lower()}, mines left: {self.mines_left}"
 
     def __repr__(self) -> str:
         from ..display.picture import show
