@@ -1,0 +1,80 @@
+"""Each method against the pure loop. Every timed result is checked against the loop's."""
+
+from functools import partial
+
+import numpy as np
+import pytest
+
+import minesweep_np as ms
+from minesweep_np.kernels import loop
+
+from . import workloads
+
+pytestmark = pytest.mark.benchmark(max_time=0.7, min_rounds=3)
+
+methods = pytest.mark.parametrize("method", ["loop", "ndimage", "packed"])
+dtypes = pytest.mark.parametrize("dtype", ["int8", "int64"])
+sides = pytest.mark.parametrize("side", [9, 64, 316])
+
+EXPECTED = {}
+
+
+@pytest.fixture
+def race(measure, method):
+    def race(group, operation, *arguments):
+        if group not in EXPECTED:
+            EXPECTED[group] = operation(*arguments, method="loop")
+        call = partial(operation, *arguments, method=method)
+        found = measure(group, method, call, baseline=method == "loop")
+        np.testing.assert_array_equal(found, EXPECTED[group], strict=True)
+
+    return race
+
+
+@methods
+@dtypes
+@pytest.mark.parametrize("density", [0.01, 0.05, 0.2])
+@sides
+def test_reveal(race, side, density, dtype):
+    board, row, col = workloads.square_board(side, density)
+    race(f"reveal {side}², {density:.0%}, {dtype}", ms.reveal, board.astype(dtype), row, col)
+
+
+@methods
+@dtypes
+def test_reveal_a_stack(race, dtype):
+    boards, rows, cols = workloads.expert_stack(1000)
+    race(f"reveal 1,000 Expert boards, {dtype}", ms.reveal, boards.astype(dtype), rows, cols)
+
+
+@methods
+@dtypes
+@pytest.mark.parametrize("density", [0.01, 0.2])
+@sides
+def test_count(race, side, density, dtype):
+    board = -workloads.random_mask((side, side), density).astype(dtype)
+    race(f"count {side}², {density:.0%}, {dtype}", ms.count_adjacent, board)
+
+
+@methods
+@dtypes
+@pytest.mark.parametrize("density", [0.2, 0.45])
+@sides
+def test_capture(race, side, density, dtype):
+    walls = workloads.random_mask((side, side), density).astype(dtype)
+    race(f"capture {side}², {density:.0%}, {dtype}", ms.capture_surrounded, walls)
+
+
+@pytest.mark.parametrize("method", ["loop on lists", "ndimage", "packed"])
+@pytest.mark.parametrize("click", ["a number", "a small opening"])
+def test_where_the_loop_wins(measure, click, method):
+    """On a board that is lists already, the loop neither checks nor copies it."""
+    mines = workloads.random_mask((316, 316), 0.3)
+    wanted = ms.count_adjacent(mines) == (1 if click == "a number" else 0)
+    board, (row, col) = ms.as_board(mines), np.argwhere(wanted & ~mines)[100].tolist()
+    if on_lists := method == "loop on lists":
+        call = partial(loop.reveal_one, board.tolist(), row, col)
+    else:
+        call = partial(ms.reveal, board, row, col, method=method)
+    found = measure(f"reveal {click} in 316²", method, call, baseline=on_lists)
+    np.testing.assert_array_equal(found, ms.reveal(board, row, col, method="loop"))

@@ -1,0 +1,216 @@
+"""The packed method, and what stands on it, against other libraries. Results are checked too."""
+
+import itertools
+from functools import cache, partial
+
+import gymnasium
+import ms_toollib
+import numpy as np
+import pytest
+from popgym.envs.minesweeper import MineSweeperHard
+
+import minesweep_np as ms
+
+from . import peers, workloads
+
+pytestmark = pytest.mark.benchmark(max_time=0.4, min_rounds=2)
+
+OURS = "minesweep_np"
+packed = partial(ms.reveal, method="packed")
+packed_capture = partial(ms.capture_surrounded, method="packed")
+FLOODS = {"OpenCV": peers.opencv_reveal, "cc3d": peers.cc3d_reveal, "Numba": peers.numba_reveal}
+FILLS = {"OpenCV": peers.opencv_capture, "fill_voids": peers.fill_voids_capture}
+
+
+def reveal_race(make, *size, ours=packed, rivals=FLOODS):
+    return partial(make, *size), ms.reveal, {OURS: ours, **rivals}
+
+
+def mask_race(shape, density, reference, ours, rivals):
+    return lambda: [workloads.random_mask(shape, density)], reference, {OURS: ours, **rivals}
+
+
+ON_TWO_THREADS = {"ours": partial(packed, workers=2), "rivals": {"one worker": packed}}
+RACES = {
+    **{
+        f"reveal {side}², {density:.0%} mines": reveal_race(workloads.square_board, side, density)
+        for side, density in [
+            *itertools.product([316, 1024, 4096], [0.01, 0.05, 0.09]),
+            (2048, 0),
+            (2048, 0.2),
+        ]
+    },
+    "reveal a 1025² serpentine": reveal_race(
+        workloads.serpentine, 1025, rivals=FLOODS | {"ndimage": ms.reveal}
+    ),
+    "reveal one Expert board": reveal_race(workloads.expert_board),
+    "reveal 16,384 Expert boards": reveal_race(
+        workloads.expert_stack, 16384, rivals={"Numba": peers.numba_reveal_stack}
+    ),
+    "reveal 4096², 5%, two workers": reveal_race(
+        workloads.square_board, 4096, 0.05, **ON_TWO_THREADS
+    ),
+    "reveal 16,384 Expert boards, two workers": reveal_race(
+        workloads.expert_stack, 16384, **ON_TWO_THREADS
+    ),
+    **{
+        f"reveal {name}": reveal_race(make, shape, rivals={"ndimage": ms.reveal})
+        for name, make, shape in [
+            ("an empty 1×10⁷", workloads.empty_line, (1, 10**7)),
+            ("an empty 10⁷×1", workloads.empty_line, (10**7, 1)),
+            ("10⁶ boards of 3×3", workloads.corner_click, (10**6, 3, 3)),
+            ("2,000 boards of 4×1000", workloads.corner_click, (2000, 4, 1000)),
+        ]
+    },
+    "count 2048²": mask_race(
+        (2048, 2048),
+        0.2,
+        ms.count_adjacent,
+        partial(ms.count_adjacent, method="packed"),
+        {"OpenCV": peers.opencv_count},
+    ),
+    "capture 64²": mask_race((64, 64), 0.38, ms.capture_surrounded, packed_capture, FILLS),
+    "capture 2048²": mask_race((2048, 2048), 0.38, ms.capture_surrounded, packed_capture, FILLS),
+    "capture 16,384 grids of 16×30": mask_race(
+        (16384, 16, 30),
+        0.45,
+        ms.capture_surrounded,
+        packed_capture,
+        {"ndimage": ms.capture_surrounded},
+    ),
+}
+
+
+@pytest.fixture(scope="module", params=[1, 2, 3], ids="lap {}".format, autouse=True)
+def lap():
+    """Run everything three times over, so that no slow spell of the machine decides a ratio."""
+
+
+@cache
+def prepared(group):
+    make, reference, _ = RACES[group]
+    arguments = make()
+    return arguments, reference(*arguments)
+
+
+@pytest.mark.parametrize(("group", "who"), [(g, who) for g in RACES for who in RACES[g][2]])
+def test_kernel(measure, group, who):
+    arguments, expected = prepared(group)
+    call = partial(RACES[group][2][who], *arguments)
+    np.testing.assert_array_equal(call(), expected)
+    measure(group, who, call, baseline=who != OURS)
+
+
+against_toollib = pytest.mark.parametrize("ours", [True, False], ids=[OURS, "ms_toollib"])
+
+
+@pytest.fixture
+def versus(measure, ours):
+    def versus(group, our_call, their_call, units=1):
+        who, call = (OURS, our_call) if ours else ("ms_toollib", their_call)
+        return measure(group, who, call, baseline=not ours, units=units)
+
+    return versus
+
+
+@against_toollib
+def test_one_click(versus, ours):
+    board, row, col = workloads.expert_board()
+    hidden = np.full(board.shape, 10).tolist()
+    theirs = partial(
+        ms_toollib.refresh_board, peers.as_toollib_board(board < 0), hidden, [(row, col)]
+    )
+    found = np.array(
+        versus("reveal one Expert board, from Python", partial(packed, board, row, col), theirs)
+    )
+    if not ours:
+        found = np.select([found == 10, found == 0], [board, ms.BLANK], found)
+    np.testing.assert_array_equal(found, ms.reveal(board, row, col))
+
+
+@against_toollib
+def test_laying(versus, ours):
+    n = 8192
+    found = versus(
+        "lay an Expert board",
+        partial(ms.random_mines, "expert", size=n, first_click=(0, 0)),
+        lambda: [ms_toollib.laymine(16, 30, 99, 0, 0) for _ in range(n)],
+        n,
+    )
+    mines = found if ours else np.equal(found, ms.MINE)
+    assert (mines.sum(axis=(1, 2)) == 99).all()
+    assert not mines[:, 0, 0].any()
+
+
+@against_toollib
+def test_3bv(versus):
+    n = 8192
+    mines = ms.random_mines("expert", size=n, rng=0)
+    boards = peers.as_toollib_board(mines)
+
+    def theirs():
+        return list(map(ms_toollib.cal_bbbv, boards))
+
+    found = versus("3BV of an Expert board", lambda: ms.board_stats(mines).bbbv, theirs, n)
+    assert list(found) == theirs() == ms.board_stats(mines).bbbv.tolist()
+
+
+@against_toollib
+def test_survey(versus):
+    """Only the number of boards is checked: ms_toollib's sampler has a different mean."""
+    n = 200_000
+    histogram = versus(
+        "survey an Expert board, all cores",
+        lambda: ms.survey("expert", n, first_click=(0, 0), workers=-1, progress=False).bbbv,
+        partial(ms_toollib.sample_bbbvs_exp, 0, 0, n),
+        n,
+    )
+    assert sum(histogram) == n
+
+
+@pytest.mark.parametrize("side", [2048, 256])
+def test_game_clicks(measure, side):
+    n = 2000
+    mines = workloads.random_mask((side, side), 0.2)
+    clicks = np.random.default_rng(0).permutation(np.argwhere(~mines))[:n].tolist()
+    game = ms.Game.from_mines(mines)
+
+    def click_and_undo():
+        opened = sum(game.reveal(*click) for click in clicks)
+        while game.undo():
+            pass
+        return opened
+
+    who = OURS if side == 2048 else "a 256² game"
+    opened = measure(
+        "click and undo in a 2048² game", who, click_and_undo, baseline=side == 256, units=n
+    )
+    assert opened >= n
+
+
+@pytest.mark.parametrize("ours", [True, False], ids=[OURS, "POPGym"])
+@pytest.mark.parametrize("level", [(8, 8, 10), (16, 30, 99)], ids=["8x8", "expert"])
+def test_environment_steps(measure, level, ours):
+    """POPGym plays a simpler game, with no flood, and only on 8×8."""
+    group, rng = f"a step of 4,096 environments, {level[0]}×{level[1]}", np.random.default_rng(0)
+    if ours:
+        env = gymnasium.make_vec("minesweep_np.env:Minesweeper-v0", num_envs=4096, level=level)
+        actions = rng.integers(level[0] * level[1], size=(32, 4096))
+    else:
+        env, actions = MineSweeperHard(), rng.integers(8, size=(2000, 2))
+    env.reset(seed=0)
+
+    def play():
+        endings = 0
+        for action in actions:
+            _, _, terminated, truncated, _ = env.step(action)
+            if ours:
+                endings += np.count_nonzero(terminated)
+            elif terminated or truncated:
+                endings += 1
+                env.reset()
+        return endings
+
+    steps = actions.size if ours else len(actions)
+    endings = measure(group, OURS if ours else "POPGym 8×8", play, baseline=not ours, units=steps)
+    assert 0.05 < endings / steps < 0.5

@@ -1,0 +1,52 @@
+"""Seeded inputs for the benchmarks."""
+
+import numpy as np
+
+import minesweep_np as ms
+
+
+def random_mask(shape, density):
+    return np.random.default_rng(0).random(shape, np.float32) < density
+
+
+def largest_opening_click(mines):
+    """The board, and a zero cell in the middle of its largest opening."""
+    labels = ms.reveal_steps(mines, *np.unravel_index(mines.argmin(), mines.shape)).labels
+    sizes = np.bincount(labels.ravel())
+    sizes[0] = 0
+    rows, cols = np.nonzero(labels == sizes.argmax())
+    return ms.as_board(mines), int(rows[len(rows) // 2]), int(cols[len(cols) // 2])
+
+
+def square_board(side, density):
+    return largest_opening_click(random_mask((side, side), density))
+
+
+def corner_click(shape):
+    """Boards of any shape, with 5% mines and a zero in the top left corner."""
+    mines = random_mask(shape, 0.05)
+    mines[..., :2, :2] = False
+    return ms.as_board(mines), 0, 0
+
+
+def empty_line(shape):
+    return np.zeros(shape, np.int8), 0, 0
+
+
+def expert_board():
+    return largest_opening_click(ms.random_mines("expert", rng=0))
+
+
+def expert_stack(size):
+    """Expert boards, each clicked on a zero."""
+    rng = np.random.default_rng(0)
+    clicks = rng.integers(16, size=size), rng.integers(30, size=size)
+    return ms.as_board(ms.random_mines("expert", first_click=clicks, rule="zero", rng=rng)), *clicks
+
+
+def serpentine(side):
+    """One corridor that winds up and down across the whole board."""
+    mines = np.zeros((side, side), bool)
+    mines[:-4, 3::8] = True
+    mines[4:, 7::8] = True
+    return ms.as_board(mines), 0, 0
