@@ -32,11 +32,12 @@ bench-scaling: $(VENV)/has-peers  ## Time per cell against size; redraws docs/im
 	$(BIN)/python -m benchmarks.scaling
 
 lab: $(VENV)/has-notebook  ## Open the notebooks; pass options as LAB_FLAGS=...
+	$(BIN)/jupyter trust notebooks/*.ipynb
 	$(BIN)/jupyter lab notebooks $(LAB_FLAGS)
 
-notebooks: $(VENV)/has-notebook  ## Run the notebooks and store their pictures
-	$(BIN)/jupyter nbconvert --execute --inplace --ExecutePreprocessor.record_timing=False \
-		--ExecutePreprocessor.store_widget_state=False notebooks/*.ipynb
+notebooks: $(VENV)/has-notebook  ## Run the notebooks, and redraw their pictures and the README's
+	$(BIN)/python notebooks/refresh.py
+	$(BIN)/python docs/images/steps.py
 
 clean:
 	rm -rf $(VENV)
