@@ -31,14 +31,19 @@ def reveal(board: Cells, row: int, col: int, rim: Rim) -> Cells | None:
     area = _flood(1 << row * stride + col, inside & ~_dilate(mines, stride), edge, stride)
     if area is None:
         return None
-    return np.ndarray(board.shape, np.int8, _paint(cells, area & inside, stride), 0, (stride, 1))
+    area &= inside
+    # Painting costs more than flooding, so it takes only the area's span and its neighbours.
+    start = max((area & -area).bit_length() - stride - 2, 0)
+    stop = area.bit_length() + stride + 1
+    painted = cells[:start] + _paint(cells[start:stop], area >> start, stride) + cells[stop:]
+    return np.ndarray(board.shape, np.int8, painted, 0, (stride, 1))
 
 
 def _paint(cells: bytes, area: int, stride: int) -> bytes:
     """Count and blend on integers with a byte for each cell; no sum is large enough to carry."""
     across = int.from_bytes(cells.translate(_MINE_ONE), "little") * 0x01_01_01
     counts = (across + (across << 8 * stride) + (across >> 8 * stride)) >> 8
-    shown = counts.to_bytes(len(cells) + stride, "little").translate(_COUNT_SHOWN)
+    shown = counts.to_bytes(len(cells) + stride + 1, "little").translate(_COUNT_SHOWN)
     mask = int.from_bytes(f"{area:b}".encode().translate(_DIGIT_MASK), "big")
     before, after = int.from_bytes(cells, "little"), int.from_bytes(shown, "little")
     return (before ^ (before ^ after) & mask).to_bytes(len(cells), "little")
