@@ -16,7 +16,7 @@ from . import peers, workloads
 PICTURE = Path(__file__).parents[1] / "docs" / "images" / "scaling.svg"
 SIDES = 32, 100, 316, 1024, 2048, 4096, 10_000
 LENGTHS = 10**4, 10**5, 10**6
-ROUNDS = 5
+ROUNDS = 10
 packed = partial(ms.reveal, method="packed")
 CONTENDERS = {
     "ndimage": ms.reveal,

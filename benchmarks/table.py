@@ -1,9 +1,14 @@
-"""Print pytest-benchmark's JSON as a Markdown table: best times, against the fastest baseline."""
+"""Print pytest-benchmark's JSON as a Markdown table, with ratios against the fastest baseline.
+
+A lap's time is its best round. Of several laps the median counts, since the best would favour
+whoever met a quiet spell of the machine.
+"""
 
 import json
 import sys
 from collections import defaultdict
 from pathlib import Path
+from statistics import median
 
 
 def duration(seconds):
@@ -18,12 +23,14 @@ def ratio(times):
 
 
 def main(path):
-    baselines, ours = defaultdict(dict), defaultdict(dict)
+    laps = defaultdict(list)
     for run in json.loads(Path(path).read_text())["benchmarks"]:
         info = run["extra_info"]
-        side = baselines if info["baseline"] else ours
-        times, time = side[run["group"]], run["stats"]["min"] / info["units"]
-        times[info["contender"]] = min(time, times.get(info["contender"], time))
+        key = run["group"], info["contender"], info["baseline"]
+        laps[key].append(run["stats"]["min"] / info["units"])
+    baselines, ours = defaultdict(dict), defaultdict(dict)
+    for (group, contender, is_baseline), times in laps.items():
+        (baselines if is_baseline else ours)[group][contender] = median(times)
     columns = list(next(iter(ours.values())))
     print("| workload | against |", " | ".join(f"{name} | ratio" for name in columns), "|")
     print("|---" * (2 + 2 * len(columns)) + "|")

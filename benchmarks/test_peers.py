@@ -13,7 +13,7 @@ import minesweep_np as ms
 
 from . import peers, workloads
 
-pytestmark = pytest.mark.benchmark(max_time=0.4, min_rounds=2)
+pytestmark = pytest.mark.benchmark(max_time=0.15, min_rounds=1)
 
 OURS = "minesweep_np"
 packed = partial(ms.reveal, method="packed")
@@ -81,9 +81,9 @@ RACES = {
 }
 
 
-@pytest.fixture(scope="module", params=[1, 2, 3], ids="lap {}".format, autouse=True)
+@pytest.fixture(scope="module", params=range(1, 7), ids="lap {}".format, autouse=True)
 def lap():
-    """Run everything three times over, so that no slow spell of the machine decides a ratio."""
+    """Run everything six times over, so that no slow spell of the machine decides a ratio."""
 
 
 @cache
@@ -97,7 +97,7 @@ def prepared(group):
 def test_kernel(measure, group, who):
     arguments, expected = prepared(group)
     call = partial(RACES[group][2][who], *arguments)
-    np.testing.assert_array_equal(call(), expected)
+    assert np.array_equal(call(), expected)
     measure(group, who, call, baseline=who != OURS)
 
 
