@@ -8,7 +8,7 @@ import numpy as np
 
 from ...cells import MINE, Cells, Indices, Mask
 from .graph import components
-from .tiles import neighbour_sums
+from .tiles import square_sums
 from .window import Rim
 
 # With fewer mines than about this, an opening tends to span the board: no window would hold it.
@@ -25,12 +25,12 @@ def reveal(board: Cells, row: int, col: int, rim: Rim) -> Cells | None:
     body = buffer[inner].reshape(-1, stride)
     body[:rows, :cols] = board
     marks = buffer == MINE
-    changes = neighbour_sums(marks.view(np.int8), stride, centre=True).reshape(body.shape)
+    changes = square_sums(marks.view(np.int8), stride).reshape(body.shape)
     changes[:, cols] = changes[:, -1] = changes[rows:] = 1  # spares are not zero cells
 
     component = np.equal(changes, 0, out=marks[inner].reshape(body.shape))
     _keep_clicked_region(component.reshape(-1, 4, stride), row // 4 * stride + col)
-    area = neighbour_sums(marks, stride, centre=True).reshape(body.shape)
+    area = square_sums(marks, stride).reshape(body.shape)
     if any(rim) and _meets_rim(area[:rows, :cols], rim):
         return None
     changes -= body

@@ -12,7 +12,7 @@ from . import planes
 from .flood import flood
 from .planes import Plane
 from .strips import ZERO_CELLS
-from .tiles import for_each_tile, neighbour_sums, pad, unpad
+from .tiles import for_each_tile, pad, square_sums, unpad
 
 
 def reveal(boards: Cells, rows: Indices, cols: Indices, out: Cells, workers: int) -> None:
@@ -49,7 +49,7 @@ def _count(boards: Cells, out: Cells, workers: int) -> Plane:
     def count_tile(tile: Chunk) -> None:
         buffer, body = pad(boards, tile, shape[2])
         mines = (buffer == MINE).view(np.int8)
-        sums = neighbour_sums(mines, shape[2], centre=True).reshape(body.shape)
+        sums = square_sums(mines, shape[2]).reshape(body.shape)
         near_mines[tile] = planes.pack(sums, near_mines[tile])
         change = out[tile]
         unpad(sums, change)

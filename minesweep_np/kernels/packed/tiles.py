@@ -21,9 +21,9 @@ LONG_ROW = 256
 np.empty(31 << 20, np.uint8)
 
 
-def for_each_tile(task: Callable[[Chunk], None], padded: Shape, workers: int) -> None:
+def for_each_tile(task: Callable[[Chunk], None], shape: Shape, workers: int) -> None:
     """Call `task` on each (boards, rows) index: several whole boards, or a band of one."""
-    boards, rows, stride = padded
+    boards, rows, stride = shape
     if boards * rows * stride <= TILE_CELLS:
         task((slice(0, boards), slice(0, rows)))
     else:
@@ -54,14 +54,12 @@ def unpad(body: Array, out: Array) -> None:
     _whole_rows(out)[...] = _whole_rows(body[:, : out.shape[1], : out.shape[2]])
 
 
-def neighbour_sums(buffer: Array, stride: int, *, centre: bool) -> Array:
+def square_sums(buffer: Array, stride: int) -> Array:
     """For each cell of a padded tile, flat, the sum of its 3×3 square. On bools, a dilation."""
-    above_and_below = buffer[: -2 * stride] + buffer[2 * stride :]
-    column = np.add(
-        above_and_below, buffer[stride:-stride], out=above_and_below if centre else None
-    )
-    sums: Array = column[:-2] + column[2:]
-    sums += above_and_below[1:-1]
+    columns = buffer[: -2 * stride] + buffer[2 * stride :]
+    columns += buffer[stride:-stride]
+    sums: Array = columns[:-2] + columns[2:]
+    sums += columns[1:-1]
     return sums
 
 
