@@ -86,6 +86,13 @@ def test_a_missing_extra_is_named(monkeypatch):
         run(progress=True)
 
 
+def test_a_watched_survey_runs_without_tqdm(monkeypatch):
+    expected = run(progress=False)
+    monkeypatch.setitem(sys.modules, "tqdm.auto", None)
+    monkeypatch.setattr(progress, "_is_watched", lambda: True)
+    assert_same_survey(run(), expected)
+
+
 def test_threads_and_processes_give_the_serial_result(small_blocks):
     serial = run()
     assert_same_survey(run(workers=3), serial)

@@ -3,8 +3,8 @@
 import sys
 import warnings
 from collections.abc import Callable, Iterator
-from contextlib import contextmanager
-from importlib.util import find_spec
+from contextlib import contextmanager, suppress
+from typing import Any
 
 from ..extras import require
 
@@ -14,14 +14,23 @@ PATIENCE = 1.0  # seconds that a run may take before it counts as long
 @contextmanager
 def progress_bar(total: int, wanted: bool | None) -> Iterator[Callable[[int], object]]:
     """Yield a function that advances the bar. If `wanted` is None, show one only where it helps."""
-    if not (_is_watched() and find_spec("tqdm") if wanted is None else wanted):
+    tqdm = None
+    if wanted:
+        tqdm = _import_tqdm()
+    elif wanted is None and _is_watched():
+        with suppress(ImportError):  # nobody asked for a bar, so the run goes on without one
+            tqdm = _import_tqdm()
+    if tqdm is None:
         yield lambda boards: None
         return
-    with warnings.catch_warnings(action="ignore"):  # without ipywidgets, a text bar does as well
-        tqdm = require("tqdm.auto", "progress").tqdm
     delay = PATIENCE if wanted is None else 0
     with tqdm(total=total, unit=" boards", unit_scale=True, delay=delay) as bar:
         yield bar.update
+
+
+def _import_tqdm() -> Any:
+    with warnings.catch_warnings(action="ignore"):  # without ipywidgets, a text bar does as well
+        return require("tqdm.auto", "progress").tqdm
 
 
 def _is_watched() -> bool:
