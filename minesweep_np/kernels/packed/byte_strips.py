@@ -49,7 +49,8 @@ def _keep_clicked_region(strips: Mask, column: int) -> None:
     top, middle, bottom = rows[:-1] | rows[1:]
     starts = top | bottom
     starts[1:] ^= top[1:] & top[:-1] | middle[1:] & middle[:-1] | bottom[1:] & bottom[:-1]
-    chain = starts.astype(np.intp).cumsum()
+    lengths = _stretches(starts)
+    chain = np.arange(len(lengths)).repeat(lengths)  # far quicker than a cumsum on some CPUs
 
     above, below = rows[3, :-stride], rows[0, stride:]
     # Runs touch, corners included, if they overlap once each is a cell longer.
@@ -58,8 +59,16 @@ def _keep_clicked_region(strips: Mask, column: int) -> None:
     first = overlap.nonzero()[0]
     upper, lower = _chains(chain, above, first), _chains(chain[stride:], below, first)
 
-    _, region = components(int(chain[-1]) + 1, upper, lower)
-    strips &= (region == region[chain[column]]).take(chain).reshape(-1, 1, stride)
+    _, region = components(len(lengths), upper, lower)
+    strips &= (region == region[chain[column]]).repeat(lengths).reshape(-1, 1, stride)
+
+
+def _stretches(starts: Mask) -> Indices:
+    """The lengths of the pieces of `starts`, when it is cut before each true item."""
+    cuts = starts.nonzero()[0]
+    lengths = np.concatenate((cuts, [len(starts)]))
+    lengths[1:] -= cuts
+    return lengths
 
 
 def _chains(chain: Indices, row: Mask, columns: Indices) -> Indices:
