@@ -5,11 +5,15 @@ from collections import deque
 from collections.abc import Callable, Sequence
 from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
+from contextvars import ContextVar
 from functools import cache
 from typing import TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
+
+# True within a task that `run` shares among threads.
+IS_SHARED = ContextVar("IS_SHARED", default=False)
 
 
 @cache
@@ -29,11 +33,13 @@ def run(task: Callable[[Item], Result], items: Sequence[Item], workers: int) -> 
     todo, results = deque(enumerate(items)), {}
 
     def drain() -> None:
+        token = IS_SHARED.set(True)
         try:
             while job := _take(todo):
                 results[job[0]] = task(job[1])
         finally:
             todo.clear()  # after an error or Ctrl-C, the others stop too
+            IS_SHARED.reset(token)
 
     futures = [_helpers().submit(drain) for _ in range(min(workers, len(items)) - 1)]
     try:

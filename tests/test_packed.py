@@ -23,6 +23,7 @@ NO_INTEGER = {(integer, "MOST_ROUNDS"): 0}
 NO_BYTES = {(packed, "BYTE_CELLS"): 0, (packed, "BYTE_REACH"): 0}
 SMALL_PIECES = {
     (tiles, "TILE_CELLS"): 200,
+    (tiles, "THREAD_FACTOR"): 1,
     (bands, "BAND_COLUMNS"): 1,
     (bands, "LEAST_BAND_STRIPS"): 1,
 }
@@ -150,6 +151,17 @@ def test_components_are_scipys(edges, rng):
     count, labels = csgraph.connected_components(matrix, directed=False)
     found_count, found = graph.components(500, low, high)
     assert (found_count, found.tolist()) == (count, labels.tolist())
+
+
+def test_tiles_are_larger_only_while_threads_share_the_work():
+    def count_tiles(workers):
+        seen = []
+        tiles.for_each_tile(seen.append, (2 * tiles.THREAD_FACTOR, 1, tiles.TILE_CELLS), workers)
+        return len(seen)
+
+    assert count_tiles(workers=2) == 2
+    assert threads.run(count_tiles, [1, 1], workers=2) == [2, 2]
+    assert count_tiles(workers=1) == 2 * tiles.THREAD_FACTOR
 
 
 def test_two_workers_are_two_threads_and_keep_the_order():

@@ -10,9 +10,10 @@ import numpy as np
 
 from ...cells import Array, Shape
 from ...chunks import Chunk, chunks
-from ...threads import run
+from ...threads import IS_SHARED, run
 
-TILE_CELLS = 1 << 20
+TILE_CELLS = 1 << 18  # a tile and its scratch arrays fit a 1 MiB cache
+THREAD_FACTOR = 4  # but threads overlap only in long calls, which is worth more
 LONG_ROW = 256
 
 # glibc hands freed memory back once there is twice as much as the largest block it has freed, and
@@ -24,10 +25,11 @@ np.empty(31 << 20, np.uint8)
 def for_each_tile(task: Callable[[Chunk], None], shape: Shape, workers: int) -> None:
     """Call `task` on each (boards, rows) index: several whole boards, or a band of one."""
     boards, rows, stride = shape
-    if boards * rows * stride <= TILE_CELLS:
+    cells = TILE_CELLS * (THREAD_FACTOR if workers > 1 or IS_SHARED.get() else 1)
+    if boards * rows * stride <= cells:
         task((slice(0, boards), slice(0, rows)))
     else:
-        run(task, chunks((boards, rows), TILE_CELLS // stride), workers)
+        run(task, chunks((boards, rows), cells // stride), workers)
 
 
 def pad(boards: Array, tile: Chunk, stride: int) -> tuple[Array, Array]:
