@@ -5,12 +5,12 @@ import numpy as np
 from .cells import BLANK, HIDDEN, MINE, Cells, Mask, Shape
 from .inputs.arrays import bad_cell, first_where
 from .inputs.boards import check_board, to_cells
-from .operations import count_adjacent
+from .operations import Method, count_adjacent
 
 
-def solve(mines: Mask) -> Cells:
+def solve(mines: Mask, method: Method = "packed") -> Cells:
     """The board with every safe cell revealed."""
-    solution = count_adjacent(mines, method="packed")
+    solution = count_adjacent(mines, method=method)
     solution += np.int8(BLANK) * (solution == 0)
     solution |= np.negative(mines.view(np.int8))  # MINE has every bit set
     return solution

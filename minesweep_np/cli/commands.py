@@ -10,11 +10,12 @@ from functools import partial
 import numpy as np
 
 from .. import operations, surveys
-from ..cells import BLANK, MINE, Array, Cells
+from ..cells import MINE, Array, Cells
 from ..errors import FormatError
 from ..formats.reading import Source, load_all, load_grids
 from ..generation import random_mines
 from ..levels import LevelLike
+from ..positions import solve
 from ..stats import board_stats, count_islands
 from . import output
 
@@ -34,8 +35,7 @@ def reveal(args: Namespace) -> None:
 def count(args: Namespace) -> None:
     """print the board with every safe cell's count"""
     board = _one(load_all(_source(args)), args)
-    counts = operations.count_adjacent(board, method=args.method)
-    output.board(np.where(board == MINE, MINE, np.where(counts, counts, BLANK)), args.output)
+    output.board(solve(board == MINE, args.method), args.output)
 
 
 def capture(args: Namespace) -> None:
