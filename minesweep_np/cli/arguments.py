@@ -42,7 +42,11 @@ def make_parser() -> Parser:
         )
         subparser.set_defaults(run=run)
         subparser.add_argument(
-            "-o", "--output", metavar="PATH", help="write here, in the format that the suffix names"
+            "-o",
+            "--output",
+            default="-",
+            metavar="PATH",
+            help="write here, in the format that the suffix names",
         )
         return subparser
 

@@ -20,16 +20,16 @@ _STYLES |= {"*": 1, "_": 2, "X": 2, "O": 94}
 _COLOURED = str.maketrans({cell: f"\x1b[{style}m{cell}\x1b[0m" for cell, style in _STYLES.items()})
 
 
-def board(cells: Array, path: str | None) -> None:
-    if path is None or path == "-":
+def board(cells: Array, path: str) -> None:
+    if path == "-":
         _print_cells(to_text(cells))
     else:
         save(path, cells)
 
 
-def grid(cells: Array, path: str | None) -> None:
+def grid(cells: Array, path: str) -> None:
     text = to_text(cells)
-    if path is None or path == "-":
+    if path == "-":
         _print_cells(text)
         return
     suffix = Path(path).suffix.lower()
@@ -42,15 +42,15 @@ def grid(cells: Array, path: str | None) -> None:
     write_atomically(path, f"{text}\n".encode())
 
 
-def figures(records: list[Figures], path: str | None, *, as_json: bool) -> None:
-    if as_json or (path or "").lower().endswith(".json"):
+def figures(records: list[Figures], path: str, *, as_json: bool) -> None:
+    if as_json or path.lower().endswith(".json"):
         text = json.dumps(records[0] if len(records) == 1 else records)
     else:
         text = "\n\n".join(
             "\n".join(f"{name:9}{_plain(value)}" for name, value in record.items())
             for record in records
         )
-    if path is None or path == "-":
+    if path == "-":
         print(text)
     else:
         write_atomically(path, f"{text}\n".encode())
