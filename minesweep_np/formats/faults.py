@@ -1,6 +1,8 @@
-"""What a reader raises. It knows the place; `load` adds the file's name."""
+"""What a reader or writer raises. It knows the place; `in_file` adds the file's name."""
 
 import reprlib
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from ..cells import MAX_CELLS
 from ..errors import FormatError
@@ -11,10 +13,16 @@ class Fault(Exception):
         super().__init__(cause)
         self.cause, self.line, self.column = cause, line, column
 
-    def in_file(self, name: str) -> FormatError:
-        line = f", line {self.line}" if self.line else ""
-        column = f", column {self.column}" if self.column else ""
-        return FormatError(f"{name}{line}{column}: {self.cause}")
+
+@contextmanager
+def in_file(name: str) -> Iterator[None]:
+    """Turn a `Fault` into a `FormatError` that names the file."""
+    try:
+        yield
+    except Fault as fault:
+        line = f", line {fault.line}" if fault.line else ""
+        column = f", column {fault.column}" if fault.column else ""
+        raise FormatError(f"{name}{line}{column}: {fault.cause}") from None
 
 
 def quote(text: str) -> str:

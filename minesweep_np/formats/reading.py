@@ -12,7 +12,7 @@ from ..inputs.options import check_choice
 from . import brackets, mbf, npy, rawvf, splitting
 from .alphabets import BOARD, GRID
 from .decoding import check_text_size, decode, normalise
-from .faults import Fault
+from .faults import Fault, in_file
 from .sheets import to_board
 from .titles import JUDGED_CHARACTERS, Page
 
@@ -42,13 +42,13 @@ def load(source: Source, *, format: str | None = None) -> Cells:
     FormatError
         With the file, line, column and cause, if it is not exactly one sound board.
     """
-    with _named(_name(source)):
+    with in_file(_name(source)):
         return _only(_read(source, format))
 
 
 def load_all(source: Source, *, format: str | None = None) -> list[Cells]:
     """Read every board in a file, as `load` reads one."""
-    with _named(_name(source)):
+    with in_file(_name(source)):
         return _read(source, format)
 
 
@@ -66,14 +66,14 @@ def parse(text: str) -> Cells:
     """
     if not isinstance(text, str):
         raise TypeError(f"text must be a str, not {type(text).__name__}")
-    with _named("<text>"):
+    with in_file("<text>"):
         check_text_size(len(text))
         return _only(_read_text(normalise(text), None))
 
 
 def load_grids(source: Source) -> list[Mask]:
     """The X cells of every X/O grid in a text file."""
-    with _named(_name(source)), _opened(source) as file:
+    with in_file(_name(source)), _opened(source) as file:
         text = normalise(decode(_read_text_bytes(file)))
         return splitting.read(text, GRID, lambda sheet: sheet.codes == 1)
 
@@ -157,14 +157,6 @@ def _buffered(stream: IO[Any]) -> io.BytesIO:
         raise Fault(f"{error}; pass the path, or open the file in binary mode") from None
     buffer.seek(0)
     return buffer
-
-
-@contextmanager
-def _named(name: str) -> Iterator[None]:
-    try:
-        yield
-    except Fault as fault:
-        raise fault.in_file(name) from None
 
 
 def _name(source: Source) -> str:

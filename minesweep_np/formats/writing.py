@@ -13,7 +13,7 @@ from ..positions import check_position
 from . import brackets, mbf, npy, tables
 from .atomic import write_atomically
 from .decoding import check_text_size
-from .faults import Fault
+from .faults import Fault, in_file
 from .text import to_text
 
 SUFFIXES = {
@@ -57,10 +57,8 @@ def save(path: str | os.PathLike[str], board: ArrayLike, *, format: str | None =
         check_choice(format, [*TEXT_WRITERS, *BINARY_WRITERS], "format")
     cells = to_cells(check_board(board))
     check_position(cells, "board")
-    try:
+    with in_file(os.fspath(path)):
         data = _encode(cells, format or _format_of(Path(path).suffix.lower()))
-    except Fault as fault:
-        raise fault.in_file(os.fspath(path)) from None
     write_atomically(path, data)
 
 
