@@ -20,11 +20,16 @@ def first_contradiction(board: Cells, solution: Cells) -> Shape | None:
     return first_where((board != solution) & (board != HIDDEN), np.asarray)
 
 
-def check_position(given: object, name: str) -> tuple[Cells, Cells]:
-    """The solution of a board or stack, and the view of what it shows already."""
-    board = to_cells(check_board(given, name))
+def check_shown(board: Cells, name: str) -> Cells:
+    """Require a checked board's numbers to agree with its mines; return its solution."""
     solution = solve(board == MINE)
     if (cell := first_contradiction(board, solution)) is not None:
         count = max(solution[cell], 0)
         raise bad_cell(board, cell, name, f"but the mines around that cell number {count}")
-    return solution, board * (board != MINE)
+    return solution
+
+
+def check_position(given: object, name: str) -> tuple[Cells, Cells]:
+    """The solution of a board or stack, and the view of what it shows already."""
+    board = to_cells(check_board(given, name))
+    return check_shown(board, name), board * (board != MINE)

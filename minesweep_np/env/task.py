@@ -79,8 +79,7 @@ class Task:
         if not options or options.get("mines") is None:
             return None
         name, shape = 'options["mines"]', (*stack, *self.level[:2])
-        mines = check_mines(options["mines"], name)
-        solution, view = check_position(mines.cells if mines.mark == MINE else mines.mask(), name)
+        solution, view = check_position(check_mines(options["mines"], name).board(), name)
         if view.shape not in (shape, shape[-2:]):
             raise BoardError(f"{name} has shape {view.shape}; expected {shape}")
         if not ((view == HIDDEN) & (solution != MINE)).any(axis=(-2, -1)).all():

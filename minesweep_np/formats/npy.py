@@ -9,11 +9,11 @@ from typing import IO
 import numpy as np
 from numpy.lib import format as npy_format
 
-from ..cells import MAX_CELLS, MINE, Array, Cells
+from ..cells import MAX_CELLS, Array, Cells
 from ..errors import BoardError
-from ..inputs.boards import check_mines, to_cells
+from ..inputs.boards import check_mines
 from ..operations import as_stack
-from ..positions import check_position
+from ..positions import check_shown
 from .faults import Fault, check_claimed_size
 
 NPY_MAGIC, ZIP_MAGIC = b"\x93NUMPY", (b"PK\x03\x04", b"PK\x05\x06")
@@ -30,9 +30,8 @@ def write(boards: Cells) -> bytes:
 def read(file: IO[bytes], name: str = "the array", room: int = MAX_CELLS) -> list[Cells]:
     array = _read_array(file, name, room)
     try:
-        mines = check_mines(array, name)
-        boards = to_cells(array if mines.mark == MINE else mines.mask())
-        check_position(boards, name)
+        boards = check_mines(array, name).board()
+        check_shown(boards, name)
     except BoardError as error:
         raise Fault(str(error)) from None
     return list(as_stack(boards))

@@ -9,7 +9,7 @@ from numpy.typing import ArrayLike
 from ..cells import Cells
 from ..inputs.boards import check_board, to_cells
 from ..inputs.options import check_choice
-from ..positions import check_position
+from ..positions import check_shown
 from . import brackets, mbf, npy, tables
 from .atomic import write_atomically
 from .decoding import check_text_size
@@ -56,7 +56,7 @@ def save(path: str | os.PathLike[str], board: ArrayLike, *, format: str | None =
     if format is not None:
         check_choice(format, [*TEXT_WRITERS, *BINARY_WRITERS], "format")
     cells = to_cells(check_board(board))
-    check_position(cells, "board")
+    check_shown(cells, "board")
     with in_file(os.fspath(path)):
         data = _encode(cells, format or _format_of(Path(path).suffix.lower()))
     write_atomically(path, data)

@@ -31,6 +31,10 @@ class Mines(NamedTuple):
         """The C-ordered mine mask of some of the boards."""
         return marked(self.cells[chunk], self.mark)
 
+    def board(self) -> Cells:
+        """All the boards as cells, with whatever they show."""
+        return to_cells(self.cells if self.mark == MINE else self.mask())
+
 
 def as_board(board: ArrayLike) -> Board:
     """Check a board, a bool mine mask or a stack of either, and return it as a board.
