@@ -13,7 +13,7 @@ from ..games.single import Game
 from ..inputs.arrays import check_single, to_array
 from ..inputs.boards import check_drawable, to_cells
 from ..inputs.clicks import check_click, check_mask
-from ..inputs.grids import check_grid, holds_text
+from ..inputs.grids import Grid, check_grid, holds_text
 from ..operations import RevealSteps
 from .looks import CELL_LOOKS, COUNT_LOOKS, GRID_LOOKS, MASK_LOOKS, REGIONS, Look, region_looks
 
@@ -55,7 +55,7 @@ def board_panel(board: Array, title: str = "") -> Panel:
 
 
 def _grid_panel(grid: Array) -> Panel:
-    return Panel(check_grid(grid).walls().astype(np.uint8), GRID_LOOKS)
+    return Panel(Grid(grid).walls().astype(np.uint8), GRID_LOOKS)
 
 
 def _first_indices(stack: Shape) -> list[Shape]:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from ..cells import Array, Mask
+from ..cells import Mask
 from .glyphs import glyph, text_glyph
 from .layout import AXIS, LEAST_CELL, Layout, arrange, label_width
 from .looks import FAINT, GRID, HIGHLIGHT, PAPER, Look
@@ -41,7 +41,7 @@ def draw(panels: list[Panel]) -> Pixels:
 def draw_board(panel: Panel, layout: Layout) -> Pixels:
     """One panel's cells and highlight."""
     if layout.cell >= LEAST_CELL:
-        pixels = draw_cells(panel.cells, panel.looks, int(layout.cell))
+        pixels = draw_cells(panel, int(layout.cell))
     else:
         pixels = _overview(panel, layout)
     if panel.highlight is not None:
@@ -54,10 +54,10 @@ def draw_board(panel: Panel, layout: Layout) -> Pixels:
     return pixels
 
 
-def draw_cells(cells: Array, looks: list[Look], size: int) -> Pixels:
+def draw_cells(panel: Panel, size: int) -> Pixels:
     """A board with `size` pixels a cell."""
-    rows, cols = cells.shape
-    tiles: Pixels = np.stack([_tile(look, size) for look in looks])[cells]
+    rows, cols = panel.cells.shape
+    tiles: Pixels = np.stack([_tile(look, size) for look in panel.looks])[panel.cells]
     return tiles.swapaxes(1, 2).reshape(rows * size, cols * size, 3)
 
 

@@ -10,7 +10,7 @@ from gymnasium import spaces
 
 from ..cells import EXPLODED, HIDDEN, MINE, Array, Cells, Shape
 from ..display import raster
-from ..display.looks import CELL_LOOKS
+from ..display.panels import board_panel
 from ..errors import BoardError, ClickError
 from ..formats.text import to_text
 from ..generation import Rule, check_first_click
@@ -88,7 +88,7 @@ class Task:
 
     def render(self, view: Cells) -> Any:
         if self.render_mode == "rgb_array":
-            return raster.draw_cells(view - EXPLODED, CELL_LOOKS, CELL_PIXELS)
+            return raster.draw_cells(board_panel(view), CELL_PIXELS)
         return to_text(view) if self.render_mode else None
 
 
