@@ -162,7 +162,8 @@ def test_ctrl_c_stops_an_endless_survey(workers, small_blocks, monkeypatch):
 
 
 def test_memory_is_constant_in_n():
-    few, many = (peak_bytes(lambda n=n: ms.survey("expert", n)) for n in (20_000, 200_000))
+    # With this seed, only the long run has a block that takes an extra round of contraction.
+    few, many = (peak_bytes(lambda n=n: ms.survey("expert", n, rng=0)) for n in (20_000, 200_000))
     assert many < 1.1 * few
 
 

@@ -14,11 +14,9 @@ def components(nodes: int, low: Indices, high: Indices) -> tuple[int, Indices]:
 
     Edge i joins `low[i]` to `high[i]`, the larger of the two.
     """
-    parent = np.arange(nodes)
     if not len(low):
-        return nodes, parent
-    np.minimum.at(parent, high, low)
-    trees, tree = _number_trees(parent)
+        return nodes, np.arange(nodes)
+    trees, tree = _hook_into_trees(nodes, low, high)
     one, other = tree.take(low), tree.take(high)
     crossing = (one != other).nonzero()[0]
     one, other = one.take(crossing), other.take(crossing)
@@ -26,8 +24,10 @@ def components(nodes: int, low: Indices, high: Indices) -> tuple[int, Indices]:
     return count, component.take(tree)
 
 
-def _number_trees(parent: Indices) -> tuple[int, Indices]:
-    number = np.arange(len(parent))
+def _hook_into_trees(nodes: int, low: Indices, high: Indices) -> tuple[int, Indices]:
+    """The number of trees, and each node's tree."""
+    parent, number = np.arange(nodes), np.arange(nodes)
+    np.minimum.at(parent, high, low)
     roots = (parent == number).nonzero()[0]
     while True:  # each jump halves every path to a root
         grandparent = parent.take(parent)
