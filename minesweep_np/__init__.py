@@ -3,10 +3,14 @@
 The names in `__all__` here, in `puzzles` and in `env` are the API; the rest may change.
 """
 
-from . import puzzles
-from .cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE
+from . import _moved, puzzles  # noqa: F401
+from .base.cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE
+from .base.inputs.boards import as_board
+from .boards.generation import random_mines
+from .boards.levels import Level
+from .boards.stats import board_stats, count_islands
+from .boards.surveys import survey
 from .display.picture import show
-from .display.play import play
 from .errors import BoardError, ClickError, FormatError, MineError, MinesweepError
 from .formats.reading import load, load_all, parse
 from .formats.text import to_text
@@ -14,13 +18,9 @@ from .formats.writing import save
 from .games.batch import GameBatch
 from .games.rules import Status
 from .games.single import Game
-from .generation import random_mines
-from .inputs.boards import as_board
-from .levels import Level
 from .operations import capture_surrounded, count_adjacent, reveal, reveal_steps
 from .puzzles import revealMinesweeper
-from .stats import board_stats, count_islands
-from .surveys import survey
+from .widget.play import play
 
 __version__ = "0.1.0"
 

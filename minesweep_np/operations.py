@@ -6,12 +6,12 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .cells import Array, Board, Cells, Mask
-from .chunks import Chunk, for_each_chunk
-from .inputs.boards import check_board, check_mines, to_cells
-from .inputs.clicks import check_safe_clicks, flat
-from .inputs.grids import Grid, check_grid, write_walls
-from .inputs.options import check_choice, check_integer, check_out, check_workers, safe_to_read
+from .base.cells import Array, Board, Cells, Mask
+from .base.chunks import Chunk, for_each_chunk
+from .base.inputs.boards import check_board, check_mines, to_cells
+from .base.inputs.clicks import check_safe_clicks, flat
+from .base.inputs.grids import Grid, check_grid, write_walls
+from .base.inputs.options import check_choice, check_integer, check_out, check_workers, safe_to_read
 from .kernels import Kernel, loop, ndimage, packed
 
 Method: TypeAlias = Literal["ndimage", "packed", "loop"]

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from .cells import BLANK, HIDDEN, MINE, Cells, Mask, Shape
-from .inputs.arrays import bad_cell, first_where
-from .inputs.boards import check_board, to_cells
+from .base.cells import BLANK, HIDDEN, MINE, Cells, Mask, Shape
+from .base.inputs.arrays import bad_cell, first_where
+from .base.inputs.boards import check_board, to_cells
 from .operations import Method, count_adjacent
 
 

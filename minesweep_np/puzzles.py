@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from .inputs.arrays import check_single
+from .base.inputs.arrays import check_single
 from .operations import capture_surrounded, count_adjacent, reveal
 
 __all__ = ["revealMinesweeper", "solution", "solve"]

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 import minesweep_np as ms
-from minesweep_np import sampling
+from minesweep_np.boards import sampling
 
 from .boards import assert_same, every_mask
 

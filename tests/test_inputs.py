@@ -59,7 +59,7 @@ def test_zeros_and_ones_are_mines_but_not_a_board(dtype):
 
 
 def test_a_stack_is_judged_as_a_whole(monkeypatch):
-    monkeypatch.setattr("minesweep_np.inputs.arrays.CHUNK_CELLS", 2)
+    monkeypatch.setattr("minesweep_np.base.inputs.arrays.CHUNK_CELLS", 2)
     monkeypatch.setattr("minesweep_np.kernels.ndimage.CHUNK_CELLS", 2)
     stack = drawn("1. ..  .. .*").reshape(2, 2, 2)
     assert_same(ms.count_adjacent(stack), drawn("00 00  11 10").reshape(2, 2, 2))

@@ -18,7 +18,7 @@ def test_peak_memory_of_a_large_reveal(method, bytes_a_cell, density, rng):
 @pytest.mark.parametrize("dtype", [np.int8, np.int16])
 def test_scratch_does_not_grow_with_a_stack(method, dtype, rng, monkeypatch):
     monkeypatch.setattr(f"minesweep_np.kernels.{method}.CHUNK_CELLS", 100 * 480)
-    monkeypatch.setattr("minesweep_np.inputs.arrays.CHUNK_CELLS", 100 * 480)
+    monkeypatch.setattr("minesweep_np.base.inputs.arrays.CHUNK_CELLS", 100 * 480)
 
     def scratch(length):
         boards = -(rng.random((length, 16, 30)) < 0.3).astype(dtype)

@@ -9,7 +9,7 @@ import pytest
 from scipy.sparse import coo_array, csgraph
 
 import minesweep_np as ms
-from minesweep_np import threads
+from minesweep_np.base import threads
 from minesweep_np.kernels import packed
 from minesweep_np.kernels.packed import bands, byte_strips, flood, graph, integer, openings, tiles
 

@@ -9,8 +9,8 @@ from distributed import Client, LocalCluster
 from matplotlib import pyplot
 
 import minesweep_np as ms
-from minesweep_np import surveys
-from minesweep_np.display import progress
+from minesweep_np.base import progress
+from minesweep_np.boards import surveys
 
 from .boards import assert_same, peak_bytes
 

@@ -5,7 +5,7 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from .. import __version__
-from ..generation import CLEAR_SIDE
+from ..boards.generation import CLEAR_SIDE
 from ..operations import KERNELS
 from . import commands
 

@@ -9,14 +9,15 @@ from functools import partial
 
 import numpy as np
 
-from .. import operations, surveys
-from ..cells import MINE, Array, Cells
+from .. import operations
+from ..base.cells import MINE, Array, Cells
+from ..boards import surveys
+from ..boards.generation import random_mines
+from ..boards.levels import LevelLike
+from ..boards.stats import board_stats, count_islands
 from ..errors import FormatError
 from ..formats.reading import Source, load_all, load_grids
-from ..generation import random_mines
-from ..levels import LevelLike
 from ..positions import solve
-from ..stats import board_stats, count_islands
 from . import output
 
 

@@ -6,9 +6,9 @@ import sys
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from ..cells import Array
+from ..base.atomic import write_atomically
+from ..base.cells import Array
 from ..errors import FormatError
-from ..formats.atomic import write_atomically
 from ..formats.text import to_text
 from ..formats.writing import save
 

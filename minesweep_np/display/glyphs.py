@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..cells import Mask
+from ..base.cells import Mask
 
 _NAMES = [*"0123456789XO", "mine", "flag"]
 _SHEET = """

@@ -6,14 +6,12 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..cells import EXPLODED, Array, Mask, Shape
+from ..base.cells import EXPLODED, Array, Mask, Shape
+from ..base.inputs.arrays import check_single, to_array
+from ..base.inputs.boards import check_drawable, to_cells
+from ..base.inputs.clicks import check_click, check_mask
+from ..base.inputs.grids import Grid, check_grid, holds_text
 from ..errors import BoardError
-from ..games.batch import GameBatch
-from ..games.single import Game
-from ..inputs.arrays import check_single, to_array
-from ..inputs.boards import check_drawable, to_cells
-from ..inputs.clicks import check_click, check_mask
-from ..inputs.grids import Grid, check_grid, holds_text
 from ..operations import RevealSteps
 from .looks import CELL_LOOKS, COUNT_LOOKS, GRID_LOOKS, MASK_LOOKS, REGIONS, Look, region_looks
 
@@ -34,7 +32,8 @@ def to_panels(thing: Any, highlight: object) -> tuple[list[Panel], str]:
         check_single(thing.result.shape, "the board of these steps")
         mask = _highlight_mask(highlight, thing.result.shape)
         return [panel._replace(highlight=mask) for panel in _stages(thing)], ""
-    array = to_array(thing.view if isinstance(thing, Game | GameBatch) else thing, "thing")
+    view = getattr(thing, "view", None)  # an array's own `view` is a method
+    array = to_array(view if isinstance(view, np.ndarray) else thing, "thing")
     is_grid = holds_text(array)
     array = check_grid(array, "thing").cells if is_grid else check_drawable(array, "thing")
     mask = _highlight_mask(highlight, array.shape)

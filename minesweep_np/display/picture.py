@@ -5,7 +5,7 @@ from pathlib import Path
 
 from numpy.typing import ArrayLike
 
-from ..formats.atomic import write_atomically
+from ..base.atomic import write_atomically
 from ..formats.text import spell
 from . import raster, svg
 from .panels import Panel, to_panels

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from ..cells import Mask
+from ..base.cells import Mask
 from .glyphs import glyph, text_glyph
 from .layout import AXIS, LEAST_CELL, Layout, arrange, label_width
 from .looks import FAINT, GRID, HIGHLIGHT, PAPER, Look

@@ -7,7 +7,7 @@ import textwrap
 
 import numpy as np
 
-from ..cells import Mask
+from ..base.cells import Mask
 from . import raster
 from .layout import AXIS, CELL, LEAST_CELL, MARGIN, Layout, arrange, label_width
 from .looks import FAINT, GRID, HIGHLIGHT, PAPER, TEXT, Look

@@ -1,6 +1,6 @@
 """Gymnasium environments. Importing this module registers ``Minesweeper-v0``."""
 
-from ..extras import require
+from ..base.extras import require
 
 _gymnasium = require("gymnasium", "gym")
 

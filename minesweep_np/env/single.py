@@ -6,11 +6,11 @@ from typing import Any
 import gymnasium
 import numpy as np
 
-from ..cells import Cells, Mask
+from ..base.cells import Cells, Mask
+from ..boards.generation import Rule
+from ..boards.levels import LevelLike
 from ..games.rules import Status, as_played_board
 from ..games.single import Game
-from ..generation import Rule
-from ..levels import LevelLike
 from .task import METADATA, Task, action_mask, observe
 
 

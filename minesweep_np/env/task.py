@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from ..cells import EXPLODED, HIDDEN, MINE, Array, Cells, Shape
+from ..base.cells import EXPLODED, HIDDEN, MINE, Array, Cells, Shape
+from ..base.inputs.boards import check_mines
+from ..base.inputs.clicks import check_indices, flat
+from ..base.inputs.options import check_choice
+from ..boards.generation import Rule, check_first_click
+from ..boards.levels import LevelLike, as_level
 from ..display import raster
 from ..display.panels import board_panel
 from ..errors import BoardError, ClickError
 from ..formats.text import to_text
-from ..generation import Rule, check_first_click
-from ..inputs.boards import check_mines
-from ..inputs.clicks import check_indices, flat
-from ..inputs.options import check_choice
-from ..levels import LevelLike, as_level
 from ..positions import check_position
 
 METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array"], "render_fps": 4}

@@ -8,12 +8,12 @@ import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 
-from ..cells import Array, Cells, Mask
+from ..base.cells import Array, Cells, Mask
+from ..base.inputs.clicks import check_mask
+from ..base.inputs.options import check_integer
+from ..boards.generation import Rule
+from ..boards.levels import LevelLike
 from ..games.table import Table
-from ..generation import Rule
-from ..inputs.clicks import check_mask
-from ..inputs.options import check_integer
-from ..levels import LevelLike
 from .task import METADATA, Task, action_mask, observe
 
 

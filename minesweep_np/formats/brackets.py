@@ -8,7 +8,7 @@ import json
 import re
 from typing import NamedTuple, TypeAlias
 
-from ..cells import Cells
+from ..base.cells import Cells
 from .alphabets import Alphabet
 from .faults import Fault, quote
 from .sheets import SHORTENED, Sheet, make_sheet

@@ -4,7 +4,7 @@ import reprlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..cells import MAX_CELLS
+from ..base.cells import MAX_CELLS
 from ..errors import FormatError
 
 

@@ -5,7 +5,7 @@ import struct
 
 import numpy as np
 
-from ..cells import HIDDEN, MINE, Cells
+from ..base.cells import HIDDEN, MINE, Cells
 from .faults import Fault, check_claimed_size
 
 _HEADER = struct.Struct(">BBH")

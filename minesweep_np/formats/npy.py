@@ -9,9 +9,9 @@ from typing import IO
 import numpy as np
 from numpy.lib import format as npy_format
 
-from ..cells import MAX_CELLS, Array, Cells
+from ..base.cells import MAX_CELLS, Array, Cells
+from ..base.inputs.boards import check_mines
 from ..errors import BoardError
-from ..inputs.boards import check_mines
 from ..operations import as_stack
 from ..positions import check_shown
 from .faults import Fault, check_claimed_size

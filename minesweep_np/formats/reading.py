@@ -7,8 +7,8 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any, TypeAlias
 
-from ..cells import Cells, Mask
-from ..inputs.options import check_choice
+from ..base.cells import Cells, Mask
+from ..base.inputs.options import check_choice
 from . import brackets, mbf, npy, rawvf, splitting
 from .alphabets import BOARD, GRID
 from .decoding import check_text_size, decode, normalise

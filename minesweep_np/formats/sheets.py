@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..cells import HIDDEN, MINE, Array, Cells, Shape
-from ..inputs.arrays import first_where
+from ..base.cells import HIDDEN, MINE, Array, Cells, Shape
+from ..base.inputs.arrays import first_where
 from ..positions import first_contradiction, solve
 from .alphabets import EMPTY, SAFE, STAR, UNKNOWN, Alphabet
 from .faults import Fault, quote

@@ -3,7 +3,7 @@
 import csv
 import re
 
-from ..cells import Cells
+from ..base.cells import Cells
 from .alphabets import EMPTY, SAFE, STAR, UNKNOWN
 from .faults import Fault
 from .sheets import Sheet, make_sheet

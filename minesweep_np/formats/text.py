@@ -3,10 +3,10 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..cells import EXPLODED, Array
-from ..inputs.arrays import to_array
-from ..inputs.boards import check_drawable, to_cells
-from ..inputs.grids import check_grid, holds_text
+from ..base.cells import EXPLODED, Array
+from ..base.inputs.arrays import to_array
+from ..base.inputs.boards import check_drawable, to_cells
+from ..base.inputs.grids import check_grid, holds_text
 
 SYMBOLS = "!F_*.12345678"  # for the cell values from EXPLODED up
 

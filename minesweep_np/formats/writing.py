@@ -6,12 +6,12 @@ from pathlib import Path
 
 from numpy.typing import ArrayLike
 
-from ..cells import Cells
-from ..inputs.boards import check_board, to_cells
-from ..inputs.options import check_choice
+from ..base.atomic import write_atomically
+from ..base.cells import Cells
+from ..base.inputs.boards import check_board, to_cells
+from ..base.inputs.options import check_choice
 from ..positions import check_shown
 from . import brackets, mbf, npy, tables
-from .atomic import write_atomically
 from .decoding import check_text_size
 from .faults import Fault, in_file
 from .text import to_text

@@ -6,12 +6,13 @@ from typing import Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..cells import Cells, Indices, Mask
+from ..base.cells import Cells, Indices, Mask
+from ..base.inputs.clicks import check_clicks, check_mask, flat
+from ..base.inputs.options import check_integer, check_size
+from ..boards.generation import Rule, Seed
+from ..boards.levels import LevelLike
+from ..display.picture import show
 from ..errors import BoardError
-from ..generation import Rule, Seed
-from ..inputs.clicks import check_clicks, check_mask, flat
-from ..inputs.options import check_integer, check_size
-from ..levels import LevelLike
 from ..positions import check_position
 from .rules import Status, playable_level, read_only
 from .table import Table
@@ -133,6 +134,4 @@ class GameBatch:
         return f"<GameBatch of {self._summary()}>"
 
     def _repr_svg_(self) -> str:
-        from ..display.picture import show
-
         return show(self, caption=self._summary())._repr_svg_()

@@ -5,7 +5,7 @@ from typing import Self
 
 import numpy as np
 
-from ..cells import BLANK, Cells, Indices
+from ..base.cells import BLANK, Cells, Indices
 from ..kernels import ndimage
 
 FEW_ZEROS = 32  # up to here, one sort costs less than a pass for each neighbour

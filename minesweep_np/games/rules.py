@@ -4,9 +4,9 @@ from enum import IntEnum
 
 import numpy as np
 
-from ..cells import EXPLODED, FLAG, HIDDEN, MINE, Cells, Mask
-from ..generation import check_first_click
-from ..levels import Level, LevelLike, as_level
+from ..base.cells import EXPLODED, FLAG, HIDDEN, MINE, Cells, Mask
+from ..boards.generation import check_first_click
+from ..boards.levels import Level, LevelLike, as_level
 
 
 class Status(IntEnum):

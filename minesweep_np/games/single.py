@@ -7,11 +7,12 @@ from typing import Any, NamedTuple, Self
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE, Cells, Indices
-from ..generation import Rule, Seed, random_mines
-from ..inputs.arrays import check_single
-from ..inputs.clicks import check_click, check_mask
-from ..levels import Level, LevelLike
+from ..base.cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE, Cells, Indices
+from ..base.inputs.arrays import check_single
+from ..base.inputs.clicks import check_click, check_mask
+from ..boards.generation import Rule, Seed, random_mines
+from ..boards.levels import Level, LevelLike
+from ..display.picture import show
 from ..positions import check_position, solve
 from .minefield import Minefield, framed, square_offsets
 from .rules import (
@@ -231,11 +232,7 @@ class Game:
         return f"{rows}×{cols}, {self.status.name.lower()}, mines left: {self.mines_left}"
 
     def __repr__(self) -> str:
-        from ..display.picture import show
-
         return f"<Game {self._summary()}>\n{show(self)!r}"
 
     def _repr_svg_(self) -> str:
-        from ..display.picture import show
-
         return show(self, caption=self._summary())._repr_svg_()

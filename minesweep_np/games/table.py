@@ -5,10 +5,10 @@
 
 import numpy as np
 
-from ..cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE, Cells, Indices, Mask, Shape
-from ..generation import Rule, random_mines
+from ..base.cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE, Cells, Indices, Mask, Shape
+from ..boards.generation import Rule, random_mines
+from ..boards.levels import Level
 from ..kernels.packed.openings import spread
-from ..levels import Level
 from ..positions import solve
 from .rules import Status, as_played_board, is_covered, with_mines_shown
 

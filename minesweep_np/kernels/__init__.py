@@ -6,7 +6,7 @@ Each has the same functions. Their arrays are C-ordered, non-empty stacks of sha
 
 from typing import Protocol
 
-from ..cells import Cells, Indices, Mask
+from ..base.cells import Cells, Indices, Mask
 
 
 class Kernel(Protocol):

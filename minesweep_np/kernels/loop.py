@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ..cells import BLANK, MINE, Cells, Indices, Mask
+from ..base.cells import BLANK, MINE, Cells, Indices, Mask
 
 Offsets: TypeAlias = tuple[tuple[int, int], ...]
 

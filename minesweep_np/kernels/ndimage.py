@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from ..cells import BLANK, MINE, Cells, Indices, Mask
+from ..base.cells import BLANK, MINE, Cells, Indices, Mask
 from .number import reveal_number
 
 CHUNK_CELLS = 1 << 20

@@ -1,6 +1,6 @@
 """A click on a number, which never spreads and so needs no pass over the board but a copy."""
 
-from ..cells import MINE, Cells, around
+from ..base.cells import MINE, Cells, around
 
 
 def reveal_number(board: Cells, row: int, col: int, out: Cells) -> bool:

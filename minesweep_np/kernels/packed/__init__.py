@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...cells import Array, Cells, Indices, Mask
+from ...base.cells import Array, Cells, Indices, Mask
 from .. import ndimage
 from ..number import reveal_number
 from . import byte_strips, integer, openings, regions

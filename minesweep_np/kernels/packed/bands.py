@@ -6,8 +6,8 @@ order, and pairing those up joins the bands' regions.
 
 import numpy as np
 
-from ...cells import Indices
-from ...threads import run
+from ...base.cells import Indices
+from ...base.threads import run
 from .graph import components
 from .planes import Plane, word_bits
 from .strips import Layout, Strips

@@ -6,7 +6,7 @@ calls are what costs.
 
 import numpy as np
 
-from ...cells import MINE, Cells, Indices, Mask
+from ...base.cells import MINE, Cells, Indices, Mask
 from .graph import components
 from .tiles import square_sums
 from .window import Rim

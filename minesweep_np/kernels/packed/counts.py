@@ -6,8 +6,8 @@ edge, where the one true neighbour is copied in afterwards.
 
 import numpy as np
 
-from ...cells import Cells, Mask
-from ...chunks import Chunk
+from ...base.cells import Cells, Mask
+from ...base.chunks import Chunk
 from .tiles import for_each_tile
 
 

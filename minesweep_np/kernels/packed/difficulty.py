@@ -5,7 +5,7 @@ A *lone* cell is safe but in no opening, so it takes a click of its own.
 
 import numpy as np
 
-from ...cells import Indices, Mask
+from ...base.cells import Indices, Mask
 from . import planes
 from .bands import count_regions
 from .planes import Plane

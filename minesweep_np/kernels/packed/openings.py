@@ -6,8 +6,8 @@ in `out` while the area is found, so the only scratch as large as the stack is p
 
 import numpy as np
 
-from ...cells import MINE, Cells, Indices, Mask
-from ...chunks import Chunk
+from ...base.cells import MINE, Cells, Indices, Mask
+from ...base.chunks import Chunk
 from . import planes
 from .flood import flood
 from .planes import Plane

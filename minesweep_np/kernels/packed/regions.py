@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ...cells import Mask
+from ...base.cells import Mask
 from . import planes
 from .flood import flood
 from .strips import ANY_CELLS

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...cells import Indices, Mask
+from ...base.cells import Indices, Mask
 from .graph import components
 from .planes import Plane, lowest_bits, shift_east
 

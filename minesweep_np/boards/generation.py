@@ -5,11 +5,11 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from .cells import Indices, Mask, Shape
-from .chunks import chunks
-from .errors import BoardError
-from .inputs.clicks import check_click_pair, flat
-from .inputs.options import check_choice, check_size
+from ..base.cells import Indices, Mask, Shape
+from ..base.chunks import chunks
+from ..base.inputs.clicks import check_click_pair, flat
+from ..base.inputs.options import check_choice, check_size
+from ..errors import BoardError
 from .levels import Level, LevelLike, as_level
 from .sampling import choose
 

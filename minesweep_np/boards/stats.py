@@ -7,13 +7,13 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .cells import Indices, Mask
-from .chunks import Chunk, for_each_chunk
-from .inputs.boards import check_mines
-from .inputs.options import check_workers
-from .kernels import packed
-from .kernels.packed import difficulty
-from .operations import as_stack
+from ..base.cells import Indices, Mask
+from ..base.chunks import Chunk, for_each_chunk
+from ..base.inputs.boards import check_mines
+from ..base.inputs.options import check_workers
+from ..kernels import packed
+from ..kernels.packed import difficulty
+from ..operations import as_stack
 
 
 @dataclass(frozen=True)

@@ -11,8 +11,10 @@ from typing import Any, Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
+from ..base.inputs.options import check_choice, check_integer, check_workers
+from ..base.progress import progress_bar
+from .charts import plot_histogram
 from .generation import Rule, Seed, check_first_click, random_mines
-from .inputs.options import check_choice, check_integer, check_workers
 from .levels import Level, LevelLike, as_level
 from .stats import board_stats
 
@@ -58,8 +60,6 @@ class Survey:
 
     def plot(self, name: Name, *, ax: Any = None) -> Any:
         """Draw a histogram with matplotlib, on `ax` or a new figure, and return the axes."""
-        from .display.charts import plot_histogram
-
         rows, cols, mines = self.level
         title = f"{self.n:,} boards of {rows}×{cols} with {mines} mines"
         label = {"bbbv": "3BV"}.get(name, name)
@@ -113,8 +113,6 @@ def survey(
     >>> survey((2, 2, 1), 1000).bbbv
     array([   0,    0,    0, 1000])
     """
-    from .display.progress import progress_bar
-
     level, n, workers = as_level(level), check_integer(n, "n"), check_workers(workers)
     if n < 1:
         raise ValueError(f"n is {n}; a survey needs at least one board")

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from typing import Any
 
-from ..extras import require
+from .extras import require
 
 PATIENCE = 1.0  # seconds that a run may take before it counts as long
 

@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 
 import numpy as np
 
+from ...errors import BoardError
 from ..cells import Array, Shape
-from ..errors import BoardError
 
 Choice = TypeVar("Choice")
 

@@ -6,11 +6,11 @@ from typing import Any
 import anywidget
 import traitlets
 
+from ..display.layout import CELL
+from ..display.looks import CELL_LOOKS, FAINT, GRID, HIGHLIGHT, OPEN, PAPER, TEXT
+from ..display.svg import FONT, draw_cell
 from ..formats.text import to_text
 from ..games.single import Game
-from .layout import CELL
-from .looks import CELL_LOOKS, FAINT, GRID, HIGHLIGHT, OPEN, PAPER, TEXT
-from .svg import FONT, draw_cell
 
 _THEME = {
     "cell": f"{CELL}px",

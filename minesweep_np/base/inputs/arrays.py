@@ -6,9 +6,9 @@ from typing import Any
 
 import numpy as np
 
+from ...errors import BoardError
 from ..cells import MAX_CELLS, Array, Mask, Shape
 from ..chunks import Chunk, chunks
-from ..errors import BoardError
 
 CHUNK_CELLS = 1 << 20
 

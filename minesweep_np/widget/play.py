@@ -2,10 +2,10 @@
 
 from typing import TYPE_CHECKING
 
+from ..base.extras import require
+from ..boards.levels import LevelLike, as_level
 from ..errors import BoardError
-from ..extras import require
 from ..games.single import Game
-from ..levels import LevelLike, as_level
 
 if TYPE_CHECKING:
     from .widget import GameWidget

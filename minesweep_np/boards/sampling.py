@@ -5,7 +5,7 @@ Which sampler runs, and how it draws, decides the boards that a seed gives. Test
 
 import numpy as np
 
-from .cells import Mask
+from ..base.cells import Mask
 
 ROUND_COST = 1000  # NumPy's overhead for one of Floyd's rounds, in cells shuffled
 LARGE_BOARD = 1 << 15

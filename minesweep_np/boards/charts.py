@@ -4,9 +4,9 @@ from typing import Any
 
 import numpy as np
 
-from ..cells import Array
-from ..extras import require
-from .looks import HIGHLIGHT
+from ..base.cells import Array
+from ..base.extras import require
+from ..display.looks import HIGHLIGHT
 
 
 def plot_histogram(counts: Array, mean: float, label: str, title: str, ax: Any) -> Any:

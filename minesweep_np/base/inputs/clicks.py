@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
+from ...errors import BoardError, ClickError, MineError
 from ..cells import MINE, Array, Indices, Mask, Shape
 from ..chunks import chunks
-from ..errors import BoardError, ClickError, MineError
 from .arrays import first_in_chunk, first_where, place, to_array
 from .options import check_integer
 

@@ -5,9 +5,9 @@ from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
 
-from .errors import BoardError
-from .inputs.arrays import check_shape
-from .inputs.options import check_integer
+from ..base.inputs.arrays import check_shape
+from ..base.inputs.options import check_integer
+from ..errors import BoardError
 
 
 class _Fields(NamedTuple):

@@ -1,0 +1,20 @@
+"""Keep importable the places where released pickles and programs look for classes that moved."""
+
+import sys
+from types import ModuleType
+
+from .boards.levels import Level
+from .boards.stats import BoardStats
+from .boards.surveys import Survey
+
+MOVED: dict[str, type] = {
+    "levels.Level": Level,
+    "stats.BoardStats": BoardStats,
+    "surveys.Survey": Survey,
+}
+
+for path, cls in MOVED.items():
+    package, stem, name = f"{__package__}.{path}".rsplit(".", 2)
+    module = sys.modules.setdefault(f"{package}.{stem}", ModuleType(f"{package}.{stem}"))
+    setattr(module, name, cls)
+    setattr(sys.modules[package], stem, module)

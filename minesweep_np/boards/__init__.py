@@ -1,0 +1,1 @@
+"""Fair random boards, and how hard they are."""

@@ -1,0 +1,1 @@
+"""The clickable game for Jupyter."""

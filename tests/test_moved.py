@@ -1,0 +1,40 @@
+"""What the first release pickled opens, and plays on."""
+
+import pickle
+from pathlib import Path
+
+import pytest
+
+import minesweep_np as ms
+
+
+@pytest.fixture
+def kept():
+    return pickle.loads((Path(__file__).parent / "samples" / "version-1.pickle").read_bytes())
+
+
+def test_released_games_play_on(kept):
+    game = kept["game"]
+    assert ms.to_text(game.view).split() == ["_1F.", "_1.."]
+    assert (game.undo(), game.mines_left, game.reveal(1, 2)) == (True, 1, 1)
+    assert kept["undealt"].reveal(0, 0) == 1
+    assert kept["batch"].reveal(0, 0).tolist() == [1, 0]
+    assert kept["batch"].status.tolist() == [ms.Status.WON, ms.Status.LOST]
+    assert kept["dealt_batch"].reveal(0, 0).tolist() == [1, 1]
+
+
+def test_released_results_keep_their_values(kept):
+    assert kept["level"] == ms.Level(8, 8, 10)
+    assert kept["stats"] == ms.board_stats([[0, 0, 1, 0, 1, 0]])
+    assert kept["survey"].mean("bbbv") == 3
+    assert kept["steps"].result.tolist() == [[-2, 1, -1]]
+    again = ms.show([[-2, 1, -1]], highlight=(0, 0), caption="kept")
+    assert kept["picture"]._repr_svg_() == again._repr_svg_()
+
+
+def test_released_modules_still_import():
+    import minesweep_np.levels
+    from minesweep_np.stats import BoardStats
+
+    assert minesweep_np.levels.Level is ms.Level
+    assert isinstance(ms.board_stats([[0]]), BoardStats)
