@@ -3,7 +3,10 @@
 The names in `__all__` here, in `puzzles` and in `env` are the API; the rest may change.
 """
 
-from . import _moved, puzzles  # noqa: F401
+from . import (
+    _moved,
+    puzzles,
+)
 from .base.cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE
 from .base.inputs.boards import as_board
 from .boards.generation import random_mines

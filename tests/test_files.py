@@ -9,7 +9,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import minesweep_np as ms
-from minesweep_np.formats import decoding
+from minesweep_np.formats.parsing import decoding
 
 from .boards import assert_same, drawn, every_mask, peak_bytes, random_clicks, solved
 from .test_text_formats import CASES

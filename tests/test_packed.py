@@ -11,7 +11,10 @@ from scipy.sparse import coo_array, csgraph
 import minesweep_np as ms
 from minesweep_np.base import threads
 from minesweep_np.kernels import packed
-from minesweep_np.kernels.packed import bands, byte_strips, flood, graph, integer, openings, tiles
+from minesweep_np.kernels.packed import openings
+from minesweep_np.kernels.packed.labelling import bands, flood, graph
+from minesweep_np.kernels.packed.small import byte_strips, integer
+from minesweep_np.kernels.packed.storage import tiles
 
 from .boards import assert_same, random_clicks, rings, serpentine, spiral
 

@@ -3,7 +3,7 @@ import pytest
 
 import minesweep_np as ms
 from minesweep_np.kernels import loop, packed
-from minesweep_np.kernels.packed import bands
+from minesweep_np.kernels.packed.labelling import bands
 
 from .boards import drawn, every_mask, rings
 

@@ -5,11 +5,11 @@ from itertools import takewhile
 
 import numpy as np
 
-from . import characters
-from .alphabets import STAR
 from .faults import Fault, check_claimed_size, quote
-from .sheets import Sheet
-from .titles import Page
+from .parsing import characters
+from .parsing.alphabets import STAR
+from .parsing.sheets import Sheet
+from .parsing.titles import Page
 
 _FIELD = re.compile(r"(?i)\s*+(width|height|mines|board)\s*+:(.*)")
 _ROW = re.compile(r"\s*+[*0]++\s*+")

@@ -9,12 +9,13 @@ from typing import IO, Any, TypeAlias
 
 from ..base.cells import Cells, Mask
 from ..base.inputs.options import check_choice
-from . import brackets, mbf, npy, rawvf, splitting
-from .alphabets import BOARD, GRID
-from .decoding import check_text_size, decode, normalise
+from . import mbf, npy, rawvf
 from .faults import Fault, in_file
-from .sheets import to_board
-from .titles import JUDGED_CHARACTERS, Page
+from .parsing import brackets, splitting
+from .parsing.alphabets import BOARD, GRID
+from .parsing.decoding import check_text_size, decode, normalise
+from .parsing.sheets import to_board
+from .parsing.titles import JUDGED_CHARACTERS, Page
 
 Source: TypeAlias = str | os.PathLike[str] | IO[Any]
 

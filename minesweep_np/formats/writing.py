@@ -11,9 +11,10 @@ from ..base.cells import Cells
 from ..base.inputs.boards import check_board, to_cells
 from ..base.inputs.options import check_choice
 from ..positions import check_shown
-from . import brackets, mbf, npy, tables
-from .decoding import check_text_size
+from . import mbf, npy
 from .faults import Fault, in_file
+from .parsing import brackets, tables
+from .parsing.decoding import check_text_size
 from .text import to_text
 
 SUFFIXES = {

@@ -5,9 +5,10 @@ import numpy as np
 from ...base.cells import Array, Cells, Indices, Mask
 from .. import ndimage
 from ..number import reveal_number
-from . import byte_strips, integer, openings, regions
+from . import openings, regions
 from .counts import count
-from .window import reveal_whole, reveal_within
+from .small import byte_strips, integer
+from .small.window import reveal_whole, reveal_within
 
 __all__ = ["CHUNK_CELLS", "capture", "count", "reveal", "reveal_stack"]
 

@@ -8,7 +8,7 @@ import numpy as np
 
 from ...base.cells import Cells, Mask
 from ...base.chunks import Chunk
-from .tiles import for_each_tile
+from .storage.tiles import for_each_tile
 
 
 def count(mines: Mask, out: Cells, workers: int) -> None:

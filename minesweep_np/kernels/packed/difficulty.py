@@ -6,10 +6,10 @@ A *lone* cell is safe but in no opening, so it takes a click of its own.
 import numpy as np
 
 from ...base.cells import Indices, Mask
-from . import planes
-from .bands import count_regions
-from .planes import Plane
-from .strips import ANY_CELLS, ZERO_CELLS
+from .labelling.bands import count_regions
+from .labelling.strips import ANY_CELLS, ZERO_CELLS
+from .storage import planes
+from .storage.planes import Plane
 
 
 def count_openings_and_lone_cells(mines: Mask, workers: int) -> tuple[Indices, Indices]:

@@ -8,11 +8,11 @@ import numpy as np
 
 from ...base.cells import MINE, Cells, Indices, Mask
 from ...base.chunks import Chunk
-from . import planes
-from .flood import flood
-from .planes import Plane
-from .strips import ZERO_CELLS
-from .tiles import for_each_tile, pad, square_sums, unpad
+from .labelling.flood import flood
+from .labelling.strips import ZERO_CELLS
+from .storage import planes
+from .storage.planes import Plane
+from .storage.tiles import for_each_tile, pad, square_sums, unpad
 
 
 def reveal(boards: Cells, rows: Indices, cols: Indices, out: Cells, workers: int) -> None:

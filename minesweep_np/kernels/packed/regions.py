@@ -3,9 +3,9 @@
 import numpy as np
 
 from ...base.cells import Mask
-from . import planes
-from .flood import flood
-from .strips import ANY_CELLS
+from .labelling.flood import flood
+from .labelling.strips import ANY_CELLS
+from .storage import planes
 
 
 def capture(walls: Mask, connectivity: int, workers: int) -> Mask:

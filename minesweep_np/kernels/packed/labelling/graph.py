@@ -6,7 +6,7 @@ graph. A node with an edge merges within two such rounds, so there are O(log n) 
 
 import numpy as np
 
-from ...base.cells import Indices
+from ....base.cells import Indices
 
 
 def components(nodes: int, low: Indices, high: Indices) -> tuple[int, Indices]:

@@ -7,7 +7,7 @@ is exact.
 from collections.abc import Callable
 from typing import TypeAlias
 
-from ...base.cells import Cells
+from ....base.cells import Cells
 
 # Whether the board goes on beyond the window's top, bottom, left and right.
 Rim: TypeAlias = tuple[bool, bool, bool, bool]

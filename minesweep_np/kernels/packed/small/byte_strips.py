@@ -6,9 +6,9 @@ calls are what costs.
 
 import numpy as np
 
-from ...base.cells import MINE, Cells, Indices, Mask
-from .graph import components
-from .tiles import square_sums
+from ....base.cells import MINE, Cells, Indices, Mask
+from ..labelling.graph import components
+from ..storage.tiles import square_sums
 from .window import Rim
 
 # With fewer mines than about this, an opening tends to span the board: no window would hold it.

@@ -4,7 +4,7 @@ import codecs
 import re
 import unicodedata
 
-from .faults import Fault
+from ..faults import Fault
 
 MOST_TEXT_BYTES = 256 * 2**20
 

@@ -2,8 +2,8 @@
 
 import re
 
+from ..faults import Fault
 from .alphabets import STAR
-from .faults import Fault
 from .sheets import Sheet, make_sheet
 from .titles import Page
 

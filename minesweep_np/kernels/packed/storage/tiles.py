@@ -8,9 +8,9 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ...base.cells import Array, Shape
-from ...base.chunks import Chunk, chunks
-from ...base.threads import IS_SHARED, run
+from ....base.cells import Array, Shape
+from ....base.chunks import Chunk, chunks
+from ....base.threads import IS_SHARED, run
 
 TILE_CELLS = 1 << 18  # a tile and its scratch arrays fit a 1 MiB cache
 THREAD_FACTOR = 4  # but threads overlap only in long calls, which is worth more

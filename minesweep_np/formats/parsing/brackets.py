@@ -8,9 +8,9 @@ import json
 import re
 from typing import NamedTuple, TypeAlias
 
-from ..base.cells import Cells
+from ...base.cells import Cells
+from ..faults import Fault, quote
 from .alphabets import Alphabet
-from .faults import Fault, quote
 from .sheets import SHORTENED, Sheet, make_sheet
 
 DEEPEST = 3  # a stack of boards of rows

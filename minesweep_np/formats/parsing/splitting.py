@@ -3,9 +3,9 @@
 from collections.abc import Callable
 from typing import TypeVar
 
+from ..faults import Fault, quote
 from . import brackets, contest, grids
 from .alphabets import Alphabet
-from .faults import Fault, quote
 from .sheets import Sheet
 from .titles import Page
 

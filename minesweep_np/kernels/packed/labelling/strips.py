@@ -12,9 +12,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...base.cells import Indices, Mask
+from ....base.cells import Indices, Mask
+from ..storage.planes import Plane, lowest_bits, shift_east
 from .graph import components
-from .planes import Plane, lowest_bits, shift_east
 
 
 class Layout(NamedTuple):

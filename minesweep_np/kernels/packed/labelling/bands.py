@@ -6,10 +6,10 @@ order, and pairing those up joins the bands' regions.
 
 import numpy as np
 
-from ...base.cells import Indices
-from ...base.threads import run
+from ....base.cells import Indices
+from ....base.threads import run
+from ..storage.planes import Plane, word_bits
 from .graph import components
-from .planes import Plane, word_bits
 from .strips import Layout, Strips
 
 BAND_COLUMNS = 1 << 20  # summed over a band's strips

@@ -6,8 +6,8 @@ length. So the rounds are limited, and the boards still growing after them are l
 
 import numpy as np
 
+from ..storage.planes import Plane, dilate
 from .bands import connected_to
-from .planes import Plane, dilate
 from .strips import Layout
 
 MOST_ROUNDS = 48

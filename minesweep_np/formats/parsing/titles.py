@@ -4,8 +4,8 @@ import re
 from collections.abc import Callable
 from functools import cached_property
 
+from ..faults import Fault, quote
 from .alphabets import Alphabet
-from .faults import Fault, quote
 
 SEPARATORS = " \t,;\"'"
 JUDGED_CHARACTERS = 2000

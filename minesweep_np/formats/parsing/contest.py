@@ -2,8 +2,8 @@
 
 import re
 
+from ..faults import Fault, check_claimed_size, quote
 from . import characters, grids
-from .faults import Fault, check_claimed_size, quote
 from .sheets import Sheet
 from .titles import Page
 

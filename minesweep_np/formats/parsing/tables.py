@@ -3,9 +3,9 @@
 import csv
 import re
 
-from ..base.cells import Cells
+from ...base.cells import Cells
+from ..faults import Fault
 from .alphabets import EMPTY, SAFE, STAR, UNKNOWN
-from .faults import Fault
 from .sheets import Sheet, make_sheet
 from .titles import Page
 

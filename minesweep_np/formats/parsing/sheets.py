@@ -5,11 +5,11 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.cells import HIDDEN, MINE, Array, Cells, Shape
-from ..base.inputs.arrays import first_where
-from ..positions import first_contradiction, solve
+from ...base.cells import HIDDEN, MINE, Array, Cells, Shape
+from ...base.inputs.arrays import first_where
+from ...positions import first_contradiction, solve
+from ..faults import Fault, quote
 from .alphabets import EMPTY, SAFE, STAR, UNKNOWN, Alphabet
-from .faults import Fault, quote
 
 SHORTENED = "the array was shortened with '...'; print all of it, or save it with np.save"
 

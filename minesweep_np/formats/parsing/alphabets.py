@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
-from ..base.cells import BLANK, MAX_COUNT, MINE
+from ...base.cells import BLANK, MAX_COUNT, MINE
 
 # A number's code is its value as a byte. The other words keep codes of their own for now,
 # because what 0, 1 and an empty cell mean depends on the words around them.

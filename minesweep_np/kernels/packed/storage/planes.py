@@ -11,8 +11,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ...base.cells import Array, Indices, Mask, Shape
-from ...base.chunks import Chunk
+from ....base.cells import Array, Indices, Mask, Shape
+from ....base.chunks import Chunk
 from .tiles import for_each_tile, pad, unpad
 
 Plane: TypeAlias = NDArray[np.unsignedinteger[Any]]

@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from ...base.cells import BLANK, Cells
+from ....base.cells import BLANK, Cells
 from .window import Rim
 
 MOST_ROUNDS = 128

@@ -1,0 +1,1 @@
+"""The text dialects, and the helpers that they share."""

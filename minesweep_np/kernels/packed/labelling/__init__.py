@@ -1,0 +1,1 @@
+"""Which cells of a bit plane are connected."""

@@ -1,0 +1,1 @@
+"""How cells are held: bit planes, and tiles of bytes."""
