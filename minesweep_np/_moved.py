@@ -6,8 +6,10 @@ from types import ModuleType
 from .boards.levels import Level
 from .boards.stats import BoardStats
 from .boards.surveys import Survey
+from .games.engine import BatchEngine
 
 MOVED: dict[str, type] = {
+    "games.table.Table": BatchEngine,
     "levels.Level": Level,
     "stats.BoardStats": BoardStats,
     "surveys.Survey": Survey,

@@ -8,7 +8,7 @@ from .base.inputs.boards import check_board, to_cells
 from .operations import Method, count_adjacent
 
 
-def solve(mines: Mask, method: Method = "packed") -> Cells:
+def fully_revealed(mines: Mask, method: Method = "packed") -> Cells:
     """The board with every safe cell revealed."""
     solution = count_adjacent(mines, method=method)
     solution += np.int8(BLANK) * (solution == 0)
@@ -22,7 +22,7 @@ def first_contradiction(board: Cells, solution: Cells) -> Shape | None:
 
 def check_shown(board: Cells, name: str) -> Cells:
     """Require a checked board's numbers to agree with its mines; return its solution."""
-    solution = solve(board == MINE)
+    solution = fully_revealed(board == MINE)
     if (cell := first_contradiction(board, solution)) is not None:
         count = max(solution[cell], 0)
         raise bad_cell(board, cell, name, f"but the mines around that cell number {count}")

@@ -17,7 +17,7 @@ from ..boards.levels import LevelLike
 from ..boards.stats import board_stats, count_islands
 from ..errors import FormatError
 from ..formats.reading import Source, load_all, load_grids
-from ..positions import solve
+from ..positions import fully_revealed
 from . import output
 
 
@@ -36,7 +36,7 @@ def reveal(args: Namespace) -> None:
 def count(args: Namespace) -> None:
     """print the board with every safe cell's count"""
     board = _one(load_all(_source(args)), args)
-    output.board(solve(board == MINE, args.method), args.output)
+    output.board(fully_revealed(board == MINE, args.method), args.output)
 
 
 def capture(args: Namespace) -> None:

@@ -13,7 +13,7 @@ from ..base.inputs.clicks import check_mask
 from ..base.inputs.options import check_integer
 from ..boards.generation import Rule
 from ..boards.levels import LevelLike
-from ..games.table import Table
+from ..games.engine import BatchEngine
 from .task import METADATA, Task, action_mask, observe
 
 
@@ -43,7 +43,7 @@ class MinesweeperVectorEnv(VectorEnv[Cells, Any, Array]):
         self.single_action_space = task.action_space
         self.observation_space = batch_space(task.observation_space, size)
         self.action_space = batch_space(task.action_space, size)
-        self._table = Table((size, *task.level[:2]), task.level.mines, rule)
+        self._engine = BatchEngine((size, *task.level[:2]), task.level.mines, rule)
         self._steps = np.zeros(size, np.intp)
         self._ended = np.zeros(size, bool)
         self._started = False
@@ -57,24 +57,24 @@ class MinesweeperVectorEnv(VectorEnv[Cells, Any, Array]):
         super().reset(seed=None if seed is None else check_integer(seed, "seed"))
         games = chosen.nonzero()[0]
         if position:
-            self._table.set_up(games, position[0][games], position[1][games])
+            self._engine.set_up(games, position[0][games], position[1][games])
         else:
-            self._table.deal(games)
+            self._engine.deal(games)
         self._steps[games], self._ended[games], self._started = 0, False, True
         return self._observe()
 
     def step(self, actions: Any) -> tuple[Cells, Array, Mask, Mask, dict[str, Any]]:
         if not self._started:
             raise gymnasium.error.ResetNeeded("call reset() first")
-        table, restarting = self._table, self._ended
+        engine, restarting = self._engine, self._ended
         rows, cols = self._task.clicks(actions, (self.num_envs,))
-        games, safe_before = table.playing(~restarting), table.safe_left.copy()
-        table.reveal(games, rows[games], cols[games], self.np_random)
-        table.deal(restarting.nonzero()[0])
+        games, safe_before = engine.playing(~restarting), engine.safe_left.copy()
+        engine.reveal(games, rows[games], cols[games], self.np_random)
+        engine.deal(restarting.nonzero()[0])
         self._steps = np.where(restarting, 0, self._steps + 1)
 
-        won, lost = table.won(), table.lost
-        rewards = self._task.reward(won, lost, table.safe_left < safe_before)
+        won, lost = engine.won(), engine.lost
+        rewards = self._task.reward(won, lost, engine.safe_left < safe_before)
         rewards[restarting] = 0
         terminated = won | lost
         truncated = ~terminated & (self._steps >= self._task.most_steps)
@@ -85,12 +85,12 @@ class MinesweeperVectorEnv(VectorEnv[Cells, Any, Array]):
 
     def action_masks(self) -> Mask:
         """True for each action that clicks a hidden cell, shaped (num_envs, rows * cols)."""
-        return action_mask(observe(self._table.visible)).view(np.bool_)
+        return action_mask(observe(self._engine.visible)).view(np.bool_)
 
     def render(self) -> Any:
-        return tuple(map(self._task.render, self._table.view())) if self.render_mode else None
+        return tuple(map(self._task.render, self._engine.view())) if self.render_mode else None
 
     def _observe(self) -> tuple[Cells, dict[str, Any]]:
-        observations = observe(self._table.visible)
+        observations = observe(self._engine.visible)
         everyone = np.ones(self.num_envs, bool)
         return observations, {"action_mask": action_mask(observations), "_action_mask": everyone}

@@ -1,7 +1,7 @@
-"""Many games at once: the checked face of `Table`."""
+"""Many games at once: the checked face of `BatchEngine`."""
 
 from collections.abc import Callable
-from typing import Self
+from typing import Any, Self
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -14,8 +14,8 @@ from ..boards.levels import LevelLike
 from ..display.picture import show
 from ..errors import BoardError
 from ..positions import check_position
+from .engine import BatchEngine
 from .rules import Status, playable_level, read_only
-from .table import Table
 
 
 class GameBatch:
@@ -44,7 +44,9 @@ class GameBatch:
         self, level: LevelLike, size: int, *, rule: Rule = "safe", rng: Seed = None
     ) -> None:
         rows, cols, mines = playable_level(level, rule)
-        self._table = Table((*check_size(check_integer(size, "size")), rows, cols), mines, rule)
+        self._engine = BatchEngine(
+            (*check_size(check_integer(size, "size")), rows, cols), mines, rule
+        )
         self._rng = np.random.default_rng(rng)
         self._replay: tuple[Cells, Cells] | None = None
 
@@ -60,58 +62,58 @@ class GameBatch:
         return batch
 
     def __len__(self) -> int:
-        return len(self._table.visible)
+        return len(self._engine.visible)
 
     @property
     def status(self) -> Cells:
         """Each game's `Status`, as int8."""
-        return self._table.status()
+        return self._engine.status()
 
     @property
     def mines_left(self) -> Indices:
         """Each game's mines less its flags."""
-        return self._table.mines_left()
+        return self._engine.mines_left()
 
     @property
     def view(self) -> Cells:
         """What the players see, as a read-only snapshot. Mines show only in lost games."""
-        return read_only(self._table.view())
+        return read_only(self._engine.view())
 
     @property
     def board(self) -> Cells:
         """A copy of the boards, mines included; each all hidden until its mines are laid."""
-        return self._table.board()
+        return self._engine.board()
 
     def reveal(self, row: ArrayLike, col: ArrayLike, *, where: ArrayLike | None = None) -> Indices:
         """Click a cell in each game."""
-        return self._opened(lambda: self._table.reveal(*self._clicks(row, col, where), self._rng))
+        return self._opened(lambda: self._engine.reveal(*self._clicks(row, col, where), self._rng))
 
     def reveal_cells(self, mask: ArrayLike, *, where: ArrayLike | None = None) -> Indices:
         """Click every cell of a bool mask at once. The first-click rule protects the first."""
-        games = self._table.playing(self._where(where))
-        clicks = check_mask(mask, self._table.visible.shape, "mask")[games]
-        return self._opened(lambda: self._table.reveal_cells(games, clicks, self._rng))
+        games = self._engine.playing(self._where(where))
+        clicks = check_mask(mask, self._engine.visible.shape, "mask")[games]
+        return self._opened(lambda: self._engine.reveal_cells(games, clicks, self._rng))
 
     def chord(self, row: ArrayLike, col: ArrayLike, *, where: ArrayLike | None = None) -> Indices:
         """On a number with that many flags around it, click its other neighbours."""
-        return self._opened(lambda: self._table.chord(*self._clicks(row, col, where)))
+        return self._opened(lambda: self._engine.chord(*self._clicks(row, col, where)))
 
     def flag(self, row: ArrayLike, col: ArrayLike, *, where: ArrayLike | None = None) -> None:
         """Put a flag on a hidden cell in each game, or take one off."""
-        self._table.flag(*self._clicks(row, col, where))
+        self._engine.flag(*self._clicks(row, col, where))
 
     def reset(self, *, where: ArrayLike | None = None) -> None:
         """Deal new boards or, after `from_mines`, go back to the given ones."""
         games = self._where(where).nonzero()[0]
         if self._replay:
-            self._table.set_up(games, self._replay[0][games], self._replay[1][games])
+            self._engine.set_up(games, self._replay[0][games], self._replay[1][games])
         else:
-            self._table.deal(games)
+            self._engine.deal(games)
 
     def _opened(self, move: Callable[[], None]) -> Indices:
-        before = self._table.safe_left.copy()
+        before = self._engine.safe_left.copy()
         move()
-        opened: Indices = before - self._table.safe_left
+        opened: Indices = before - self._engine.safe_left
         return opened
 
     def _where(self, where: ArrayLike | None) -> Mask:
@@ -121,12 +123,17 @@ class GameBatch:
         self, row: ArrayLike, col: ArrayLike, where: ArrayLike | None
     ) -> tuple[Indices, Indices, Indices]:
         """The games that move, and their clicks."""
-        rows, cols = check_clicks(self._table.visible.shape, row, col)
-        games = self._table.playing(self._where(where))
+        rows, cols = check_clicks(self._engine.visible.shape, row, col)
+        games = self._engine.playing(self._where(where))
         return games, flat(rows[games]), flat(cols[games])
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        if "_table" in state:  # the engine's name in version 1 pickles
+            state["_engine"] = state.pop("_table")
+        vars(self).update(state)
+
     def _summary(self) -> str:
-        size, rows, cols = self._table.visible.shape
+        size, rows, cols = self._engine.visible.shape
         counts = (f"{np.sum(self.status == status):,} {status.name.lower()}" for status in Status)
         return f"{size:,} games of {rows}×{cols}: {', '.join(counts)}"
 

@@ -13,7 +13,7 @@ from ..base.inputs.clicks import check_click, check_mask
 from ..boards.generation import Rule, Seed, random_mines
 from ..boards.levels import Level, LevelLike
 from ..display.picture import show
-from ..positions import check_position, solve
+from ..positions import check_position, fully_revealed
 from .minefield import Minefield, framed, square_offsets
 from .rules import (
     Status,
@@ -206,7 +206,7 @@ class Game:
     def _lay_mines(self, cell: int) -> Minefield:
         click = divmod(cell - self._level.cols - 3, self._level.cols + 2)
         mines = random_mines(self._level, first_click=click, rule=self._rule, rng=self._rng)
-        self._field = Minefield(solve(mines))
+        self._field = Minefield(fully_revealed(mines))
         return self._field
 
     def _cell(self, row: int, col: int) -> int:

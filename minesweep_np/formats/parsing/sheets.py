@@ -7,7 +7,7 @@ import numpy as np
 
 from ...base.cells import HIDDEN, MINE, Array, Cells, Shape
 from ...base.inputs.arrays import first_where
-from ...positions import first_contradiction, solve
+from ...positions import first_contradiction, fully_revealed
 from ..faults import Fault, quote
 from .alphabets import EMPTY, SAFE, STAR, UNKNOWN, Alphabet
 
@@ -55,7 +55,7 @@ def to_board(sheet: Sheet) -> Cells:
     board = np.frombuffer(values, np.int8).reshape(sheet.codes.shape)
     if sheet.codes.max() <= 1:  # only 0 and 1: a mine mask
         return np.negative(board, out=board)
-    solution = solve(board == MINE)
+    solution = fully_revealed(board == MINE)
     if (cell := first_contradiction(board, solution)) is not None:
         shown, count = max(board[cell], 0), max(solution[cell], 0)
         raise sheet.fault(f"this cell shows {shown}, but the mines around it number {count}", cell)

@@ -9,13 +9,13 @@ from ..base.cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE, Cells, Indices, Ma
 from ..boards.generation import Rule, random_mines
 from ..boards.levels import Level
 from ..kernels.packed.openings import spread
-from ..positions import solve
+from ..positions import fully_revealed
 from .rules import Status, as_played_board, is_covered, with_mines_shown
 
 SQUARE = np.indices((3, 3)).reshape(2, 9) - 1
 
 
-class Table:
+class BatchEngine:
     def __init__(self, shape: Shape, mines: int, rule: Rule) -> None:
         size, rows, cols = shape
         self.level, self.rule = Level(rows, cols, mines), rule
@@ -112,7 +112,7 @@ class Table:
         if (fresh := ~self.laid[games]).any():
             click = rows[fresh], cols[fresh]
             mines = random_mines(self.level, first_click=click, rule=self.rule, rng=rng)
-            self.solution[games[fresh]], self.laid[games[fresh]] = solve(mines), True
+            self.solution[games[fresh]], self.laid[games[fresh]] = fully_revealed(mines), True
 
     def _open(self, games: Indices, clicks: Mask) -> None:
         """Show the clicked cells, and the openings of the zeros among them."""
