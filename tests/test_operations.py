@@ -5,8 +5,7 @@ import pytest
 from scipy import ndimage
 
 import minesweep_np as ms
-
-from .boards import assert_same, drawn, every_mask, grid, rings, serpentine, spiral
+from tests.helpers import assert_same, drawn, every_mask, grid, rings, serpentine, spiral
 
 FAST = ["ndimage", "packed"]
 

@@ -6,8 +6,7 @@ import pandas as pd
 import pytest
 
 import minesweep_np as ms
-
-from .boards import assert_same, drawn
+from tests.helpers import assert_same, drawn
 
 FRESH, PLAYED = drawn("..*. .... *..."), drawn("_1*. 121. *...")
 

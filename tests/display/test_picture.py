@@ -8,8 +8,7 @@ import pytest
 from PIL import Image
 
 import minesweep_np as ms
-
-from .boards import drawn
+from tests.helpers import drawn
 
 BOARD = drawn("_1* _12 F!.")
 

@@ -11,8 +11,7 @@ from matplotlib import pyplot
 import minesweep_np as ms
 from minesweep_np.base import progress
 from minesweep_np.boards import surveys
-
-from .boards import assert_same, peak_bytes
+from tests.helpers import assert_same, peak_bytes
 
 
 @pytest.fixture

@@ -8,8 +8,7 @@ from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 import minesweep_np as ms
-
-from .boards import random_clicks, solved
+from tests.helpers import random_clicks, solved
 
 GAMES = 12
 seeds = st.integers(0, 2**32)

@@ -8,8 +8,7 @@ from gymnasium.utils.env_checker import check_env
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
 import minesweep_np as ms
-
-from .boards import assert_same, drawn
+from tests.helpers import assert_same, drawn
 
 ID = "minesweep_np.env:Minesweeper-v0"
 MINES = drawn("..*.*.")

@@ -5,8 +5,7 @@ import pandas as pd
 import pytest
 
 import minesweep_np as ms
-
-from .boards import assert_same, drawn, grid, random_clicks
+from tests.helpers import assert_same, drawn, grid, random_clicks
 
 BEFORE, AFTER = drawn("..* ... ..."), drawn("_1* _11 ___")
 

@@ -2,8 +2,7 @@ import numpy as np
 import pytest
 
 import minesweep_np as ms
-
-from .boards import peak_bytes
+from tests.helpers import peak_bytes
 
 
 @pytest.mark.parametrize(("method", "bytes_a_cell"), [("ndimage", 11), ("packed", 4)])

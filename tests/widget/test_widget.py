@@ -6,8 +6,7 @@ import sys
 import pytest
 
 import minesweep_np as ms
-
-from .boards import drawn
+from tests.helpers import drawn
 
 
 def send(widget, move, row=0, col=0):

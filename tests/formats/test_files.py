@@ -10,9 +10,8 @@ from hypothesis import strategies as st
 
 import minesweep_np as ms
 from minesweep_np.formats.parsing import decoding
-
-from .boards import assert_same, drawn, every_mask, peak_bytes, random_clicks, solved
-from .test_text_formats import CASES
+from tests.formats.parsing.test_dialects import CASES
+from tests.helpers import assert_same, drawn, every_mask, peak_bytes, random_clicks, solved
 
 BOARD = drawn("_1* _1.")
 SUFFIXES = ["", ".txt", ".csv", ".json", ".npy", ".mbf"]

@@ -3,8 +3,7 @@ import pytest
 from hypothesis import given
 
 import minesweep_np as ms
-
-from .boards import assert_same, clicked_boards
+from tests.helpers import assert_same, clicked_boards
 
 pytestmark = pytest.mark.parametrize("method", ["ndimage", "packed"])
 

@@ -15,8 +15,7 @@ from minesweep_np.kernels.packed import openings
 from minesweep_np.kernels.packed.labelling import bands, flood, graph
 from minesweep_np.kernels.packed.small import byte_strips, integer
 from minesweep_np.kernels.packed.storage import tiles
-
-from .boards import assert_same, random_clicks, rings, serpentine, spiral
+from tests.helpers import assert_same, random_clicks, rings, serpentine, spiral
 
 WORD_EDGES = [1, 2, 3, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65]
 STRIP_EDGES = [1, 2, 3, 4, 5, 7, 8, 9, 13, 26]

@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 
 import minesweep_np as ms
-
-from .boards import assert_same, drawn, peak_bytes
+from tests.helpers import assert_same, drawn, peak_bytes
 
 
 def game_on(picture):

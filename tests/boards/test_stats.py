@@ -4,8 +4,7 @@ import pytest
 import minesweep_np as ms
 from minesweep_np.kernels import loop, packed
 from minesweep_np.kernels.packed.labelling import bands
-
-from .boards import drawn, every_mask, rings
+from tests.helpers import drawn, every_mask, rings
 
 
 def by_playing(mines):

@@ -9,8 +9,7 @@ from scipy import stats
 
 import minesweep_np as ms
 from minesweep_np.boards import sampling
-
-from .boards import assert_same, every_mask
+from tests.helpers import assert_same, every_mask
 
 SIGNIFICANCE = 1e-4
 
