@@ -3,12 +3,10 @@
 The names in `__all__` here, in `puzzles` and in `env` are the API; the rest may change.
 """
 
-from . import (
-    _moved,
-    puzzles,
-)
-from .base.cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE
+from . import _moved as _moved
+from . import puzzles
 from .base.inputs.boards import as_board
+from .basefrom.base.cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE
 from .boards.generation import random_mines
 from .boards.levels import Level
 from .boards.stats import board_stats, count_islands

@@ -1,5 +1,8 @@
 """Boards for the tests: drawn as text, generated, or built to be awkward."""
 
+import os
+import subprocess
+import sys
 import tracemalloc
 
 import numpy as np
@@ -83,3 +86,17 @@ def clicked_boards(draw, stacks=False):
     density = draw(st.sampled_from([0, 0.03, 0.08, 0.15, 0.4, 0.9]))
     rng = np.random.default_rng(draw(st.integers(0, 2**32)))
     return random_clicks(rng, shape, density, shown=draw(st.sampled_from([0, 0.3])))
+
+
+def printed_by(code, **environment):
+    """What a fresh Python process prints. It must succeed."""
+    done = subprocess.run(
+        [sys.executable, "-c", f"import numpy as np, minesweep_np as ms\n{code}"],
+        env=os.environ | environment,
+        capture_output=True,
+        text=True,
+        timeout=120,
+        check=False,
+    )
+    assert (done.returncode, done.stderr) == (0, "")
+    return done.stdout.strip()

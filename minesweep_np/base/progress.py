@@ -1,9 +1,9 @@
 """A progress bar for long runs."""
 
 import sys
-import warnings
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
+from importlib.util import find_spec
 from typing import Any
 
 from .extras import require
@@ -29,8 +29,8 @@ def progress_bar(total: int, wanted: bool | None) -> Iterator[Callable[[int], ob
 
 
 def _import_tqdm() -> Any:
-    with warnings.catch_warnings(action="ignore"):  # without ipywidgets, a text bar does as well
-        return require("tqdm.auto", "progress").tqdm
+    # In a notebook without ipywidgets, tqdm.auto would warn, and a text bar does as well.
+    return require("tqdm.auto" if find_spec("ipywidgets") else "tqdm.std", "progress").tqdm
 
 
 def _is_watched() -> bool:

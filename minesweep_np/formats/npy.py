@@ -2,7 +2,6 @@
 
 import io
 import math
-import warnings
 import zipfile
 from typing import IO
 
@@ -58,10 +57,9 @@ def read_archive(file: IO[bytes]) -> list[Cells]:
 
 def _read_array(file: IO[bytes], name: str, room: int) -> Array:
     try:
-        with warnings.catch_warnings(action="ignore"):
-            is_first_version = npy_format.read_magic(file) == (1, 0)
-            readers = npy_format.read_array_header_2_0, npy_format.read_array_header_1_0
-            shape, is_fortran, dtype = readers[is_first_version](_Capped(file))
+        is_first_version = npy_format.read_magic(file) == (1, 0)
+        readers = npy_format.read_array_header_2_0, npy_format.read_array_header_1_0
+        shape, is_fortran, dtype = readers[is_first_version](_Capped(file))
     except Exception as error:  # the header is a Python literal, and fails as variously
         raise Fault(f"the .npy header is damaged or cut off: {str(error)[:100]}") from None
     if dtype.kind not in "biuf":

@@ -79,6 +79,7 @@ def test_plot_draws_the_histogram():
 def test_a_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "matplotlib.pyplot", None)
     monkeypatch.setitem(sys.modules, "tqdm.auto", None)
+    monkeypatch.setitem(sys.modules, "tqdm.std", None)
     with pytest.raises(ImportError, match=r"minesweep_np\[plot\]"):
         run().plot("bbbv")
     with pytest.raises(ImportError, match=r"minesweep_np\[progress\]"):
@@ -88,6 +89,7 @@ def test_a_missing_extra_is_named(monkeypatch):
 def test_a_watched_survey_runs_without_tqdm(monkeypatch):
     expected = run(progress=False)
     monkeypatch.setitem(sys.modules, "tqdm.auto", None)
+    monkeypatch.setitem(sys.modules, "tqdm.std", None)
     monkeypatch.setattr(progress, "_is_watched", lambda: True)
     assert_same_survey(run(), expected)
 

@@ -16,11 +16,6 @@ TILE_CELLS = 1 << 18  # a tile and its scratch arrays fit a 1 MiB cache
 THREAD_FACTOR = 4  # but threads overlap only in long calls, which is worth more
 LONG_ROW = 256
 
-# glibc hands freed memory back once there is twice as much as the largest block it has freed, and
-# faulting it in again can cost more than all our passes. Freeing one untouched block, just under
-# the 32 MiB that it will count, lets it keep our scratch between calls.
-np.empty(31 << 20, np.uint8)
-
 
 def for_each_tile(task: Callable[[Chunk], None], shape: Shape, workers: int) -> None:
     """Call `task` on each (boards, rows) index: several whole boards, or a band of one."""
