@@ -7,7 +7,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from .base.cells import Array, Board, Cells, Mask
-from .base.chunks import Chunk, for_each_chunk
+from .base.chunks import Chunk, Plan, for_each_chunk, plan_for
 from .base.inputs.boards import check_board, check_mines, to_cells
 from .base.inputs.clicks import check_safe_clicks, flat
 from .base.inputs.grids import Grid, check_grid, write_walls
@@ -29,7 +29,7 @@ def count_adjacent(mines: ArrayLike, *, method: Method = "ndimage", workers: int
     method : {"ndimage", "packed", "loop"}
         SciPy's pipeline, the fastest kernel, or plain Python. All give the same result.
     workers : int
-        Threads to use; -1 for all cores.
+        Threads to use; -1 for all cores. At most four run, since more are slower.
 
     Returns
     -------
@@ -47,8 +47,8 @@ def count_adjacent(mines: ArrayLike, *, method: Method = "ndimage", workers: int
     checked = check_mines(mines)
     counts = np.empty(checked.cells.shape, np.int8)
 
-    def count_chunk(chunk: Chunk, workers: int) -> None:
-        kernel.count(as_stack(checked.mask(chunk)), as_stack(counts[chunk]), workers)
+    def count_chunk(chunk: Chunk, plan: Plan) -> None:
+        kernel.count(as_stack(checked.mask(chunk)), as_stack(counts[chunk]), plan)
 
     for_each_chunk(count_chunk, counts.shape, kernel.CHUNK_CELLS, workers)
     return counts
@@ -105,27 +105,27 @@ def reveal(
         boards = safe_to_read(boards, result)
 
     if boards.ndim == 2:
-        _reveal_into(result, kernel, boards, rows, cols, workers)
+        _reveal_into(result, kernel, boards, rows, cols, plan_for(workers))
         return out
 
-    def reveal_chunk(chunk: Chunk, workers: int) -> None:
-        _reveal_into(result[chunk], kernel, boards[chunk], rows[chunk], cols[chunk], workers)
+    def reveal_chunk(chunk: Chunk, plan: Plan) -> None:
+        _reveal_into(result[chunk], kernel, boards[chunk], rows[chunk], cols[chunk], plan)
 
     for_each_chunk(reveal_chunk, boards.shape, kernel.CHUNK_CELLS, workers)
     return out
 
 
 def _reveal_into(
-    target: Board, kernel: Kernel, boards: Array, rows: Any, cols: Any, workers: int
+    target: Board, kernel: Kernel, boards: Array, rows: Any, cols: Any, plan: Plan
 ) -> None:
     """Kernels read and write C-ordered int8, so anything else goes through a copy."""
     cells = to_cells(boards)
     direct = target.itemsize == 1 and target.flags.c_contiguous
     out = target if direct else np.empty_like(cells)
     if cells.ndim == 2:
-        kernel.reveal(cells, rows, cols, out, workers)
+        kernel.reveal(cells, rows, cols, out, plan)
     else:
-        kernel.reveal_stack(as_stack(cells), flat(rows), flat(cols), as_stack(out), workers)
+        kernel.reveal_stack(as_stack(cells), flat(rows), flat(cols), as_stack(out), plan)
     if not direct:
         target[...] = out
 
@@ -173,9 +173,9 @@ def capture_surrounded(
         result = check_out(out, cells.shape, "SU" if cells.dtype.kind in "SU" else "biuf")
         cells = safe_to_read(cells, result)
 
-    def capture_chunk(chunk: Chunk, workers: int) -> None:
+    def capture_chunk(chunk: Chunk, plan: Plan) -> None:
         walls = Grid(cells).walls(chunk)
-        captured = kernel.capture(as_stack(walls), neighbours, workers)
+        captured = kernel.capture(as_stack(walls), neighbours, plan)
         write_walls(captured.reshape(walls.shape), result[chunk])
 
     for_each_chunk(capture_chunk, cells.shape, kernel.CHUNK_CELLS, workers)

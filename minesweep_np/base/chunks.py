@@ -3,7 +3,7 @@
 import itertools
 import math
 from collections.abc import Callable
-from typing import TypeAlias
+from typing import NamedTuple, TypeAlias
 
 from .cells import Shape
 from .threads import run
@@ -12,6 +12,22 @@ Chunk: TypeAlias = tuple[slice, ...]
 
 # However tiny a board is, its scratch arrays cost about as much as this many cells.
 LEAST_BOARD_CELLS = 32
+TILE_CELLS = 1 << 18  # a tile and its scratch arrays fit a 1 MiB cache
+THREAD_FACTOR = 4  # but threads overlap only in long calls, which is worth more
+
+
+class Plan(NamedTuple):
+    """How a kernel divides its work: among how many threads, and into tiles of what size."""
+
+    workers: int
+    tile_cells: int
+
+
+ALONE = Plan(1, TILE_CELLS)
+
+
+def plan_for(workers: int) -> Plan:
+    return Plan(workers, TILE_CELLS * (THREAD_FACTOR if workers > 1 else 1))
 
 
 def chunks(shape: Shape, limit: int) -> list[Chunk]:
@@ -30,9 +46,9 @@ def chunks(shape: Shape, limit: int) -> list[Chunk]:
 
 
 def for_each_chunk(
-    task: Callable[[Chunk, int], None], shape: Shape, chunk_cells: int, workers: int
+    task: Callable[[Chunk, Plan], None], shape: Shape, chunk_cells: int, workers: int
 ) -> None:
-    """Call `task(chunk, workers)` on groups of whole boards that cover a stack.
+    """Call `task(chunk, plan)` on groups of whole boards that cover a stack.
 
     Several chunks share the threads; a lone chunk is handed them all.
     """
@@ -42,6 +58,7 @@ def for_each_chunk(
     boards, limit = math.prod(stack), max(chunk_cells // max(rows * cols, LEAST_BOARD_CELLS), 1)
     limit = min(limit, max(-(-boards // workers), limit // 4))  # a fair share, if worth a thread
     if boards <= limit:
-        task((), workers)
+        task((), plan_for(workers))
     else:
-        run(lambda chunk: task(chunk, 1), chunks(tuple(stack), limit), workers)
+        plan = plan_for(workers)._replace(workers=1)
+        run(lambda chunk: task(chunk, plan), chunks(tuple(stack), limit), workers)

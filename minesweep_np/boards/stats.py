@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..base.cells import Indices, Mask
-from ..base.chunks import Chunk, for_each_chunk
+from ..base.chunks import Chunk, Plan, for_each_chunk
 from ..base.inputs.boards import check_mines
 from ..base.inputs.options import check_workers
 from ..kernels import packed
@@ -54,15 +54,15 @@ def count_islands(mines: ArrayLike, *, workers: int = 1) -> Any:
 
 
 def _measure(
-    kernel: Callable[[Mask, int], Sequence[Indices]], outputs: int, mines: ArrayLike, workers: int
+    kernel: Callable[[Mask, Plan], Sequence[Indices]], outputs: int, mines: ArrayLike, workers: int
 ) -> list[Any]:
     workers, checked = check_workers(workers), check_mines(mines)
     shape = checked.cells.shape
     figures = np.zeros((outputs, *shape[:-2]), np.int64)
 
-    def measure_chunk(chunk: Chunk, workers: int) -> None:
+    def measure_chunk(chunk: Chunk, plan: Plan) -> None:
         target = figures[:, *chunk]
-        target[...] = np.reshape(kernel(as_stack(checked.mask(chunk)), workers), target.shape)
+        target[...] = np.reshape(kernel(as_stack(checked.mask(chunk)), plan), target.shape)
 
     for_each_chunk(measure_chunk, shape, packed.CHUNK_CELLS, workers)
     return list(figures) if len(shape) > 2 else figures.tolist()

@@ -7,22 +7,23 @@ Each has the same functions. Their arrays are C-ordered, non-empty stacks of sha
 from typing import Protocol
 
 from ..base.cells import Cells, Indices, Mask
+from ..base.chunks import Plan
 
 
 class Kernel(Protocol):
     CHUNK_CELLS: int
     """How much of a stack to hand over at a time."""
 
-    def count(self, mines: Mask, out: Cells, workers: int) -> None:
+    def count(self, mines: Mask, out: Cells, plan: Plan) -> None:
         """Write every cell's number of adjacent mines into `out`."""
 
-    def reveal(self, board: Cells, row: int, col: int, out: Cells, workers: int) -> None:
+    def reveal(self, board: Cells, row: int, col: int, out: Cells, plan: Plan) -> None:
         """Reveal a safe click on one 2-D board into `out`, which may be `board`."""
 
     def reveal_stack(
-        self, boards: Cells, rows: Indices, cols: Indices, out: Cells, workers: int
+        self, boards: Cells, rows: Indices, cols: Indices, out: Cells, plan: Plan
     ) -> None:
         """The same, for a click on each board."""
 
-    def capture(self, walls: Mask, connectivity: int, workers: int) -> Mask:
+    def capture(self, walls: Mask, connectivity: int, plan: Plan) -> Mask:
         """The walls, and every open region that does not reach its board's edge."""

@@ -1,6 +1,6 @@
 """Plain Python: the readable reference, the tests' oracle and the benchmarks' baseline.
 
-Python runs on one thread at a time, so `workers` has nothing to share out here.
+Python runs on one thread at a time, so `plan.workers` has nothing to share out here.
 """
 
 from typing import TypeAlias
@@ -8,6 +8,7 @@ from typing import TypeAlias
 import numpy as np
 
 from ..base.cells import BLANK, MINE, Cells, Indices, Mask
+from ..base.chunks import Plan
 
 Offsets: TypeAlias = tuple[tuple[int, int], ...]
 
@@ -72,18 +73,18 @@ def capture_one(walls: list[list[bool]], offsets: Offsets) -> list[list[bool]]:
     return captured
 
 
-def count(mines: Mask, out: Cells, workers: int) -> None:
+def count(mines: Mask, out: Cells, plan: Plan) -> None:
     out[...] = [count_one(board) for board in mines.tolist()]
 
 
-def reveal(board: Cells, row: int, col: int, out: Cells, workers: int) -> None:
+def reveal(board: Cells, row: int, col: int, out: Cells, plan: Plan) -> None:
     out[...] = reveal_one(board.tolist(), row, col)
 
 
-def reveal_stack(boards: Cells, rows: Indices, cols: Indices, out: Cells, workers: int) -> None:
+def reveal_stack(boards: Cells, rows: Indices, cols: Indices, out: Cells, plan: Plan) -> None:
     out[...] = list(map(reveal_one, boards.tolist(), rows.tolist(), cols.tolist()))
 
 
-def capture(walls: Mask, connectivity: int, workers: int) -> Mask:
+def capture(walls: Mask, connectivity: int, plan: Plan) -> Mask:
     offsets = SIDES if connectivity == 4 else NEIGHBOURS
     return np.array([capture_one(grid, offsets) for grid in walls.tolist()])

@@ -1,6 +1,6 @@
 """The defining pipeline: convolve, label, dilate.
 
-SciPy runs each step on one thread, so `workers` has nothing to share out here.
+SciPy runs each step on one thread, so `plan.workers` has nothing to share out here.
 """
 
 from typing import NamedTuple
@@ -10,6 +10,7 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from ..base.cells import BLANK, MINE, Cells, Indices, Mask
+from ..base.chunks import Plan
 from .number import reveal_number
 
 CHUNK_CELLS = 1 << 20
@@ -66,21 +67,21 @@ def paint(boards: Cells, steps: Steps) -> None:
     np.copyto(boards, BLANK, where=steps.component)
 
 
-def count(mines: Mask, out: Cells, workers: int) -> None:
+def count(mines: Mask, out: Cells, plan: Plan) -> None:
     out[...] = convolve(mines)
 
 
-def reveal(board: Cells, row: int, col: int, out: Cells, workers: int) -> None:
+def reveal(board: Cells, row: int, col: int, out: Cells, plan: Plan) -> None:
     if not reveal_number(board, row, col, out):
-        reveal_stack(board[None], np.array([row]), np.array([col]), out[None], workers)
+        reveal_stack(board[None], np.array([row]), np.array([col]), out[None], plan)
 
 
-def reveal_stack(boards: Cells, rows: Indices, cols: Indices, out: Cells, workers: int) -> None:
+def reveal_stack(boards: Cells, rows: Indices, cols: Indices, out: Cells, plan: Plan) -> None:
     out[...] = boards
     paint(out, find_area(boards, rows, cols))
 
 
-def capture(walls: Mask, connectivity: int, workers: int) -> Mask:
+def capture(walls: Mask, connectivity: int, plan: Plan) -> Mask:
     """The same idea: label the open regions, and keep those that the edge picks."""
     labels = label(~walls, connectivity)
     surrounded = np.ones(labels.max() + 1, bool)

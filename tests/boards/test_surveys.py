@@ -1,7 +1,7 @@
 import io
 import multiprocessing
 import sys
-from concurrent.futures import Executor, Future, ProcessPoolExecutor
+from concurrent.futures import CancelledError, Executor, Future, ProcessPoolExecutor
 
 import numpy as np
 import pytest
@@ -10,13 +10,14 @@ from matplotlib import pyplot
 
 import minesweep_np as ms
 from minesweep_np.base import progress
-from minesweep_np.boards import surveys
+from minesweep_np.base.threads import count_cores
+from minesweep_np.boards import streams
 from tests.helpers import assert_same, peak_bytes
 
 
 @pytest.fixture
 def small_blocks(monkeypatch):
-    monkeypatch.setattr(surveys, "MOST_BLOCK_BOARDS", 100)
+    monkeypatch.setattr(streams, "MOST_BLOCK_BOARDS", 100)
 
 
 def run(**options):
@@ -148,8 +149,18 @@ def test_tasks_in_flight_are_bounded_and_cancelled_by_an_error(error):
     executor = Stalled(error())
     with pytest.raises(error):
         ms.survey("expert", 10**15, executor=executor)
-    assert len(executor.futures) == 32
-    assert sum(future.cancelled() for future in executor.futures) == 31
+    assert len(executor.futures) == max(32, 2 * count_cores())
+    assert sum(future.cancelled() for future in executor.futures) == len(executor.futures) - 1
+
+
+def test_a_survey_raises_if_its_executor_cancels_it():
+    class Cancelling(Executor):
+        def submit(self, task):
+            (future := Future()).cancel()
+            return future
+
+    with pytest.raises(CancelledError):
+        ms.survey("beginner", 10, executor=Cancelling())
 
 
 @pytest.mark.parametrize("workers", [1, 2])
@@ -157,7 +168,7 @@ def test_ctrl_c_stops_an_endless_survey(workers, small_blocks, monkeypatch):
     def interrupt(*histograms):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(surveys, "_add", interrupt)
+    monkeypatch.setattr(streams, "_add", interrupt)
     with pytest.raises(KeyboardInterrupt):
         ms.survey("expert", 10**15, workers=workers)
 

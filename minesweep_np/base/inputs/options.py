@@ -1,7 +1,6 @@
 """The rules for integers, named choices, `workers` and `out`."""
 
 import operator
-import os
 import reprlib
 from collections.abc import Collection
 from typing import Any, TypeVar
@@ -10,6 +9,7 @@ import numpy as np
 
 from ...errors import BoardError
 from ..cells import Array, Shape
+from ..threads import MOST_THREADS, count_cores
 
 Choice = TypeVar("Choice")
 
@@ -43,13 +43,17 @@ def check_choice(given: Choice, choices: Collection[Choice], name: str) -> Choic
 
 
 def check_workers(given: object) -> int:
-    """The number of threads; as in SciPy, -1 is every core, -2 all but one, and so on."""
+    """The number of threads to run: as many as are asked for, while more are quicker."""
+    workers = count_workers(given)
+    return workers if workers == 1 else min(workers, count_cores(), MOST_THREADS)
+
+
+def count_workers(given: object) -> int:
+    """As in SciPy, -1 is every core, -2 all but one, and so on."""
     workers = check_integer(given, "workers")
     if workers > 0:
         return workers
-    cores = (
-        len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
-    )
+    cores = count_cores()
     if not -cores <= workers < 0:
         raise ValueError(f"workers is {workers}; expected a positive number, or -1 for all cores")
     return cores + 1 + workers

@@ -3,6 +3,7 @@
 import numpy as np
 
 from ...base.cells import Array, Cells, Indices, Mask
+from ...base.chunks import Plan
 from .. import ndimage
 from ..number import reveal_number
 from . import openings, regions
@@ -24,7 +25,7 @@ PLANE_CELLS = {"reveal": 20_000, "capture": 150_000}
 NARROW_COLS, TALL_ROWS = 12, 24
 
 
-def reveal(board: Cells, row: int, col: int, out: Cells, workers: int) -> None:
+def reveal(board: Cells, row: int, col: int, out: Cells, plan: Plan) -> None:
     """Try the cheapest techniques first, until one holds the opening."""
     click, size = (board, row, col, out), board.size
     if reveal_number(*click):
@@ -38,33 +39,33 @@ def reveal(board: Cells, row: int, col: int, out: Cells, workers: int) -> None:
         return
     if _is_narrow(board):
         lying = _transposed(board)
-        reveal(lying, col, row, lying, workers)
+        reveal(lying, col, row, lying, plan)
         out[...] = lying.T
     elif not reveal_within(size if size <= BYTE_CELLS else BYTE_REACH, byte_strips.reveal, *click):
-        openings.reveal(board[None], np.array([row]), np.array([col]), out[None], workers)
+        openings.reveal(board[None], np.array([row]), np.array([col]), out[None], plan)
 
 
-def reveal_stack(boards: Cells, rows: Indices, cols: Indices, out: Cells, workers: int) -> None:
+def reveal_stack(boards: Cells, rows: Indices, cols: Indices, out: Cells, plan: Plan) -> None:
     if len(boards) == 1:
-        reveal(boards[0], rows.item(), cols.item(), out[0], workers)
+        reveal(boards[0], rows.item(), cols.item(), out[0], plan)
     elif boards.size < PLANE_CELLS["reveal"]:
-        ndimage.reveal_stack(boards, rows, cols, out, workers)
+        ndimage.reveal_stack(boards, rows, cols, out, plan)
     elif _is_narrow(boards):
         lying = _transposed(boards)
-        openings.reveal(lying, cols, rows, lying, workers)
+        openings.reveal(lying, cols, rows, lying, plan)
         out[...] = lying.mT
     else:
-        openings.reveal(boards, rows, cols, out, workers)
+        openings.reveal(boards, rows, cols, out, plan)
 
 
-def capture(walls: Mask, connectivity: int, workers: int) -> Mask:
+def capture(walls: Mask, connectivity: int, plan: Plan) -> Mask:
     if min(walls.shape[1:]) <= 2:  # every cell is on the edge
         return walls
     if walls.size < PLANE_CELLS["capture"]:
-        return ndimage.capture(walls, connectivity, workers)
+        return ndimage.capture(walls, connectivity, plan)
     if _is_narrow(walls):
-        return regions.capture(_transposed(walls), connectivity, workers).mT
-    return regions.capture(walls, connectivity, workers)
+        return regions.capture(_transposed(walls), connectivity, plan).mT
+    return regions.capture(walls, connectivity, plan)
 
 
 def _is_narrow(boards: Array) -> bool:

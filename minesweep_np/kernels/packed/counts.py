@@ -7,11 +7,11 @@ edge, where the one true neighbour is copied in afterwards.
 import numpy as np
 
 from ...base.cells import Cells, Mask
-from ...base.chunks import Chunk
+from ...base.chunks import Chunk, Plan
 from .storage.tiles import for_each_tile
 
 
-def count(mines: Mask, out: Cells, workers: int) -> None:
+def count(mines: Mask, out: Cells, plan: Plan) -> None:
     def count_tile(tile: Chunk) -> None:
         stack, rows = tile
         halo = min(rows.start, 1)
@@ -23,7 +23,7 @@ def count(mines: Mask, out: Cells, workers: int) -> None:
         _either_side(columns.reshape(by_row), counts.reshape(by_row))
         counts += above_and_below
 
-    for_each_tile(count_tile, mines.shape, workers)
+    for_each_tile(count_tile, mines.shape, plan)
 
 
 def _either_side(cells: Cells, out: Cells) -> Cells:

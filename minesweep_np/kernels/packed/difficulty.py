@@ -6,24 +6,25 @@ A *lone* cell is safe but in no opening, so it takes a click of its own.
 import numpy as np
 
 from ...base.cells import Indices, Mask
+from ...base.chunks import Plan
 from .labelling.bands import count_regions
 from .labelling.strips import ANY_CELLS, ZERO_CELLS
 from .storage import planes
 from .storage.planes import Plane
 
 
-def count_openings_and_lone_cells(mines: Mask, workers: int) -> tuple[Indices, Indices]:
-    zeros, lone = _zero_and_lone_cells(mines, workers)
+def count_openings_and_lone_cells(mines: Mask, plan: Plan) -> tuple[Indices, Indices]:
+    zeros, lone = _zero_and_lone_cells(mines, plan)
     lone_cells = np.einsum("brw->b", np.bitwise_count(lone), dtype=np.intp)
-    return count_regions(zeros, ZERO_CELLS, workers), lone_cells
+    return count_regions(zeros, ZERO_CELLS, plan), lone_cells
 
 
-def count_islands(mines: Mask, workers: int) -> Indices:
-    return count_regions(_zero_and_lone_cells(mines, workers)[1], ANY_CELLS[8], workers)
+def count_islands(mines: Mask, plan: Plan) -> Indices:
+    return count_regions(_zero_and_lone_cells(mines, plan)[1], ANY_CELLS[8], plan)
 
 
-def _zero_and_lone_cells(mask: Mask, workers: int) -> tuple[Plane, Plane]:
+def _zero_and_lone_cells(mask: Mask, plan: Plan) -> tuple[Plane, Plane]:
     _, rows, cols = mask.shape
-    mines = planes.from_mask(mask, workers)
+    mines = planes.from_mask(mask, plan)
     zeros = planes.invert(planes.dilate(mines), rows, cols)
     return zeros, planes.invert(planes.dilate(zeros) | mines, rows, cols)

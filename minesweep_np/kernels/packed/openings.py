@@ -7,7 +7,7 @@ in `out` while the area is found, so the only scratch as large as the stack is p
 import numpy as np
 
 from ...base.cells import MINE, Cells, Indices, Mask
-from ...base.chunks import Chunk
+from ...base.chunks import ALONE, Chunk, Plan
 from .labelling.flood import flood
 from .labelling.strips import ZERO_CELLS
 from .storage import planes
@@ -15,12 +15,12 @@ from .storage.planes import Plane
 from .storage.tiles import for_each_tile, pad, square_sums, unpad
 
 
-def reveal(boards: Cells, rows: Indices, cols: Indices, out: Cells, workers: int) -> None:
+def reveal(boards: Cells, rows: Indices, cols: Indices, out: Cells, plan: Plan) -> None:
     if np.may_share_memory(boards, out):
         boards = boards.copy()
-    zeros = _count(boards, out, workers)
+    zeros = _count(boards, out, plan)
     clicks = planes.from_points(zeros, rows, cols)
-    component = flood(clicks & zeros, zeros, ZERO_CELLS, workers)
+    component = flood(clicks & zeros, zeros, ZERO_CELLS, plan)
 
     def blend(tile: Chunk) -> None:
         halo = min(tile[1].start, 1)
@@ -31,17 +31,17 @@ def reveal(boards: Cells, rows: Indices, cols: Indices, out: Cells, workers: int
         change *= shown
         change += boards[tile]
 
-    for_each_tile(blend, planes.padded_shape(zeros), workers)
+    for_each_tile(blend, planes.padded_shape(zeros), plan)
 
 
 def spread(clicks: Mask, zeros: Mask) -> Mask:
     """The openings of those `clicks` that are among the `zeros`, any number a board."""
-    cells, seeds = planes.from_mask(zeros, workers=1), planes.from_mask(clicks, workers=1)
-    area = planes.dilate(flood(seeds & cells, cells, ZERO_CELLS, workers=1))
-    return planes.to_mask(area, zeros.shape, workers=1)
+    cells, seeds = planes.from_mask(zeros, plan=ALONE), planes.from_mask(clicks, plan=ALONE)
+    area = planes.dilate(flood(seeds & cells, cells, ZERO_CELLS, plan=ALONE))
+    return planes.to_mask(area, zeros.shape, plan=ALONE)
 
 
-def _count(boards: Cells, out: Cells, workers: int) -> Plane:
+def _count(boards: Cells, out: Cells, plan: Plan) -> Plane:
     """Write what revealing each cell would add to it into `out`; return the zero cells."""
     near_mines = planes.empty(boards.shape)
     shape = planes.padded_shape(near_mines)
@@ -58,5 +58,5 @@ def _count(boards: Cells, out: Cells, workers: int) -> Plane:
         change -= is_zero  # twice, since a zero shows as BLANK, which is -2
         change -= boards[tile]
 
-    for_each_tile(count_tile, shape, workers)
+    for_each_tile(count_tile, shape, plan)
     return planes.invert(near_mines, *boards.shape[1:])

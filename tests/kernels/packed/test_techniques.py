@@ -1,7 +1,5 @@
 """Every technique and both sides of every threshold, against the loop."""
 
-import multiprocessing
-import threading
 from unittest import mock
 
 import numpy as np
@@ -9,12 +7,11 @@ import pytest
 from scipy.sparse import coo_array, csgraph
 
 import minesweep_np as ms
-from minesweep_np.base import threads
+from minesweep_np.base import chunks
 from minesweep_np.kernels import packed
 from minesweep_np.kernels.packed import openings
 from minesweep_np.kernels.packed.labelling import bands, flood, graph
 from minesweep_np.kernels.packed.small import byte_strips, integer
-from minesweep_np.kernels.packed.storage import tiles
 from tests.helpers import assert_same, random_clicks, rings, serpentine, spiral
 
 WORD_EDGES = [1, 2, 3, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65]
@@ -24,8 +21,8 @@ PLANES = {(packed, "PLANE_CELLS"): {"reveal": 0, "capture": 0}}
 NO_INTEGER = {(integer, "MOST_ROUNDS"): 0}
 NO_BYTES = {(packed, "BYTE_CELLS"): 0, (packed, "BYTE_REACH"): 0}
 SMALL_PIECES = {
-    (tiles, "TILE_CELLS"): 200,
-    (tiles, "THREAD_FACTOR"): 1,
+    (chunks, "TILE_CELLS"): 200,
+    (chunks, "THREAD_FACTOR"): 1,
     (bands, "BAND_COLUMNS"): 1,
     (bands, "LEAST_BAND_STRIPS"): 1,
 }
@@ -153,47 +150,3 @@ def test_components_are_scipys(edges, rng):
     count, labels = csgraph.connected_components(matrix, directed=False)
     found_count, found = graph.components(500, low, high)
     assert (found_count, found.tolist()) == (count, labels.tolist())
-
-
-def test_tiles_are_larger_only_while_threads_share_the_work():
-    def count_tiles(workers):
-        seen = []
-        tiles.for_each_tile(seen.append, (2 * tiles.THREAD_FACTOR, 1, tiles.TILE_CELLS), workers)
-        return len(seen)
-
-    assert count_tiles(workers=2) == 2
-    assert threads.run(count_tiles, [1, 1], workers=2) == [2, 2]
-    assert count_tiles(workers=1) == 2 * tiles.THREAD_FACTOR
-
-
-def test_two_workers_are_two_threads_and_keep_the_order():
-    both_started = threading.Barrier(2, timeout=30)
-
-    def task(item):
-        both_started.wait()
-        return item * 2
-
-    assert threads.run(task, range(6), workers=2) == [0, 2, 4, 6, 8, 10]
-
-
-def test_an_error_on_a_helper_thread_reaches_the_caller():
-    both_started = threading.Barrier(2, timeout=30)
-
-    def task(item):
-        both_started.wait()
-        if threading.current_thread() is not threading.main_thread():
-            raise MemoryError
-
-    with pytest.raises(MemoryError):
-        threads.run(task, range(2), workers=2)
-
-
-@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
-@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
-def test_threads_work_after_a_fork():
-    test = test_two_workers_are_two_threads_and_keep_the_order
-    test()
-    child = multiprocessing.get_context("fork").Process(target=test)
-    child.start()
-    child.join()
-    assert child.exitcode == 0

@@ -7,6 +7,7 @@ order, and pairing those up joins the bands' regions.
 import numpy as np
 
 from ....base.cells import Indices
+from ....base.chunks import Plan
 from ....base.threads import run
 from ..storage.planes import Plane, word_bits
 from .graph import components
@@ -16,10 +17,10 @@ BAND_COLUMNS = 1 << 20  # summed over a band's strips
 LEAST_BAND_STRIPS = 8  # or the shared strip would be most of a very wide board's band
 
 
-def connected_to(seeds: Plane, cells: Plane, layout: Layout, workers: int) -> Plane:
+def connected_to(seeds: Plane, cells: Plane, layout: Layout, plan: Plan) -> Plane:
     """The regions of `cells` that hold any of `seeds`."""
     strips, seeds = _as_strips(cells, layout), _as_strips(seeds, layout)
-    spans, bands = _label_bands(strips, layout, workers)
+    spans, bands = _label_bands(strips, layout, plan)
     count, regions = _join(bands)
     wanted = np.zeros(count, bool)
     for span, band, region in zip(spans, bands, regions, strict=True):
@@ -30,15 +31,15 @@ def connected_to(seeds: Plane, cells: Plane, layout: Layout, workers: int) -> Pl
     def select(index: int) -> None:  # neighbours write the same words to their shared strip
         found[spans[index]] = bands[index].select(wanted.take(regions[index]))
 
-    run(select, range(len(bands)), workers)
+    run(select, range(len(bands)), plan.workers)
     return found.reshape(len(cells), -1, cells.shape[2])[:, : cells.shape[1]]
 
 
-def count_regions(cells: Plane, layout: Layout, workers: int) -> Indices:
+def count_regions(cells: Plane, layout: Layout, plan: Plan) -> Indices:
     """The number of regions on each board."""
     strips = _as_strips(cells, layout)
     if len(cells) == 1:
-        return np.array([_join(_label_bands(strips, layout, workers)[1])[0]])
+        return np.array([_join(_label_bands(strips, layout, plan)[1])[0]])
     # Regions are numbered in order, so a board's first chain tells how many came before it.
     band = Strips(strips, layout.diagonal)
     first_chains = band.first_chains()[:: len(strips) // len(cells)]
@@ -53,11 +54,11 @@ def _as_strips(plane: Plane, layout: Layout) -> Plane:
     return plane.reshape(-1, layout.height, words)
 
 
-def _label_bands(strips: Plane, layout: Layout, workers: int) -> tuple[list[slice], list[Strips]]:
-    columns = BAND_COLUMNS * min(workers, 2)  # threads overlap only in long calls
+def _label_bands(strips: Plane, layout: Layout, plan: Plan) -> tuple[list[slice], list[Strips]]:
+    columns = BAND_COLUMNS * min(plan.workers, 2)  # threads overlap only in long calls
     step = max(columns // (strips.shape[2] * word_bits(strips)), LEAST_BAND_STRIPS)
     spans = [slice(top, top + step + 1) for top in range(0, max(len(strips) - 1, 1), step)]
-    return spans, run(lambda span: Strips(strips[span], layout.diagonal), spans, workers)
+    return spans, run(lambda span: Strips(strips[span], layout.diagonal), spans, plan.workers)
 
 
 def _join(bands: list[Strips]) -> tuple[int, list[Indices]]:

@@ -6,6 +6,7 @@ length. So the rounds are limited, and the boards still growing after them are l
 
 import numpy as np
 
+from ....base.chunks import Plan
 from ..storage.planes import Plane, dilate
 from .bands import connected_to
 from .strips import Layout
@@ -17,10 +18,10 @@ LEAST_FLOODED_BOARDS = 8  # with fewer, the calls of many rounds cost more than 
 MOST_FLOODED_WORDS = 255
 
 
-def flood(seeds: Plane, cells: Plane, layout: Layout, workers: int) -> Plane:
+def flood(seeds: Plane, cells: Plane, layout: Layout, plan: Plan) -> Plane:
     """The regions of `cells` that hold any of `seeds`, which are some of the cells."""
     if len(cells) < LEAST_FLOODED_BOARDS or cells[0].size > MOST_FLOODED_WORDS:
-        return connected_to(seeds, cells, layout, workers)
+        return connected_to(seeds, cells, layout, plan)
     found = np.empty_like(cells)
     growing, reached = np.arange(len(cells)), seeds
     for _ in range(MOST_ROUNDS // ROUNDS_PER_CHECK):
@@ -32,5 +33,5 @@ def flood(seeds: Plane, cells: Plane, layout: Layout, workers: int) -> Plane:
         if not len(grew):
             return found
         growing, reached, cells = growing[grew], reached.take(grew, 0), cells.take(grew, 0)
-    found[growing] = connected_to(seeds[growing], cells, layout, workers)
+    found[growing] = connected_to(seeds[growing], cells, layout, plan)
     return found

@@ -12,7 +12,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ....base.cells import Array, Indices, Mask, Shape
-from ....base.chunks import Chunk
+from ....base.chunks import Chunk, Plan
 from .tiles import for_each_tile, pad, unpad
 
 Plane: TypeAlias = NDArray[np.unsignedinteger[Any]]
@@ -36,14 +36,14 @@ def padded_shape(plane: Plane) -> Shape:
     return boards, rows, words * word_bits(plane)
 
 
-def from_mask(mask: Mask, workers: int) -> Plane:
+def from_mask(mask: Mask, plan: Plan) -> Plane:
     plane = empty(mask.shape)
     shape = padded_shape(plane)
 
     def pack_tile(tile: Chunk) -> None:
         plane[tile] = pack(pad(mask, tile, shape[2])[1], plane[tile])
 
-    for_each_tile(pack_tile, shape, workers)
+    for_each_tile(pack_tile, shape, plan)
     return plane
 
 
@@ -54,9 +54,9 @@ def from_points(like: Plane, rows: Indices, cols: Indices) -> Plane:
     return plane
 
 
-def to_mask(plane: Plane, shape: Shape, workers: int) -> Mask:
+def to_mask(plane: Plane, shape: Shape, plan: Plan) -> Mask:
     mask = np.empty(shape, bool)
-    for_each_tile(lambda tile: unpad(unpack(plane[tile]), mask[tile]), padded_shape(plane), workers)
+    for_each_tile(lambda tile: unpad(unpack(plane[tile]), mask[tile]), padded_shape(plane), plan)
     return mask
 
 

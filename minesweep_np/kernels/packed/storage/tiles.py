@@ -8,23 +8,21 @@ from collections.abc import Callable
 
 import numpy as np
 
+from ....base.chunks import ALONE, Plan
 from ....base.cells import Array, Shape
 from ....base.chunks import Chunk, chunks
-from ....base.threads import IS_SHARED, run
+from ....base.threads import run
 
-TILE_CELLS = 1 << 18  # a tile and its scratch arrays fit a 1 MiB cache
-THREAD_FACTOR = 4  # but threads overlap only in long calls, which is worth more
 LONG_ROW = 256
 
 
-def for_each_tile(task: Callable[[Chunk], None], shape: Shape, workers: int) -> None:
+def for_each_tile(task: Callable[[Chunk], None], shape: Shape, plan: Plan) -> None:
     """Call `task` on each (boards, rows) index: several whole boards, or a band of one."""
     boards, rows, stride = shape
-    cells = TILE_CELLS * (THREAD_FACTOR if workers > 1 or IS_SHARED.get() else 1)
-    if boards * rows * stride <= cells:
+    if boards * rows * stride <= plan.tile_cells:
         task((slice(0, boards), slice(0, rows)))
     else:
-        run(task, chunks((boards, rows), cells // stride), workers)
+        run(task, chunks((boards, rows), plan.tile_cells // stride), plan.workers)
 
 
 def pad(boards: Array, tile: Chunk, stride: int) -> tuple[Array, Array]:

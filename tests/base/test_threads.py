@@ -1,0 +1,71 @@
+import multiprocessing
+import threading
+
+import pytest
+
+from minesweep_np.base import chunks, threads
+from minesweep_np.base.inputs import options
+from tests.helpers import printed_by
+
+
+def test_two_workers_are_two_threads_and_keep_the_order():
+    both_started = threading.Barrier(2, timeout=30)
+
+    def task(item):
+        both_started.wait()
+        return item * 2
+
+    assert threads.run(task, range(6), workers=2) == [0, 2, 4, 6, 8, 10]
+
+
+def test_an_error_on_a_helper_thread_reaches_the_caller():
+    both_started = threading.Barrier(2, timeout=30)
+
+    def task(item):
+        both_started.wait()
+        if threading.current_thread() is not threading.main_thread():
+            raise MemoryError
+
+    with pytest.raises(MemoryError):
+        threads.run(task, range(2), workers=2)
+
+
+@pytest.mark.filterwarnings("ignore:.*fork:DeprecationWarning")
+@pytest.mark.skipif("fork" not in multiprocessing.get_all_start_methods(), reason="needs fork")
+def test_threads_work_after_a_fork():
+    test = test_two_workers_are_two_threads_and_keep_the_order
+    test()
+    child = multiprocessing.get_context("fork").Process(target=test)
+    child.start()
+    child.join()
+    assert child.exitcode == 0
+
+
+def test_tiles_are_larger_only_while_threads_share_the_work():
+    def plans(workers):
+        seen = set()
+        chunks.for_each_chunk(lambda chunk, plan: seen.add(plan), (4, 9, 9), 81, workers)
+        return seen
+
+    assert plans(workers=1) == {(1, chunks.TILE_CELLS)}
+    assert plans(workers=2) == {(1, chunks.TILE_CELLS * chunks.THREAD_FACTOR)}
+
+
+@pytest.mark.parametrize(
+    ("cores", "asked", "run"), [(64, -1, 4), (64, 16, 4), (64, 3, 3), (2, 4, 2)]
+)
+def test_threads_are_capped(cores, asked, run, monkeypatch):
+    monkeypatch.setattr(options, "count_cores", lambda: cores)
+    assert options.check_workers(asked) == run
+
+
+def test_workers_work_in_a_thread_that_outlives_the_main_one():
+    code = """
+import threading
+def job():
+    threading.main_thread().join()
+    counts = ms.count_adjacent(np.ones((3000, 3000), bool), method="packed", workers=2)
+    print(counts.min(), ms.survey("expert", 20_000, workers=2).bbbv.sum())
+threading.Thread(target=job).start()
+"""
+    assert printed_by(code) == "3 20000"
