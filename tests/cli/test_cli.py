@@ -66,8 +66,13 @@ def test_output_files_take_their_format_from_the_suffix(run, tmp_path):
     assert run("count a.mbf -o a.csv") == run("stats a.csv -o a.json") == (0, "", "")
     assert ((ms.load("a.csv") == ms.MINE) == ms.random_mines("beginner", rng=2)).all()
     assert json.loads((tmp_path / "a.json").read_text())["mines"] == 10
-    for name in "g.txt", "g.csv", "g.json":
+    for name, text in {
+        "g.txt": "XO\nOX\n",
+        "g.csv": "X,O\nO,X\n",
+        "g.json": '["XO", "OX"]\n',
+    }.items():
         run(f"capture - -o {name}", "XO\nOX")
+        assert (tmp_path / name).read_text() == text
         assert run(f"capture {name}")[1] == "XO\nOX\n"
 
 
@@ -98,7 +103,13 @@ def test_output_files_take_their_format_from_the_suffix(run, tmp_path):
 )
 def test_a_mistake_is_one_line_on_stderr(run, line, stdin, message):
     status, stdout, stderr = run(line, stdin)
-    assert (status > 0, stdout, stderr.count("\n")) == (True, "", 1)
+    is_usage = message in (
+        "required: COMMAND",
+        "required: COL",
+        "invalid int value",
+        "whole number",
+    )
+    assert (status, stdout, stderr.count("\n")) == (2 if is_usage else 1, "", 1)
     assert message in stderr
 
 
@@ -122,3 +133,4 @@ def test_python_m_stops_quietly_when_its_reader_does():
         assert process.stdout.read(3) == b"..."
         process.stdout.close()
         assert process.stderr.read() == b""
+    assert process.returncode == 141

@@ -2,6 +2,7 @@ import io
 import os
 import stat
 import zipfile
+from collections import Counter
 
 import numpy as np
 import pytest
@@ -166,18 +167,26 @@ def damaged_samples(draw):
     return bytes(data)
 
 
-@settings(max_examples=1500)
-@given(
-    st.binary() | st.lists(st.sampled_from(PIECES)).map(b"".join) | damaged_samples(),
-    st.sampled_from([None, None, None, "text", "json", "npy", "mbf", "rawvf"]),
-)
-def test_arbitrary_bytes_give_a_sound_board_or_a_format_error(data, format):
-    try:
-        board = ms.load(io.BytesIO(data), format=format)
-    except ms.FormatError:
-        return
-    assert board.dtype == np.int8
-    assert_same(ms.Game.from_mines(board).board, board)
+def test_arbitrary_bytes_give_a_sound_board_or_a_format_error():
+    outcomes = Counter()
+
+    @settings(max_examples=1500)
+    @given(
+        st.binary() | st.lists(st.sampled_from(PIECES)).map(b"".join) | damaged_samples(),
+        st.sampled_from([None, None, None, "text", "json", "npy", "mbf", "rawvf"]),
+    )
+    def load(data, format):
+        try:
+            board = ms.load(io.BytesIO(data), format=format)
+        except ms.FormatError:
+            outcomes["refused"] += 1
+            return
+        outcomes["read"] += 1
+        assert board.dtype == np.int8
+        assert_same(ms.Game.from_mines(board).board, board)
+
+    load()
+    assert min(outcomes["read"], outcomes["refused"]) > 30
 
 
 @pytest.mark.parametrize(

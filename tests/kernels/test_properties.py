@@ -4,8 +4,19 @@ from hypothesis import given
 
 import minesweep_np as ms
 from tests.helpers import assert_same, clicked_boards
+from tests.kernels.packed.test_techniques import ONLY_PLANES
 
-pytestmark = pytest.mark.parametrize("method", ["ndimage", "packed"])
+
+@pytest.fixture(scope="module", params=["ndimage", "packed", "planes"])
+def method(request):
+    """Small boards never reach the bit planes by themselves, so "planes" closes the shortcuts."""
+    if request.param != "planes":
+        yield request.param
+        return
+    with pytest.MonkeyPatch.context() as patch:
+        for (module, name), value in ONLY_PLANES.items():
+            patch.setattr(module, name, value)
+        yield "packed"
 
 
 def results(board, row, col, method):

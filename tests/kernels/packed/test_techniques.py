@@ -20,6 +20,7 @@ STRIP_EDGES = [1, 2, 3, 4, 5, 7, 8, 9, 13, 26]
 PLANES = {(packed, "PLANE_CELLS"): {"reveal": 0, "capture": 0}}
 NO_INTEGER = {(integer, "MOST_ROUNDS"): 0}
 NO_BYTES = {(packed, "BYTE_CELLS"): 0, (packed, "BYTE_REACH"): 0}
+ONLY_PLANES = NO_INTEGER | NO_BYTES | PLANES
 SMALL_PIECES = {
     (chunks, "TILE_CELLS"): 200,
     (chunks, "THREAD_FACTOR"): 1,
@@ -33,8 +34,8 @@ BOARD_SETTINGS = {
     "bytes": NO_INTEGER,
     "byte window": NO_INTEGER
     | {(packed, "BYTE_CELLS"): 0, (packed, "BYTE_REACH"): 6, (byte_strips, "SPANNING_DENSITY"): 0},
-    "planes": NO_INTEGER | NO_BYTES | PLANES,
-    "planes in pieces": NO_INTEGER | NO_BYTES | PLANES | SMALL_PIECES,
+    "planes": ONLY_PLANES,
+    "planes in pieces": ONLY_PLANES | SMALL_PIECES,
 }
 STACK_SETTINGS = {
     "flood": PLANES,
