@@ -2,15 +2,18 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test lint wheel-test bench bench-peers bench-scaling lab notebooks clean
+.PHONY: demo test test-jupyter lint wheel-test bench bench-peers bench-scaling lab notebooks clean
 .PRECIOUS: $(VENV)/has-%
 
 demo: $(VENV)/has-core  ## Reveal a board, and time the three methods
 	@$(BIN)/minesweep new 16 30 50 --first-click 8 15 --rule zero --seed 3 \
 		| $(BIN)/minesweep reveal - 8 15 --time
 
-test: $(VENV)/has-test  ## Tests, docs and notebooks
+test: $(VENV)/has-test  ## The library's tests, and the examples in its docs
 	$(BIN)/python -m pytest
+
+test-jupyter: $(VENV)/has-test-jupyter  ## The widget, in a browser too, and the notebooks
+	$(BIN)/python -m pytest tests/widget
 
 lint: $(VENV)/has-lint
 	$(BIN)/ruff check
