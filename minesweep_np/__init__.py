@@ -5,13 +5,13 @@ The names in `__all__` here, in `puzzles` and in `env` are the API; the rest may
 
 from . import _moved as _moved
 from . import puzzles
+from .base.cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE
 from .base.inputs.boards import as_board
-from .basefrom.base.cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE
 from .boards.generation import random_mines
 from .boards.levels import Level
-from .boards.stats import board_stats, count_islands
-from .boards.surveys import survey
-from .display.picture import show
+from .boards.stats import BoardStats, board_stats, count_islands
+from .boards.surveys import Survey, survey
+from .display.picture import Picture, show
 from .errors import BoardError, ClickError, FormatError, MineError, MinesweepError
 from .formats.reading import load, load_all, parse
 from .formats.text import to_text
@@ -19,7 +19,7 @@ from .formats.writing import save
 from .games.batch import GameBatch
 from .games.rules import Status
 from .games.single import Game
-from .operations import capture_surrounded, count_adjacent, reveal, reveal_steps
+from .operations import RevealSteps, capture_surrounded, count_adjacent, reveal, reveal_steps
 from .puzzles import revealMinesweeper
 from .widget.play import play
 
@@ -32,6 +32,7 @@ __all__ = [
     "HIDDEN",
     "MINE",
     "BoardError",
+    "BoardStats",
     "ClickError",
     "FormatError",
     "Game",
@@ -39,7 +40,10 @@ __all__ = [
     "Level",
     "MineError",
     "MinesweepError",
+    "Picture",
+    "RevealSteps",
     "Status",
+    "Survey",
     "as_board",
     "board_stats",
     "capture_surrounded",

@@ -1,5 +1,7 @@
 """The three operations: check the input, pick the method, call it a chunk at a time."""
 
+from __future__ import annotations
+
 from dataclasses import dataclass
 from typing import Any, Literal, TypeAlias
 

@@ -1,26 +1,36 @@
 """The three operations as programming puzzles pose them: plain lists in, plain lists out."""
 
-from typing import Any
+from __future__ import annotations
+
+from typing import Any, SupportsIndex
 
 from .base.inputs.arrays import check_single
+from .base.inputs.options import check_integer
 from .operations import capture_surrounded, count_adjacent, reveal
 
 __all__ = ["revealMinesweeper", "solution", "solve"]
 
 
-def revealMinesweeper(board: list[list[int]], row: int, col: int) -> list[list[int]]:
-    """Reveal a click, updating `board`, and return it.
+def revealMinesweeper(
+    board: list[list[int]], row: SupportsIndex, col: SupportsIndex
+) -> list[list[int]]:
+    """The "reveal a click" interview puzzle, in numbers: update `board`, and return it.
 
     >>> revealMinesweeper([[-1, 0], [0, 0]], 0, 1)
     [[-1, 1], [0, 0]]
     """
     _check_rows(board)
-    _overwrite(board, reveal(board or [[]], row, col, method="packed"))
+    _overwrite(
+        board,
+        reveal(
+            board or [[]], check_integer(row, "row"), check_integer(col, "col"), method="packed"
+        ),
+    )
     return board
 
 
 def solution(matrix: list[list[bool]]) -> list[list[int]]:
-    """Count the mines around every cell.
+    """CodeSignal's "minesweeper": count the mines around every cell.
 
     >>> solution([[True, False, False], [False, True, False], [False, False, False]])
     [[1, 2, 1], [2, 1, 1], [1, 1, 1]]
@@ -32,7 +42,7 @@ def solution(matrix: list[list[bool]]) -> list[list[int]]:
 
 
 def solve(board: list[list[str]]) -> None:
-    """Capture the surrounded regions of `board`, in place.
+    """LeetCode 130, "Surrounded Regions": capture them in `board`, in place.
 
     >>> board = [list("XXX"), list("XOX"), list("XXO")]
     >>> solve(board)

@@ -1,5 +1,6 @@
 """Boards for the tests: drawn as text, generated, or built to be awkward."""
 
+import itertools
 import os
 import subprocess
 import sys
@@ -100,3 +101,23 @@ def printed_by(code, **environment):
     )
     assert (done.returncode, done.stderr) == (0, "")
     return done.stdout.strip()
+
+
+def stopped_at(line, call):
+    """Press Ctrl-C once the library has run that many lines; return whether it got that far."""
+    lines = itertools.count()
+
+    def trace(frame, event, argument):
+        if event == "line" and next(lines) == line:
+            raise KeyboardInterrupt
+        return trace if frame.f_globals["__name__"].startswith("minesweep_np") else None
+
+    tracer = sys.gettrace()
+    sys.settrace(trace)
+    try:
+        call()
+    except KeyboardInterrupt:
+        return True
+    finally:
+        sys.settrace(tracer)
+    return False

@@ -1,6 +1,6 @@
 """What a cell can hold, and names for the arrays that hold cells."""
 
-from typing import Any, Final, TypeAlias
+from typing import Any, Final, SupportsIndex, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -20,6 +20,8 @@ Board: TypeAlias = NDArray[np.signedinteger[Any]]
 Cells: TypeAlias = NDArray[np.int8]
 Mask: TypeAlias = NDArray[np.bool_]
 Indices: TypeAlias = NDArray[np.intp]
+Count: TypeAlias = int | NDArray[np.int64]  # an int for one board, an array for a stack
+Click: TypeAlias = tuple[SupportsIndex, SupportsIndex]
 Shape: TypeAlias = tuple[int, ...]
 
 

@@ -1,11 +1,14 @@
 """Random boards, uniform over the layouts that a first-click rule allows."""
 
+from __future__ import annotations
+
 from collections.abc import Sequence
-from typing import Any, Literal, TypeAlias
+from typing import Literal, SupportsIndex, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from ..base.cells import Indices, Mask, Shape
+from ..base.cells import Click, Indices, Mask, Shape
 from ..base.chunks import chunks
 from ..base.inputs.clicks import check_click_pair, flat
 from ..base.inputs.options import check_choice, check_size
@@ -30,8 +33,8 @@ CHUNK_CELLS = 1 << 22
 def random_mines(
     level: LevelLike,
     *,
-    size: int | Sequence[int] | None = None,
-    first_click: Any = None,
+    size: SupportsIndex | Sequence[SupportsIndex] | None = None,
+    first_click: ArrayLike | tuple[ArrayLike, ArrayLike] | Click | None = None,
     rule: Rule = "safe",
     rng: Seed = None,
 ) -> Mask:

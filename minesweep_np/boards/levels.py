@@ -1,6 +1,8 @@
 """Levels: a board's size and its number of mines."""
 
-from collections.abc import Sequence
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
 from typing import NamedTuple, Self, TypeAlias
 
 import numpy as np
@@ -36,6 +38,10 @@ class Level(_Fields):
         if not 0 <= mines <= rows * cols:
             raise BoardError(f"level has {mines} mines; {rows}×{cols} holds 0 to {rows * cols}")
         return super().__new__(cls, rows, cols, mines)
+
+    @classmethod
+    def _make(cls, iterable: Iterable[int]) -> Self:  # type: ignore[override]
+        return cls(*iterable)  # `_replace` builds through here, and would skip the checks
 
 
 LevelLike: TypeAlias = str | Sequence[int]

@@ -1,13 +1,14 @@
 """How hard a board is."""
 
+from __future__ import annotations
+
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base.cells import Indices, Mask
+from ..base.cells import Count, Indices, Mask
 from ..base.chunks import Chunk, Plan, for_each_chunk
 from ..base.inputs.boards import check_mines
 from ..base.inputs.options import check_workers
@@ -20,10 +21,17 @@ from ..operations import as_stack
 class BoardStats:
     """Ints for one board; for a stack, arrays shaped like its leading axes."""
 
-    bbbv: Any
+    bbbv: Count
     """3BV, the fewest clicks that clear the board: openings, and safe cells in none."""
-    openings: Any
+    openings: Count
     """The 8-connected regions of safe cells that have no adjacent mine."""
+
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, BoardStats):
+            return NotImplemented
+        return np.array_equal(self.bbbv, other.bbbv) and np.array_equal(
+            self.openings, other.openings
+        )
 
 
 def board_stats(mines: ArrayLike, *, workers: int = 1) -> BoardStats:
@@ -40,7 +48,7 @@ def board_stats(mines: ArrayLike, *, workers: int = 1) -> BoardStats:
     return BoardStats(openings + lone_cells, openings)
 
 
-def count_islands(mines: ArrayLike, *, workers: int = 1) -> Any:
+def count_islands(mines: ArrayLike, *, workers: int = 1) -> Count:
     """Count the 8-connected groups of safe cells that no opening reveals.
 
     Returns an int for one board, and an array for a stack.
@@ -55,7 +63,7 @@ def count_islands(mines: ArrayLike, *, workers: int = 1) -> Any:
 
 def _measure(
     kernel: Callable[[Mask, Plan], Sequence[Indices]], outputs: int, mines: ArrayLike, workers: int
-) -> list[Any]:
+) -> list[Count]:
     workers, checked = check_workers(workers), check_mines(mines)
     shape = checked.cells.shape
     figures = np.zeros((outputs, *shape[:-2]), np.int64)

@@ -14,7 +14,7 @@ from typing import TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ..base.cells import Mask
+from ..base.cells import Click, Mask
 from ..base.inputs.options import check_integer, check_workers, count_workers
 from ..base.progress import progress_bar
 from ..base.threads import count_cores, share
@@ -35,7 +35,7 @@ def tally(
     level: Level,
     n: int,
     *,
-    first_click: tuple[int, int] | None,
+    first_click: Click | None,
     rule: Rule,
     rng: Seed,
     workers: int,

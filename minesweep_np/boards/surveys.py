@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ..base.cells import Mask
+from ..base.cells import Click, Mask
 from ..base.inputs.options import check_choice
 from .charts import plot_histogram
 from .generation import Rule, Seed
@@ -62,7 +62,7 @@ class Survey:
         return plot_histogram(self._histogram(name), self.mean(name), label, title, ax)
 
     def __repr__(self) -> str:
-        figures = (f"{name} {self.mean(name):.2f} ± {self.stderr(name):.2g}" for name in NAMES)
+        figures = (f"{name} {self.mean(name):.2f} +/- {self.stderr(name):.2g}" for name in NAMES)
         return f"<Survey of {self.n:,} boards of {tuple(self.level)}: {', '.join(figures)}>"
 
     def _histogram(self, name: str) -> Histogram:
@@ -74,7 +74,7 @@ def survey(
     level: LevelLike,
     n: int,
     *,
-    first_click: tuple[int, int] | None = None,
+    first_click: Click | None = None,
     rule: Rule = "safe",
     rng: Seed = None,
     workers: int = 1,

@@ -1,5 +1,7 @@
 """`show`, and the picture that it returns."""
 
+from __future__ import annotations
+
 import os
 from pathlib import Path
 
@@ -42,7 +44,7 @@ class Picture:
             return str(self)
         rows, cols = self._panels[0].cells.shape
         corners = [panel._replace(cells=panel.cells[CORNER]) for panel in self._panels]
-        note = f"(a corner of {rows}×{cols} cells; print() writes them all)"
+        note = f"(a corner of {rows}x{cols} cells; print() writes them all)"
         return f"{_as_text(corners, self._caption)}\n{note}"
 
 

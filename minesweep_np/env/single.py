@@ -1,12 +1,14 @@
 """One game as a Gymnasium environment."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, SupportsIndex
 
 import gymnasium
 import numpy as np
 
-from ..base.cells import Cells, Mask
+from ..base.cells import Array, Cells, Mask
 from ..boards.generation import Rule
 from ..boards.levels import LevelLike
 from ..games.rules import Status, as_played_board
@@ -14,7 +16,7 @@ from ..games.single import Game
 from .task import METADATA, Task, action_mask, observe
 
 
-class MinesweeperEnv(gymnasium.Env[Cells, Any]):
+class MinesweeperEnv(gymnasium.Env[Cells, SupportsIndex]):
     """Minesweeper with flood reveal and a first-click rule.
 
     Parameters
@@ -57,7 +59,7 @@ class MinesweeperEnv(gymnasium.Env[Cells, Any]):
         observation = observe(self._game.view)
         return observation, {"action_mask": action_mask(observation)}
 
-    def step(self, action: Any) -> tuple[Cells, float, bool, bool, dict[str, Any]]:
+    def step(self, action: SupportsIndex) -> tuple[Cells, float, bool, bool, dict[str, Any]]:
         game, (rows, cols) = self._started(), self._task.clicks(action, stack=())
         was_playing = game.status is Status.PLAYING
         opened = game.reveal(rows[0], cols[0])
@@ -75,7 +77,7 @@ class MinesweeperEnv(gymnasium.Env[Cells, Any]):
         """True for each action that clicks a hidden cell, as sb3-contrib expects."""
         return action_mask(observe(self._started().view)).view(np.bool_)
 
-    def render(self) -> Any:
+    def render(self) -> str | Array | None:
         return self._task.render(self._started().view)
 
     def _started(self) -> Game:

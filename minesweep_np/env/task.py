@@ -86,7 +86,7 @@ class Task:
             raise BoardError(f"{name} has a board with no safe cell left to reveal")
         return np.broadcast_to(solution, shape), np.broadcast_to(view, shape)
 
-    def render(self, view: Cells) -> Any:
+    def render(self, view: Cells) -> str | Array | None:
         if self.render_mode == "rgb_array":
             return raster.draw_cells(board_panel(view), CELL_PIXELS)
         return to_text(view) if self.render_mode else None

@@ -1,5 +1,7 @@
 """Many games as one natively vectorized Gymnasium environment."""
 
+from __future__ import annotations
+
 from collections.abc import Mapping
 from typing import Any
 
@@ -7,6 +9,7 @@ import gymnasium
 import numpy as np
 from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
+from numpy.typing import ArrayLike
 
 from ..base.cells import Array, Cells, Mask
 from ..base.inputs.clicks import check_mask
@@ -17,7 +20,7 @@ from ..games.engine import BatchEngine
 from .task import METADATA, Task, action_mask, observe
 
 
-class MinesweeperVectorEnv(VectorEnv[Cells, Any, Array]):
+class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
     """`num_envs` games of `MinesweeperEnv`, stepped in array operations.
 
     A game that has ended restarts on the next step, which ignores its action and earns 0.
@@ -63,7 +66,7 @@ class MinesweeperVectorEnv(VectorEnv[Cells, Any, Array]):
         self._steps[games], self._ended[games], self._started = 0, False, True
         return self._observe()
 
-    def step(self, actions: Any) -> tuple[Cells, Array, Mask, Mask, dict[str, Any]]:
+    def step(self, actions: ArrayLike) -> tuple[Cells, Array, Mask, Mask, dict[str, Any]]:
         if not self._started:
             raise gymnasium.error.ResetNeeded("call reset() first")
         engine, restarting = self._engine, self._ended
@@ -87,7 +90,7 @@ class MinesweeperVectorEnv(VectorEnv[Cells, Any, Array]):
         """True for each action that clicks a hidden cell, shaped (num_envs, rows * cols)."""
         return action_mask(observe(self._engine.visible)).view(np.bool_)
 
-    def render(self) -> Any:
+    def render(self) -> tuple[str | Array | None, ...] | None:  # type: ignore[override]
         return tuple(map(self._task.render, self._engine.view())) if self.render_mode else None
 
     def _observe(self) -> tuple[Cells, dict[str, Any]]:

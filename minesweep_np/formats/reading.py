@@ -1,5 +1,7 @@
 """`load`, `load_all` and `parse`: open the source, and tell its format by its content."""
 
+from __future__ import annotations
+
 import io
 import os
 from collections.abc import Iterator

@@ -1,5 +1,7 @@
 """Boards as lines of characters."""
 
+from __future__ import annotations
+
 import numpy as np
 from numpy.typing import ArrayLike
 

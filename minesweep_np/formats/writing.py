@@ -1,5 +1,7 @@
 """`save`: write only what will read back equal."""
 
+from __future__ import annotations
+
 import os
 from collections.abc import Callable
 from pathlib import Path

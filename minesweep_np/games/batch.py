@@ -1,5 +1,8 @@
 """Many games at once: the checked face of `BatchEngine`."""
 
+from __future__ import annotations
+
+import copy
 from collections.abc import Callable
 from typing import Any, Self
 
@@ -10,12 +13,12 @@ from ..base.cells import Cells, Indices, Mask
 from ..base.inputs.clicks import check_clicks, check_mask, flat
 from ..base.inputs.options import check_integer, check_size
 from ..boards.generation import Rule, Seed
-from ..boards.levels import LevelLike
+from ..boards.levels import Level, LevelLike
 from ..display.picture import show
 from ..errors import BoardError
 from ..positions import check_position
 from .engine import BatchEngine
-from .rules import Status, playable_level, read_only
+from .rules import Status, playable_level, read_only, rewound_on_error
 
 
 class GameBatch:
@@ -65,6 +68,12 @@ class GameBatch:
         return len(self._engine.visible)
 
     @property
+    def level(self) -> Level:
+        """After `from_mines`, with the most mines that any board has."""
+        level = self._engine.level
+        return level._replace(mines=int(self._engine.mines.max(initial=level.mines)))
+
+    @property
     def status(self) -> Cells:
         """Each game's `Status`, as int8."""
         return self._engine.status()
@@ -111,9 +120,10 @@ class GameBatch:
             self._engine.deal(games)
 
     def _opened(self, move: Callable[[], None]) -> Indices:
-        before = self._engine.safe_left.copy()
-        move()
-        opened: Indices = before - self._engine.safe_left
+        with rewound_on_error(self._rng), self._engine.restored_on_error():
+            before = self._engine.safe_left.copy()
+            move()
+            opened: Indices = before - self._engine.safe_left
         return opened
 
     def _where(self, where: ArrayLike | None) -> Mask:
@@ -127,6 +137,10 @@ class GameBatch:
         games = self._engine.playing(self._where(where))
         return games, flat(rows[games]), flat(cols[games])
 
+    def __copy__(self) -> Self:
+        """An independent batch."""
+        return copy.deepcopy(self)
+
     def __setstate__(self, state: dict[str, Any]) -> None:
         if "_table" in state:  # the engine's name in version 1 pickles
             state["_engine"] = state.pop("_table")
@@ -135,7 +149,7 @@ class GameBatch:
     def _summary(self) -> str:
         size, rows, cols = self._engine.visible.shape
         counts = (f"{np.sum(self.status == status):,} {status.name.lower()}" for status in Status)
-        return f"{size:,} games of {rows}×{cols}: {', '.join(counts)}"
+        return f"{size:,} games of {rows}x{cols}: {', '.join(counts)}"
 
     def __repr__(self) -> str:
         return f"<GameBatch of {self._summary()}>"

@@ -3,6 +3,9 @@
 `games` is always an array of distinct indices into the stack.
 """
 
+from collections.abc import Iterator
+from contextlib import contextmanager
+
 import numpy as np
 
 from ..base.cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE, Cells, Indices, Mask, Shape
@@ -38,6 +41,17 @@ class BatchEngine:
         self.mines[games] = _count(solution == MINE)
         self.safe_left[games] = _count(visible == HIDDEN) - self.mines[games]
         self.laid[games], self.lost[games] = True, False
+
+    @contextmanager
+    def restored_on_error(self) -> Iterator[None]:
+        """Take back a reveal that raises, as after Ctrl-C."""
+        before = self.visible.copy(), self.safe_left.copy(), self.laid.copy(), self.lost.copy()
+        try:
+            yield
+        except BaseException:
+            self.visible, self.safe_left, self.laid, self.lost = before
+            self.solution[~self.laid] = HIDDEN
+            raise
 
     def won(self) -> Mask:
         won: Mask = (self.safe_left == 0) & ~self.lost

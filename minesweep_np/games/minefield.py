@@ -1,6 +1,5 @@
 """One board's solution and openings, prepared once so that a click costs only what it opens."""
 
-from collections.abc import Iterable
 from typing import Self
 
 import numpy as np
@@ -36,12 +35,19 @@ class Minefield:
         self._zeros_by_label = zeros[labels.argsort(kind="stable")].astype(np.uint32)
         self._ends = np.bincount(labels).cumsum()
 
-    def openings_of(self, cells: Indices) -> Iterable[Indices]:
-        """The openings that some zero cells lie in, in batches that repeat no cell of their own."""
-        zeros = self._zeros_joined_to(cells)
+    def opened_by(self, clicks: Indices) -> Indices:
+        """The clicked cells and the openings of the zeros among them, each cell once."""
+        solution = self.solution.ravel()
+        is_zero = solution[clicks] == BLANK
+        if not is_zero.any():
+            return clicks
+        zeros = self._zeros_joined_to(clicks[is_zero])
         if len(zeros) <= FEW_ZEROS:
-            return [np.unique(zeros[:, None] + self._square)]
-        return (zeros + offset for offset in self._square)
+            return np.union1d(clicks, zeros[:, None] + self._square)
+        around = (zeros + offset for offset in self._square)
+        numbers = np.concatenate([clicks[~is_zero], *(c[solution[c] != BLANK] for c in around)])
+        numbers.sort()
+        return np.concatenate((zeros, numbers[np.diff(numbers, prepend=-1) > 0]))
 
     def _zeros_joined_to(self, cells: Indices) -> Indices:
         labels = np.unique(self._labels[cells])

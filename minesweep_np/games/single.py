@@ -1,13 +1,16 @@
 """One game, with undo."""
 
+from __future__ import annotations
+
 import copy
 from collections.abc import Callable
-from typing import Any, NamedTuple, Self
+from functools import partial
+from typing import Any, NamedTuple, Self, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base.cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE, Cells, Indices
+from ..base.cells import EXPLODED, FLAG, HIDDEN, MINE, Cells, Indices
 from ..base.inputs.arrays import check_single
 from ..base.inputs.clicks import check_click, check_mask
 from ..boards.generation import Rule, Seed, random_mines
@@ -21,6 +24,7 @@ from .rules import (
     is_covered,
     playable_level,
     read_only,
+    rewound_on_error,
     with_mines_shown,
 )
 
@@ -59,7 +63,7 @@ class Game:
     2
     >>> game.flag(0, 2)
     >>> game
-    <Game 1×4, playing, mines left: 0>
+    <Game 1x4, playing, mines left: 0>
     _1F.
     >>> game.reveal(0, 3), game.status
     (1, <Status.WON: 1>)
@@ -69,7 +73,7 @@ class Game:
         self._level, self._rule = playable_level(level, rule), rule
         self._rng: np.random.Generator | None = np.random.default_rng(rng)  # None for given mines
         self._square = square_offsets(self._level.cols + 2)
-        self._watchers: list[Callable[[], None]] = []  # widgets, told of every change
+        self._watchers: list[Callable[[Game], object]] = []
         self._deal()
 
     def _deal(self) -> None:
@@ -105,6 +109,10 @@ class Game:
         return self._level.mines - self._tally.flags
 
     @property
+    def can_undo(self) -> bool:
+        return bool(self._moves)
+
+    @property
     def view(self) -> Cells:
         """What the player sees, as a read-only snapshot. Mines show only once the game is lost."""
         view = self._visible()
@@ -120,15 +128,14 @@ class Game:
             return np.zeros_like(view)
         return as_played_board(view, self._field.solution[INSIDE])
 
-    def reveal(self, row: int, col: int) -> int:
+    def reveal(self, row: SupportsIndex, col: SupportsIndex) -> int:
         """Click a cell, unless it is flagged or revealed. Return the safe cells opened."""
         cell = self._cell(row, col)
         if self._view.item(cell) != HIDDEN or self.status is not Status.PLAYING:
             return 0
         if self._field and (number := self._field.solution.item(cell)) > 0:  # most clicks
             safe_left, flags, _ = self._tally
-            self._view[cell] = number
-            self._record(cell, HIDDEN, Tally(safe_left - 1, flags))
+            self._change(cell, number, Tally(safe_left - 1, flags))
             return 1
         return self._click(np.array([cell]))
 
@@ -137,7 +144,7 @@ class Game:
         rows, cols = check_mask(mask, self._level[:2], "mask").nonzero()
         return self._click((rows + 1) * (self._level.cols + 2) + cols + 1)
 
-    def chord(self, row: int, col: int) -> int:
+    def chord(self, row: SupportsIndex, col: SupportsIndex) -> int:
         """On a number with that many flags around it, click its other neighbours."""
         cell = self._cell(row, col)
         near = cell + self._square
@@ -145,62 +152,86 @@ class Game:
             return self._click(near)
         return 0
 
-    def flag(self, row: int, col: int) -> None:
+    def flag(self, row: SupportsIndex, col: SupportsIndex) -> None:
         """Put a flag on a hidden cell, or take one off."""
         cell = self._cell(row, col)
         before = self._view.item(cell)
         if self.status is Status.PLAYING and before in (HIDDEN, FLAG):
             after, more_flags = (FLAG, 1) if before == HIDDEN else (HIDDEN, -1)
-            self._view[cell] = after
-            self._record(cell, before, self._tally._replace(flags=self._tally.flags + more_flags))
+            self._change(cell, after, self._tally._replace(flags=self._tally.flags + more_flags))
 
     def undo(self) -> bool:
         """Take back the last move that changed anything; return False if there is none."""
         if not self._moves:
             return False
-        cells, before, self._tally = self._moves.pop()
-        self._view[cells] = before
-        self._announce()
+        self._change(*self._moves[-1], record=False)
         return True
 
-    def _restart(self) -> None:
-        """Deal a new board or, if the mines were given, go back to the start."""
+    def reset(self) -> None:
+        """Deal a new board or, after `from_mines`, go back to the given one."""
+        fresh = copy.copy(self)
         if self._rng:
-            self._deal()
-            self._announce()
-        while self.undo():
+            fresh._deal()
+        while fresh.undo():
             pass
-
-    def _record(self, cells: Indices | int, before: Cells | int, tally: Tally) -> None:
-        self._moves.append(Move(cells, before, self._tally))
-        self._tally = tally
+        vars(self).update(vars(fresh), _watchers=self._watchers, _rng=self._rng)
         self._announce()
+
+    def watch(self, watcher: Callable[[Game], object]) -> Callable[[], None]:
+        """Call `watcher(game)` after every change. Return a function that stops the calls.
+
+        Copies and pickles are not watched. If a watcher raises, the move is taken back.
+        """
+        self._watchers.append(call := partial(watcher))  # its own identity, even if given twice
+
+        def unwatch() -> None:
+            self._watchers = [other for other in self._watchers if other is not call]
+
+        return unwatch
+
+    def _change(
+        self, cells: Indices | int, values: Cells | int, tally: Tally, *, record: bool = True
+    ) -> None:
+        """Make a move, or unmake the last one: all of it or, after Ctrl-C, none of it."""
+        moves, undo = self._moves, Move(cells, self._view[cells], self._tally)
+        kept = len(moves) - (not record)
+        dropped = moves[kept:]
+        try:
+            self._view[cells], self._tally, moves[kept:] = values, tally, [undo] * record
+            self._announce()
+        except BaseException:
+            self._view[cells], self._tally, moves[kept:] = undo.before, undo.tally, dropped
+            self._announce()
+            raise
 
     def _announce(self) -> None:
         for watcher in self._watchers:
-            watcher()
+            watcher(self)
 
     def _click(self, cells: Indices) -> int:
         cells = cells[self._view[cells] == HIDDEN]
         if not len(cells) or self.status is not Status.PLAYING:
             return 0
-        field = self._field or self._lay_mines(int(cells[0]))
-        solution = field.solution.ravel()
-        shown = solution[cells]
-        hit = cells[shown == MINE]
-        self._view[cells] = shown
-        self._view[hit] = EXPLODED
-        changed, before = [cells], [np.zeros_like(shown)]
-        if len(seeds := cells[shown == BLANK]):
-            for area in field.openings_of(seeds):
-                changed.append(near := area[is_covered(self._view[area])])
-                before.append(self._view[near])
-                self._view[near] = solution[near]
+        if self._field:
+            return self._open(self._field, cells)
+        moves = len(self._moves)
+        with rewound_on_error(self._rng):
+            try:
+                return self._open(self._lay_mines(int(cells[0])), cells)
+            except BaseException:
+                if len(self._moves) > moves:
+                    self.undo()
+                self._field = None
+                raise
 
-        cells, held = np.concatenate(changed), np.concatenate(before)
-        opened, cleared_flags = len(cells) - len(hit), int(np.count_nonzero(held))
-        safe_left, flags, _ = self._tally
-        self._record(cells, held, Tally(safe_left - opened, flags - cleared_flags, len(hit) > 0))
+    def _open(self, field: Minefield, clicks: Indices) -> int:
+        cells = field.opened_by(clicks)
+        cells = cells[is_covered(self._view[cells])]
+        shown = field.solution.ravel()[cells]
+        shown[hit := shown == MINE] = EXPLODED
+        hits, cleared_flags = int(np.count_nonzero(hit)), int(np.count_nonzero(self._view[cells]))
+        opened, (safe_left, flags, _) = len(cells) - hits, self._tally
+        self._change(cells, shown, Tally(safe_left - opened, flags - cleared_flags, hits > 0))
         return opened
 
     def _lay_mines(self, cell: int) -> Minefield:
@@ -209,7 +240,7 @@ class Game:
         self._field = Minefield(fully_revealed(mines))
         return self._field
 
-    def _cell(self, row: int, col: int) -> int:
+    def _cell(self, row: SupportsIndex, col: SupportsIndex) -> int:
         row, col = check_click(self._level[:2], row, col)
         return (row + 1) * (self._level.cols + 2) + col + 1
 
@@ -229,7 +260,7 @@ class Game:
 
     def _summary(self) -> str:
         rows, cols, _ = self._level
-        return f"{rows}×{cols}, {self.status.name.lower()}, mines left: {self.mines_left}"
+        return f"{rows}x{cols}, {self.status.name.lower()}, mines left: {self.mines_left}"
 
     def __repr__(self) -> str:
         return f"<Game {self._summary()}>\n{show(self)!r}"

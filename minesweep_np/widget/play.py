@@ -1,5 +1,7 @@
 """`play`: a clickable game for Jupyter."""
 
+from __future__ import annotations
+
 from typing import TYPE_CHECKING
 
 from ..base.extras import require
@@ -13,7 +15,7 @@ if TYPE_CHECKING:
 MOST_CELLS, LONGEST_SIDE = 64**2, 100
 
 
-def play(game_or_level: Game | LevelLike) -> "GameWidget":
+def play(game_or_level: Game | LevelLike) -> GameWidget:
     """A clickable game, as a Jupyter widget. It needs the ``notebook`` extra.
 
     A left click reveals or, on a number, chords; a right click flags. From the keyboard, the

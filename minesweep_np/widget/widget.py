@@ -34,7 +34,7 @@ class GameWidget(anywidget.AnyWidget):
     def __init__(self, game: Game) -> None:
         self._game = game
         super().__init__(_position=self._describe())
-        game._watchers.append(self._refresh)
+        self._unwatch = game.watch(self._refresh)
         self.on_msg(self._move)
 
     @property
@@ -42,8 +42,7 @@ class GameWidget(anywidget.AnyWidget):
         return self._game
 
     def close(self) -> None:
-        if self._refresh in self._game._watchers:
-            self._game._watchers.remove(self._refresh)
+        self._unwatch()
         super().close()
 
     def _describe(self) -> dict[str, Any]:
@@ -52,10 +51,10 @@ class GameWidget(anywidget.AnyWidget):
             "rows": to_text(game.view).split(),
             "status": game.status.name.lower(),
             "minesLeft": game.mines_left,
-            "canUndo": bool(game._moves),
+            "canUndo": game.can_undo,
         }
 
-    def _refresh(self) -> None:
+    def _refresh(self, game: Game) -> None:
         self._position = self._describe()
 
     def _move(self, widget: object, message: dict[str, Any], buffers: object) -> None:
@@ -69,7 +68,7 @@ class GameWidget(anywidget.AnyWidget):
             case {"move": "undo"}:
                 game.undo()
             case {"move": "new"}:
-                game._restart()
+                game.reset()
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """Add a still picture, for viewers that run no widgets."""

@@ -159,3 +159,22 @@ def test_a_bad_size_is_refused():
 
 def test_a_level_is_a_tuple_that_pickles():
     assert pickle.loads(pickle.dumps(ms.Level(rows=2, cols=3, mines=1))) == (2, 3, 1)
+
+
+def test_a_replaced_level_is_checked():
+    assert ms.Level(9, 9, 10)._replace(mines=20) == (9, 9, 20)
+    with pytest.raises(ms.BoardError, match="holds 0 to 81"):
+        ms.Level(9, 9, 10)._replace(mines=999)
+
+
+def test_a_stack_too_large_for_memory_is_refused_at_once():
+    endless = np.broadcast_to(np.int8(0), (10**15, 9, 9))
+    for call in [
+        lambda: ms.random_mines("beginner", size=10**15),
+        lambda: ms.random_mines("beginner", first_click=(endless[:, 0, 0], 0)),
+        lambda: ms.reveal(endless, 0, 0),
+        lambda: ms.board_stats(endless),
+        lambda: ms.capture_surrounded(endless),
+    ]:
+        with pytest.raises(MemoryError, match="too large for memory"):
+            call()

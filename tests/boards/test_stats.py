@@ -67,3 +67,10 @@ def test_stacks_and_banded_boards(shape, rng, monkeypatch):
 
 def test_an_empty_stack():
     assert [figure.shape for figure in figures(np.zeros((0, 3, 3)))] == [(0,)] * 3
+
+
+def test_statistics_compare_on_stacks_and_hash_on_boards():
+    one, other = drawn("..*.."), drawn("*....")
+    assert ms.board_stats([one, other]) == ms.board_stats([one, other])
+    assert ms.board_stats([one, other]) != ms.board_stats([other, one])
+    assert len({ms.board_stats(one), ms.board_stats(one), ms.board_stats(other)}) == 2

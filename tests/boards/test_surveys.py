@@ -50,7 +50,7 @@ def test_mean_3bv_agrees_with_ms_toollibs(level, bbbv, error):
 def test_a_seed_keeps_its_survey():
     assert (
         repr(run())
-        == "<Survey of 10,050 boards of (9, 9, 10): bbbv 14.19 ± 0.045, openings 2.46 ± 0.01>"
+        == "<Survey of 10,050 boards of (9, 9, 10): bbbv 14.19 +/- 0.045, openings 2.46 +/- 0.01>"
     )
 
 

@@ -1,11 +1,12 @@
 import copy
+import itertools
 import pickle
 
 import numpy as np
 import pytest
 
 import minesweep_np as ms
-from tests.helpers import assert_same, drawn, peak_bytes
+from tests.helpers import assert_same, drawn, peak_bytes, stopped_at
 
 
 def game_on(picture):
@@ -111,6 +112,54 @@ def test_a_copy_plays_the_same_game_by_itself(clone):
     assert game.undo()
 
 
+def test_a_copied_batch_is_independent_and_knows_its_level():
+    batch = ms.GameBatch("beginner", 3, rng=1)
+    twin = copy.copy(batch)
+    twin.reveal(0, 0)
+    assert not batch.view.any()
+    batch.reveal(0, 0)
+    assert_same(batch.board, twin.board)
+    assert batch.level == (9, 9, 10)
+    assert ms.GameBatch.from_mines([drawn("*.."), drawn("**.")]).level == (1, 3, 2)
+
+
+@pytest.mark.parametrize("make", [ms.Game, lambda level, **kw: ms.GameBatch(level, 2, **kw)])
+def test_ctrl_c_anywhere_in_a_move_leaves_it_undone_or_whole(make):
+    finished, stops = make((5, 6, 2), rule="zero", rng=3), 0
+    finished.reveal(0, 0)
+    for line in itertools.count():
+        game = make((5, 6, 2), rule="zero", rng=3)
+        if not stopped_at(line, lambda game=game: game.reveal(0, 0)):
+            break
+        stops += not game.board.any()
+        game.reveal(0, 0)
+        assert_same(game.board, finished.board)
+        game.reveal_cells(game.board == ms.HIDDEN)
+        assert np.all(game.status == ms.Status.WON)
+    assert stops > 100
+
+
+def test_watchers_hear_of_moves_undos_and_resets():
+    game, heard = game_on("..*."), []
+    unwatch = game.watch(lambda game: heard.append((seen(game), game.can_undo)))
+    game.reveal(0, 0)
+    game.reveal(0, 0)
+    game.flag(0, 2)
+    game.undo()
+    game.reset()
+    unwatch()
+    game.reveal(0, 3)
+    assert heard == [("_1..", True), ("_1F.", True), ("_1..", True), ("....", False)]
+
+
+def test_a_watchers_error_takes_the_move_back():
+    game = game_on("..*.")
+    game.watch(lambda game: 1 / (not game.can_undo))
+    with pytest.raises(ZeroDivisionError):
+        game.reveal(0, 0)
+    assert (seen(game), game.can_undo) == ("....", False)
+
+
 def test_a_view_is_a_read_only_snapshot():
     for game in game_on("..*"), ms.GameBatch.from_mines([drawn("..*")]):
         view = game.view
@@ -157,5 +206,5 @@ def test_games_draw_their_view():
     game = game_on("..*.")
     game.flag(0, 3)
     assert str(ms.show(game)) == "...F"
-    assert "1×4, playing, mines left: 0" in game._repr_svg_()
+    assert "1x4, playing, mines left: 0" in game._repr_svg_()
     assert "2 playing, 0 won, 0 lost" in ms.GameBatch("beginner", 2)._repr_svg_()

@@ -1,5 +1,6 @@
 """Turn what a caller passes into an array of boards, and point at the first bad cell."""
 
+import math
 import numbers
 from collections.abc import Callable, Sequence
 from typing import Any
@@ -15,6 +16,8 @@ CHUNK_CELLS = 1 << 20
 
 def to_array(given: Any, name: str) -> Array:
     """`given` as a plain ndarray, with no copy if it is one."""
+    if isinstance(given, np.ndarray) and 0 in given.strides:  # it may be broadcast
+        check_fits(given.shape, name)
     if type(given) is np.ndarray:
         return given
     if np.ma.is_masked(given):
@@ -33,6 +36,15 @@ def check_shape(shape: Shape, name: str) -> None:
         )
     if shape[-2] * shape[-1] > MAX_CELLS:
         raise BoardError(f"{name} is {shape[-2]}×{shape[-1]}; a board has at most 2**30 cells")
+
+
+def check_fits(shape: Shape, name: str) -> None:
+    """Refuse, before any pass over it, a stack that memory could not hold at a byte a cell."""
+    if math.prod(shape) > MAX_CELLS:
+        try:
+            np.empty(shape, np.int8)  # never touched, so it costs nothing
+        except (MemoryError, ValueError):
+            raise MemoryError(f"{name} has shape {shape}, which is too large for memory") from None
 
 
 def check_single(shape: Shape, name: str) -> None:

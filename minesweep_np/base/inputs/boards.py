@@ -4,6 +4,8 @@ A `check_` function judges a whole stack and returns it unconverted, so that
 the caller can convert it a chunk at a time.
 """
 
+from __future__ import annotations
+
 from typing import Any, NamedTuple
 
 import numpy as np

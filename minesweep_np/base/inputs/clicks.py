@@ -8,7 +8,7 @@ import numpy as np
 from ...errors import BoardError, ClickError, MineError
 from ..cells import MINE, Array, Indices, Mask, Shape
 from ..chunks import chunks
-from .arrays import first_in_chunk, first_where, place, to_array
+from .arrays import check_fits, first_in_chunk, first_where, place, to_array
 from .options import check_integer
 
 CHUNK_CLICKS = 1 << 14
@@ -51,6 +51,7 @@ def check_click_pair(
         row, col = points[..., 0], points[..., 1]
     if stack is None:
         stack = max(np.shape(row), np.shape(col), key=len)
+    check_fits((*stack, *board), "the stack")
     return check_clicks((*stack, *board), row, col)
 
 

@@ -6,6 +6,15 @@ so at least three of them lie between two runs of zeros.
 
 A *chain* is a stretch of a strip's columns, each touching the last. Chains are the nodes of a
 graph whose edges are the contacts between one strip's bottom row and the next one's top row.
+
+    strip 0   aaaa...bb      Each letter is a cell of one chain. Here a and b both touch
+              aaa....bb      c across the seam, so the graph has four nodes and two
+              aa.....bb      edges, and the plane has two regions: abc, and d.
+              aa....bbb
+    strip 1   .ccccccc.
+              ...cc....
+              .........
+              d........
 """
 
 from typing import NamedTuple

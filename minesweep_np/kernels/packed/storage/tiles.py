@@ -8,9 +8,8 @@ from collections.abc import Callable
 
 import numpy as np
 
-from ....base.chunks import ALONE, Plan
 from ....base.cells import Array, Shape
-from ....base.chunks import Chunk, chunks
+from ....base.chunks import Chunk, Plan, chunks
 from ....base.threads import run
 
 LONG_ROW = 256
