@@ -19,8 +19,9 @@ from .formats.writing import save
 from .games.batch import GameBatch
 from .games.rules import Status
 from .games.single import Game
-from .operations import RevealSteps, capture_surrounded, count_adjacent, reveal, reveal_steps
+from .operations import capture_surrounded, count_adjacent, reveal, reveal_cells
 from .puzzles import revealMinesweeper
+from .steps import RevealSteps, label_openings, reveal_steps
 from .widget.play import play
 
 __version__ = "0.1.0"
@@ -49,6 +50,7 @@ __all__ = [
     "capture_surrounded",
     "count_adjacent",
     "count_islands",
+    "label_openings",
     "load",
     "load_all",
     "parse",
@@ -57,6 +59,7 @@ __all__ = [
     "random_mines",
     "reveal",
     "revealMinesweeper",
+    "reveal_cells",
     "reveal_steps",
     "save",
     "show",

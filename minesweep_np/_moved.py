@@ -7,10 +7,12 @@ from .boards.levels import Level
 from .boards.stats import BoardStats
 from .boards.surveys import Survey
 from .games.engine import BatchEngine
+from .steps import RevealSteps
 
 MOVED: dict[str, type] = {
     "games.table.Table": BatchEngine,
     "levels.Level": Level,
+    "operations.RevealSteps": RevealSteps,
     "stats.BoardStats": BoardStats,
     "surveys.Survey": Survey,
 }

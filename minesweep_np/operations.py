@@ -2,16 +2,16 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass
-from typing import Any, Literal, TypeAlias
+from collections.abc import Callable
+from typing import Literal, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import ArrayLike
 
-from .base.cells import Array, Board, Cells, Mask
+from .base.cells import Array, Board, Cells, Clicks, as_stack
 from .base.chunks import Chunk, Plan, for_each_chunk, plan_for
-from .base.inputs.boards import check_board, check_mines, to_cells
-from .base.inputs.clicks import check_safe_clicks, flat
+from .base.inputs.boards import check_mines, judge_board, result_type, to_cells
+from .base.inputs.clicks import check_safe_clicks, check_safe_mask, one_a_board
 from .base.inputs.grids import Grid, check_grid, write_walls
 from .base.inputs.options import check_choice, check_integer, check_out, check_workers, safe_to_read
 from .kernels import Kernel, loop, ndimage, packed
@@ -21,7 +21,9 @@ Method: TypeAlias = Literal["ndimage", "packed", "loop"]
 KERNELS: dict[str, Kernel] = {"ndimage": ndimage, "packed": packed, "loop": loop}
 
 
-def count_adjacent(mines: ArrayLike, *, method: Method = "ndimage", workers: int = 1) -> Cells:
+def count_adjacent(
+    mines: ArrayLike, *, method: Method = "ndimage", workers: int = 1, out: Board | None = None
+) -> Board:
     """Count, for every cell, the mines among its eight neighbours.
 
     Parameters
@@ -32,6 +34,8 @@ def count_adjacent(mines: ArrayLike, *, method: Method = "ndimage", workers: int
         SciPy's pipeline, the fastest kernel, or plain Python. All give the same result.
     workers : int
         Threads to use; -1 for all cores. At most four run, since more are slower.
+    out : ndarray of signed integers, optional
+        Where to write the result.
 
     Returns
     -------
@@ -47,13 +51,21 @@ def count_adjacent(mines: ArrayLike, *, method: Method = "ndimage", workers: int
     """
     kernel, workers = _kernel(method), check_workers(workers)
     checked = check_mines(mines)
-    counts = np.empty(checked.cells.shape, np.int8)
+    if out is None:
+        out = counts = np.empty(checked.cells.shape, np.int8)
+    else:
+        counts = check_out(out, checked.cells.shape, "i")
+        checked = checked._replace(cells=safe_to_read(checked.cells, counts))
 
     def count_chunk(chunk: Chunk, plan: Plan) -> None:
-        kernel.count(as_stack(checked.mask(chunk)), as_stack(counts[chunk]), plan)
+        direct = _int8_target(counts[chunk])
+        found = np.empty(counts[chunk].shape, np.int8) if direct is None else direct
+        kernel.count(as_stack(checked.mask(chunk)), as_stack(found), plan)
+        if direct is None:
+            counts[chunk] = found
 
     for_each_chunk(count_chunk, counts.shape, kernel.CHUNK_CELLS, workers)
-    return counts
+    return out
 
 
 def reveal(
@@ -90,6 +102,11 @@ def reveal(
     MineError
         If a click is on a mine.
 
+    See Also
+    --------
+    reveal_cells : Several clicks on each board.
+    reveal_steps : The arrays on the way to the result.
+
     Examples
     --------
     >>> reveal([[0, 0, -1], [0, 0, 0], [0, 0, 0]], 2, 0)
@@ -98,38 +115,89 @@ def reveal(
            [-2, -2, -2]])
     """
     kernel, workers = _kernel(method), check_workers(workers)
-    boards = check_board(board, "board", workers)
+    boards, fresh = judge_board(board, "board", workers)
     rows, cols = check_safe_clicks(boards, row, col)
-    if out is None:
-        out = result = np.empty(boards.shape, _result_type(boards))
-    else:
-        result = check_out(out, boards.shape, "i")
-        boards = safe_to_read(boards, result)
-
-    if boards.ndim == 2:
-        _reveal_into(result, kernel, boards, rows, cols, plan_for(workers))
-        return out
-
-    def reveal_chunk(chunk: Chunk, plan: Plan) -> None:
-        _reveal_into(result[chunk], kernel, boards[chunk], rows[chunk], cols[chunk], plan)
-
-    for_each_chunk(reveal_chunk, boards.shape, kernel.CHUNK_CELLS, workers)
+    if boards.ndim > 2:
+        return _reveal(
+            kernel, boards, lambda chunk: one_a_board(rows[chunk], cols[chunk]), fresh, workers, out
+        )
+    if out is None:  # the kernel allocates the result, as late as it can
+        cells = kernel.reveal(to_cells(boards), rows, cols, None, plan_for(workers), fresh)
+        return cells.astype(result_type(boards), copy=False)
+    result = check_out(out, boards.shape, "i")
+    cells, direct = to_cells(safe_to_read(boards, result)), _int8_target(result)
+    cells = kernel.reveal(cells, rows, cols, direct, plan_for(workers), fresh and direct is None)
+    if direct is None:
+        result[...] = cells
     return out
 
 
-def _reveal_into(
-    target: Board, kernel: Kernel, boards: Array, rows: Any, cols: Any, plan: Plan
-) -> None:
-    """Kernels read and write C-ordered int8, so anything else goes through a copy."""
-    cells = to_cells(boards)
-    direct = target.itemsize == 1 and target.flags.c_contiguous
-    out = target if direct else np.empty_like(cells)
-    if cells.ndim == 2:
-        kernel.reveal(cells, rows, cols, out, plan)
+def reveal_cells(
+    board: ArrayLike,
+    mask: ArrayLike,
+    *,
+    method: Method = "ndimage",
+    workers: int = 1,
+    out: Board | None = None,
+) -> Board:
+    """Click every cell of a mask, for the price of one labelling.
+
+    Parameters
+    ----------
+    board, method, workers, out
+        As in `reveal`, whose result this returns.
+    mask : array_like of bool
+        The cells to click. It broadcasts to the shape of `board`.
+
+    Raises
+    ------
+    MineError
+        If a clicked cell is a mine.
+
+    Examples
+    --------
+    >>> reveal_cells([[0, 0, -1, 0, 0]], [[True, False, False, True, False]])
+    array([[-2,  1, -1,  1,  0]])
+    """
+    kernel, workers = _kernel(method), check_workers(workers)
+    boards, fresh = judge_board(board, "board", workers)
+    clicks = check_safe_mask(boards, mask, "mask")
+    if isinstance(out, np.ndarray):
+        clicks = safe_to_read(clicks, out)
+    return _reveal(
+        kernel,
+        boards,
+        lambda chunk: as_stack(np.ascontiguousarray(clicks[chunk])),
+        fresh,
+        workers,
+        out,
+    )
+
+
+def _reveal(
+    kernel: Kernel,
+    boards: Array,
+    clicks_in: Callable[[Chunk], Clicks],
+    fresh: bool,
+    workers: int,
+    out: Board | None,
+) -> Board:
+    if out is None:
+        out = result = np.empty(boards.shape, result_type(boards))
     else:
-        kernel.reveal_stack(as_stack(cells), flat(rows), flat(cols), as_stack(out), plan)
-    if not direct:
-        target[...] = out
+        result = check_out(out, boards.shape, "i")
+        # `out` may be the boards in a way that NumPy cannot see, as when one file is mapped twice.
+        boards, fresh = safe_to_read(boards, result), False
+
+    def reveal_chunk(chunk: Chunk, plan: Plan) -> None:
+        cells, target = as_stack(to_cells(boards[chunk])), _int8_target(result[chunk])
+        direct = None if target is None else as_stack(target)
+        cells = kernel.reveal_stack(cells, clicks_in(chunk), direct, plan, fresh)
+        if direct is None:
+            result[chunk] = cells.reshape(result[chunk].shape)
+
+    for_each_chunk(reveal_chunk, boards.shape, kernel.CHUNK_CELLS, workers)
+    return out
 
 
 def capture_surrounded(
@@ -184,55 +252,10 @@ def capture_surrounded(
     return out
 
 
-@dataclass(frozen=True, eq=False)
-class RevealSteps:
-    """The default pipeline's intermediate arrays, each shaped like the board."""
-
-    mines: Mask
-    """Where the mines are."""
-    counts: Cells
-    """The convolution: every cell's number of adjacent mines."""
-    labels: NDArray[np.int32]
-    """The regions of zero cells, numbered from 1; other cells are 0."""
-    component: Mask
-    """The clicked region; empty if the click is on a number."""
-    area: Mask
-    """The component dilated by one cell, and the click."""
-    result: Board
-    """What `reveal` returns."""
-
-
-def reveal_steps(board: ArrayLike, row: ArrayLike, col: ArrayLike) -> RevealSteps:
-    """Run the default `reveal`, and keep every intermediate array.
-
-    Examples
-    --------
-    >>> steps = reveal_steps([[0, 0, 0, -1, 0, 0]], 0, 0)
-    >>> steps.counts
-    array([[0, 0, 1, 0, 1, 0]], dtype=int8)
-    >>> steps.labels
-    array([[1, 1, 0, 0, 0, 2]], dtype=int32)
-    >>> steps.area
-    array([[ True,  True,  True, False, False, False]])
-    """
-    boards = check_board(board)
-    rows, cols = check_safe_clicks(boards, row, col)
-    cells = to_cells(boards).copy()
-    stack = as_stack(cells) if cells.size else np.empty((0, 1, 1), np.int8)
-    steps = ndimage.find_area(stack, flat(rows), flat(cols))
-    ndimage.paint(stack, steps)
-    arrays = {name: array.reshape(boards.shape) for name, array in steps._asdict().items()}
-    return RevealSteps(**arrays, result=cells.astype(_result_type(boards), copy=False))
-
-
-def as_stack(boards: Array) -> Array:
-    """C-ordered boards, viewed with exactly one leading axis."""
-    return boards.reshape(-1, *boards.shape[-2:])
-
-
 def _kernel(method: str) -> Kernel:
     return KERNELS[check_choice(method, KERNELS, "method")]
 
 
-def _result_type(boards: Array) -> np.dtype[np.signedinteger]:
-    return boards.dtype if boards.dtype.kind == "i" else np.dtype(np.int8)
+def _int8_target(array: Array) -> Cells | None:
+    """Kernels write C-ordered int8, so any other array is filled from a copy."""
+    return array if array.itemsize == 1 and array.flags.c_contiguous else None

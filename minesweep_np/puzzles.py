@@ -2,13 +2,21 @@
 
 from __future__ import annotations
 
+import reprlib
+from collections.abc import Sequence
 from typing import Any, SupportsIndex
 
-from .base.inputs.arrays import check_single
+import numpy as np
+
+from .base.cells import HIDDEN
+from .base.inputs.arrays import check_single, refuse_cells, to_array
+from .base.inputs.clicks import check_click
 from .base.inputs.options import check_integer
 from .operations import capture_surrounded, count_adjacent, reveal
 
-__all__ = ["revealMinesweeper", "solution", "solve"]
+__all__ = ["revealMinesweeper", "solution", "solve", "updateBoard"]
+
+_LETTERS = np.array(list("E12345678XBM"))  # indexed by a cell's value, -2 and -1 too
 
 
 def revealMinesweeper(
@@ -26,6 +34,33 @@ def revealMinesweeper(
             board or [[]], check_integer(row, "row"), check_integer(col, "col"), method="packed"
         ),
     )
+    return board
+
+
+def updateBoard(board: list[list[str]], click: Sequence[SupportsIndex]) -> list[list[str]]:
+    """LeetCode 529, "Minesweeper": reveal a click, updating `board`, and return it.
+
+    ``M`` is a mine, ``E`` hidden and ``B`` blank. A clicked mine becomes ``X``.
+
+    >>> updateBoard([list("EEM"), list("EEE")], [1, 0])
+    [['B', '1', 'M'], ['B', '1', 'E']]
+    """
+    _check_rows(board)
+    letters = to_array(board or [[]], "board").astype(str)
+    check_single(letters.shape, "board")
+    refuse_cells(
+        letters, lambda some: ~np.isin(some, _LETTERS), "board", "expected M, E, B, X or 1 to 8"
+    )
+    if np.asarray(click, object).shape != (2,):
+        raise TypeError(f"click must be [row, col], not {reprlib.repr(click)}")
+    row, col = check_click(letters.shape, *click)
+    mines = (letters == "M") | (letters == "X")
+    if mines[row, col]:
+        letters[row, col] = "X"
+    else:
+        shown = reveal(mines, row, col, method="packed")
+        letters = np.where(mines | (shown == HIDDEN), letters, _LETTERS[shown])
+    _overwrite(board, letters)
     return board
 
 

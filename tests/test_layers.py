@@ -15,7 +15,7 @@ LAYERS = [
     "display",
     "formats",
     "solver",
-    "puzzles positions dask cupy",
+    "puzzles positions steps dask cupy",
     "operations",
     "kernels",
     "base",

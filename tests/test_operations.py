@@ -5,7 +5,16 @@ import pytest
 from scipy import ndimage
 
 import minesweep_np as ms
-from tests.helpers import assert_same, drawn, every_mask, grid, rings, serpentine, spiral
+from tests.helpers import (
+    assert_same,
+    drawn,
+    every_mask,
+    grid,
+    random_clicks,
+    rings,
+    serpentine,
+    spiral,
+)
 
 FAST = ["ndimage", "packed"]
 
@@ -158,3 +167,38 @@ def test_a_side_of_zero_is_empty_but_cannot_be_clicked(method, shape):
     assert ms.capture_surrounded(np.zeros(shape, "U1"), method=method).shape == shape
     with pytest.raises(ms.ClickError):
         ms.reveal(np.zeros(shape), 0, 0, method=method)
+
+
+def test_several_clicks_are_one_after_another(method, rng):
+    boards, _, _ = random_clicks(rng, (6, 9, 11), 0.12, shown=0.1)
+    clicks = (rng.random(boards.shape) < 0.05) & (boards != ms.MINE)
+    expected = boards.copy()
+    for index, row, col in np.argwhere(clicks):
+        expected[index] = ms.reveal(expected[index], row, col)
+    assert_same(ms.reveal_cells(boards, clicks, method=method), expected)
+    assert_same(ms.reveal_cells(boards[0], clicks[0], method=method), expected[0])
+    assert_same(ms.reveal_cells(boards, False, method=method), boards)
+
+
+def test_a_mine_among_several_clicks_writes_nothing():
+    boards = np.array([drawn("..."), drawn("..*")])
+    with pytest.raises(ms.MineError, match=r"\(0, 2\) of board 1"):
+        ms.reveal_cells(boards, True, out=boards)
+    assert boards.sum() == -1
+
+
+def test_true_may_be_any_nonzero_byte(method, rng):
+    plain = rng.random((300, 300)) < 0.1
+    plain[:3, :3] = False
+    odd = (plain * rng.integers(1, 256, plain.shape)).astype(np.uint8).view(bool)
+    for call in [
+        lambda mask: ms.count_adjacent(mask, method=method),
+        lambda mask: ms.reveal(mask, 0, 0, method=method),
+        lambda mask: ms.reveal_cells(np.roll(plain, 1, 0) & ~plain, mask, method=method),
+        lambda mask: ms.capture_surrounded(mask, method=method),
+        lambda mask: ms.label_openings(mask)[0],
+        lambda mask: ms.board_stats(mask).bbbv,
+        lambda mask: ms.Game.from_mines(mask).board,
+        ms.to_text,
+    ]:
+        assert_same(call(odd), call(plain))

@@ -1,7 +1,7 @@
 import pytest
 
 import minesweep_np as ms
-from minesweep_np.puzzles import solution, solve
+from minesweep_np.puzzles import solution, solve, updateBoard
 
 
 def test_reveal_updates_the_board_and_its_rows_with_plain_ints():
@@ -44,3 +44,27 @@ def test_empty_lists():
 def test_rows_that_cannot_be_updated_are_refused():
     with pytest.raises(TypeError, match="list of lists"):
         solve(["XXX", "XOX", "XXX"])
+
+
+@pytest.mark.parametrize(
+    ("before", "click", "after"),
+    [
+        ("EEM EEE", [1, 0], "B1M B1E"),
+        ("B1M B1E", (0, 2), "B1X B1E"),
+        ("B1M B1E", [1, 2], "B1M B11"),
+        ("EEX", [0, 0], "B1X"),
+    ],
+)
+def test_the_puzzle_in_letters(before, click, after):
+    board = [list(row) for row in before.split()]
+    assert updateBoard(board, click) is board
+    assert repr(board) == repr([list(row) for row in after.split()])
+
+
+def test_the_puzzle_in_letters_refuses_others():
+    with pytest.raises(ms.BoardError, match=r"'EE' at \(0, 1\)"):
+        updateBoard([["E", "EE"]], [0, 0])
+    with pytest.raises(ms.ClickError):
+        updateBoard([["E"]], [0, -1])
+    with pytest.raises(TypeError, match=r"\[row, col\]"):
+        updateBoard([["E"]], [0])

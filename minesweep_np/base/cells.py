@@ -20,6 +20,9 @@ Board: TypeAlias = NDArray[np.signedinteger[Any]]
 Cells: TypeAlias = NDArray[np.int8]
 Mask: TypeAlias = NDArray[np.bool_]
 Indices: TypeAlias = NDArray[np.intp]
+Labels: TypeAlias = NDArray[np.int32]
+# An index into a stack: (boards, rows, cols) with one click a board, or a mask of any number.
+Clicks: TypeAlias = tuple[Indices, Indices, Indices] | Mask
 Count: TypeAlias = int | NDArray[np.int64]  # an int for one board, an array for a stack
 Click: TypeAlias = tuple[SupportsIndex, SupportsIndex]
 Shape: TypeAlias = tuple[int, ...]
@@ -28,3 +31,19 @@ Shape: TypeAlias = tuple[int, ...]
 def around(row: int, col: int) -> tuple[slice, slice]:
     """The index of a cell's 3×3 square, clipped to the board."""
     return slice(max(row - 1, 0), row + 2), slice(max(col - 1, 0), col + 2)
+
+
+def as_ones(mask: Mask) -> Cells:
+    """A mask as 0 and 1. That is a view, unless true is some other byte, as from Pillow."""
+    is_plain = mask.view(np.uint8).max(initial=0) <= 1
+    return mask.view(np.int8) if is_plain else mask.astype(np.int8)
+
+
+def one_click(row: int, col: int) -> Clicks:
+    """A click on a stack of one board."""
+    return np.array([0]), np.array([row]), np.array([col])
+
+
+def as_stack(boards: Array) -> Array:
+    """C-ordered boards, viewed with exactly one leading axis."""
+    return boards.reshape(-1, *boards.shape[-2:])

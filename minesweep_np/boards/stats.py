@@ -8,13 +8,12 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base.cells import Count, Indices, Mask
+from ..base.cells import Count, Indices, Mask, as_stack
 from ..base.chunks import Chunk, Plan, for_each_chunk
 from ..base.inputs.boards import check_mines
 from ..base.inputs.options import check_workers
 from ..kernels import packed
 from ..kernels.packed import difficulty
-from ..operations import as_stack
 
 
 @dataclass(frozen=True)

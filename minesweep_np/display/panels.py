@@ -12,7 +12,7 @@ from ..base.inputs.boards import check_drawable, to_cells
 from ..base.inputs.clicks import check_click, check_mask
 from ..base.inputs.grids import Grid, check_grid, holds_text
 from ..errors import BoardError
-from ..operations import RevealSteps
+from ..steps import RevealSteps
 from .looks import CELL_LOOKS, COUNT_LOOKS, GRID_LOOKS, MASK_LOOKS, REGIONS, Look, region_looks
 
 GALLERY_BOARDS = 12

@@ -8,10 +8,9 @@ from typing import IO
 import numpy as np
 from numpy.lib import format as npy_format
 
-from ..base.cells import MAX_CELLS, Array, Cells
+from ..base.cells import MAX_CELLS, Array, Cells, as_stack
 from ..base.inputs.boards import check_mines
 from ..errors import BoardError
-from ..operations import as_stack
 from ..positions import check_shown
 from .faults import Fault, check_claimed_size
 

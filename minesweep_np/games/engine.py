@@ -131,7 +131,7 @@ class BatchEngine:
     def _open(self, games: Indices, clicks: Mask) -> None:
         """Show the clicked cells, and the openings of the zeros among them."""
         solution, visible = self.solution[games], self.visible[games]
-        changed = (clicks | spread(clicks, solution == BLANK)) & is_covered(visible)
+        changed = spread(clicks, solution == BLANK) & is_covered(visible)
         hit = changed & (solution == MINE)
         self.visible[games] = (
             visible + (solution - visible) * changed + np.int8(EXPLODED - MINE) * hit

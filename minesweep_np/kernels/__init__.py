@@ -2,11 +2,15 @@
 
 Each has the same functions. Their arrays are C-ordered, non-empty stacks of shape
 (boards, rows, cols): int8 for boards and counts, bool for mines and walls.
+
+A reveal returns its result: a new array, or `out` if that is given. `out` may be the boards
+themselves, so each of its cells is written once, with its final value. `fresh` promises that the
+boards hold only 0 and -1, and that `out` shares no memory with them.
 """
 
 from typing import Protocol
 
-from ..base.cells import Cells, Indices, Mask
+from ..base.cells import Cells, Clicks, Mask
 from ..base.chunks import Plan
 
 
@@ -17,13 +21,15 @@ class Kernel(Protocol):
     def count(self, mines: Mask, out: Cells, plan: Plan) -> None:
         """Write every cell's number of adjacent mines into `out`."""
 
-    def reveal(self, board: Cells, row: int, col: int, out: Cells, plan: Plan) -> None:
-        """Reveal a safe click on one 2-D board into `out`, which may be `board`."""
+    def reveal(
+        self, board: Cells, row: int, col: int, out: Cells | None, plan: Plan, fresh: bool
+    ) -> Cells:
+        """Reveal a safe click on one 2-D board."""
 
     def reveal_stack(
-        self, boards: Cells, rows: Indices, cols: Indices, out: Cells, plan: Plan
-    ) -> None:
-        """The same, for a click on each board."""
+        self, boards: Cells, clicks: Clicks, out: Cells | None, plan: Plan, fresh: bool
+    ) -> Cells:
+        """The same, for safe clicks on a stack."""
 
     def capture(self, walls: Mask, connectivity: int, plan: Plan) -> Mask:
         """The walls, and every open region that does not reach its board's edge."""

@@ -7,8 +7,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ..base.cells import BLANK, MINE, Cells, Indices, Mask
+from ..base.cells import BLANK, MINE, Cells, Clicks, Mask
 from ..base.chunks import Plan
+from .patches import into
 
 Offsets: TypeAlias = tuple[tuple[int, int], ...]
 
@@ -37,11 +38,15 @@ def count_one(mines: list[list[bool]]) -> list[list[int]]:
 
 
 def reveal_one(board: list[list[int]], row: int, col: int) -> list[list[int]]:
-    """Flood from the click, showing each cell's count and spreading from the zeros."""
+    return reveal_many(board, [(row, col)])
+
+
+def reveal_many(board: list[list[int]], todo: list[tuple[int, int]]) -> list[list[int]]:
+    """Flood from the clicks, showing each cell's count and spreading from the zeros."""
     rows, cols = len(board), len(board[0])
     seen = bytearray(rows * cols)
-    seen[row * cols + col] = True
-    todo = [(row, col)]
+    for row, col in todo:
+        seen[row * cols + col] = True
     while todo:
         row, col = todo.pop()
         neighbours = adjacent(row, col, rows, cols)
@@ -77,12 +82,19 @@ def count(mines: Mask, out: Cells, plan: Plan) -> None:
     out[...] = [count_one(board) for board in mines.tolist()]
 
 
-def reveal(board: Cells, row: int, col: int, out: Cells, plan: Plan) -> None:
-    out[...] = reveal_one(board.tolist(), row, col)
+def reveal(board: Cells, row: int, col: int, out: Cells | None, plan: Plan, fresh: bool) -> Cells:
+    return into(out, reveal_one(board.tolist(), row, col))
 
 
-def reveal_stack(boards: Cells, rows: Indices, cols: Indices, out: Cells, plan: Plan) -> None:
-    out[...] = list(map(reveal_one, boards.tolist(), rows.tolist(), cols.tolist()))
+def reveal_stack(
+    boards: Cells, clicks: Clicks, out: Cells | None, plan: Plan, fresh: bool
+) -> Cells:
+    todo: list[list[tuple[int, int]]] = [[] for _ in range(len(boards))]
+    for index, row, col in np.transpose(
+        clicks if isinstance(clicks, tuple) else clicks.nonzero()
+    ).tolist():
+        todo[index].append((row, col))
+    return into(out, list(map(reveal_many, boards.tolist(), todo)))
 
 
 def capture(walls: Mask, connectivity: int, plan: Plan) -> Mask:

@@ -1,4 +1,5 @@
 import re
+from fractions import Fraction
 
 import numpy as np
 import pandas as pd
@@ -85,6 +86,8 @@ BAD_BOARDS = [
     ([[[0, 0]], [[0, 77]]], "77 at (0, 1) of board 1"),
     ([[[[0]], [[77]]]], "77 at (0, 0) of board (0, 1)"),
     (np.ma.masked_equal([[0, 0], [5, 0]], 5), "masked cell at (1, 0)"),
+    ([[0, 0], np.ma.array([0, 0], mask=[False, True])], "masked cell at (1, 1)"),
+    ([[0, Fraction(1, 2)], [0, 0]], "Fraction(1, 2) at (0, 1)"),
     (np.broadcast_to(np.int8(0), (2**15, 2**15 + 1)), "at most 2**30 cells"),
 ]
 
@@ -128,6 +131,8 @@ def test_a_bad_cell_is_found_far_into_a_large_board(workers):
         ((2,), ([0, 10**30], 0), ms.ClickError, "of board 1 is off"),
         ((2,), ([0, 0, 0], 0), ms.ClickError, "row has shape (3,)"),
         ((2,), (0, [0, 2]), ms.MineError, "(0, 2) of board 1 is on a mine"),
+        ((), (np.ma.array(0, mask=True), 0), TypeError, "row must be an integer"),
+        ((2,), (0, np.ma.array([0, 0], mask=[0, 1])), ms.BoardError, "col has a masked cell"),
         ((2,), ([0, True], 0), TypeError, "not True"),
         ((2,), (np.array([0.0, 1.0]), 0), TypeError, "not 0.0"),
     ],

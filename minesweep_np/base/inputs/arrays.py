@@ -20,13 +20,17 @@ def to_array(given: Any, name: str) -> Array:
         check_fits(given.shape, name)
     if type(given) is np.ndarray:
         return given
-    if np.ma.is_masked(given):
-        position = first_where(np.ma.getmaskarray(given), np.asarray) or ()
-        raise BoardError(f"{name} has a masked cell at {position}; fill it first, with .filled()")
+    refuse_masked(given, name)
     try:
         return np.asarray(given)
     except ValueError as error:
         raise BoardError(f"{name} is ragged: {_raggedness(given) or error}") from None
+
+
+def refuse_masked(given: object, name: str) -> None:
+    """NumPy would drop the mask, and read the values hidden under it."""
+    if (position := _first_masked(given)) is not None:
+        raise BoardError(f"{name} has a masked cell at {position}; fill it first, with .filled()")
 
 
 def check_shape(shape: Shape, name: str) -> None:
@@ -62,8 +66,9 @@ def to_numbers(given: object, name: str, expected: str) -> Array:
         array = np.asarray(given, object)  # NumPy made strings of the good cells too
     if array.dtype.kind != "O" and array.size:
         raise bad_cell(array, (0,) * array.ndim, name, expected)
-    refuse_cells(array, np.vectorize(_is_not_a_small_number, [bool]), name, expected)
-    return np.array(array.tolist()).reshape(array.shape)
+    refuse_cells(array, np.vectorize(_is_not_a_small_integer, [bool]), name, expected)
+    values = np.array(array.tolist()).reshape(array.shape)
+    return values.astype(np.int8) if values.dtype.kind == "O" else values
 
 
 def refuse_cells(array: Array, is_bad: Callable[[Array], Mask], name: str, expected: str) -> None:
@@ -99,9 +104,23 @@ def place(position: Shape) -> str:
     return f"({row}, {col}) of board {stack[0] if len(stack) == 1 else tuple(stack)}"
 
 
-def _is_not_a_small_number(cell: Any) -> bool:
+def _first_masked(given: Any, depth: int = 0) -> Shape | None:
+    """Look in an array, or in nested lists as far down as their rows."""
+    if isinstance(given, np.ma.MaskedArray):
+        if not np.ma.is_masked(given):
+            return None
+        return first_where(np.ma.getmaskarray(given), np.asarray) or ()
+    is_nested = isinstance(given, list | tuple) and depth < 64  # a list can contain itself
+    if is_nested and given and isinstance(given[0], list | tuple | np.ndarray):
+        for index, item in enumerate(given):
+            if (position := _first_masked(item, depth + 1)) is not None:
+                return index, *position
+    return None
+
+
+def _is_not_a_small_integer(cell: Any) -> bool:
     is_number = isinstance(cell, numbers.Real | np.bool_)
-    return not (is_number and -128 < cell < 128)
+    return not (is_number and -128 < cell < 128 and cell == int(cell))
 
 
 def _raggedness(nested: Any, path: str = "") -> str | None:

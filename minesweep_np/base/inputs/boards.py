@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..cells import BLANK, EXPLODED, MAX_COUNT, MINE, Array, Board, Cells, Mask
+from ..cells import BLANK, EXPLODED, HIDDEN, MAX_COUNT, MINE, Array, Board, Cells, Mask
 from ..threads import run
 from .arrays import first_where, refuse_cells, to_numbers
 
@@ -53,13 +53,19 @@ def as_board(board: ArrayLike) -> Board:
     return checked if checked.dtype.kind == "i" else to_cells(checked)
 
 
-def check_board(given: object, name: str = "board", workers: int = 1) -> Array:
+def check_board(given: object, name: str = "board") -> Array:
+    return judge_board(given, name)[0]
+
+
+def judge_board(given: object, name: str = "board", workers: int = 1) -> tuple[Array, bool]:
+    """The checked board, and whether it is fresh: whether it shows nothing yet."""
     array = to_numbers(given, name, _CELLS)
-    if array.dtype.kind != "b":
-        _, high = check_range(array, BLANK, MAX_COUNT, name, _CELLS, workers)
-        if high > 0:
-            _require_a_mine(array, name)
-    return array
+    if array.dtype.kind == "b":
+        return array, True
+    low, high = check_range(array, BLANK, MAX_COUNT, name, _CELLS, workers)
+    if high > 0:
+        _require_a_mine(array, name)
+    return array, low >= MINE and high <= HIDDEN
 
 
 def check_mines(given: object, name: str = "mines") -> Mines:
@@ -105,6 +111,10 @@ def to_cells(checked: Array) -> Cells:
     """A checked board or mask as C-ordered int8 cells, with no copy if it is that already."""
     cells = np.ascontiguousarray(checked, np.int8)
     return np.negative(cells, out=cells) if checked.dtype.kind == "b" else cells
+
+
+def result_type(checked: Array) -> np.dtype[np.signedinteger]:
+    return checked.dtype if checked.dtype.kind == "i" else np.dtype(np.int8)
 
 
 def marked(cells: Array, mark: object) -> Mask:

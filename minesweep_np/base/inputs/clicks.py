@@ -6,9 +6,17 @@ from typing import Any
 import numpy as np
 
 from ...errors import BoardError, ClickError, MineError
-from ..cells import MINE, Array, Indices, Mask, Shape
+from ..cells import MINE, Array, Clicks, Indices, Mask, Shape
 from ..chunks import chunks
-from .arrays import check_fits, first_in_chunk, first_where, place, to_array
+from .arrays import (
+    CHUNK_CELLS,
+    check_fits,
+    first_in_chunk,
+    first_where,
+    place,
+    refuse_masked,
+    to_array,
+)
 from .options import check_integer
 
 CHUNK_CLICKS = 1 << 14
@@ -43,6 +51,7 @@ def check_click_pair(
     if isinstance(given, tuple) and len(given) == 2:
         row, col = given
     else:
+        refuse_masked(given, name)
         points = given if isinstance(given, np.ndarray) else np.asarray(given, object)
         if points.shape[-1:] != (2,):
             raise TypeError(
@@ -60,8 +69,14 @@ def flat(indices: object) -> Indices:
     return np.ascontiguousarray(indices, np.intp).ravel()
 
 
+def one_a_board(rows: object, cols: object) -> Clicks:
+    """Checked clicks as an index into their stack."""
+    return np.arange(len(rows := flat(rows))), rows, flat(cols)
+
+
 def check_indices(given: object, stack: Shape, name: str) -> Array:
     """Integers of any size, broadcast to one a board."""
+    refuse_masked(given, name)
     # As objects, because NumPy would quietly read [1, True] as integers.
     array = np.asarray(given, object if isinstance(given, int | list | tuple) else None)
     if array.dtype.kind not in "iu":
@@ -92,6 +107,15 @@ def check_safe_clicks(boards: Array, row: object, col: object) -> tuple[Any, Any
             board = first_in_chunk(hit, chunk)
             raise _on_a_mine((*board, rows[board], cols[board]))
     return rows, cols
+
+
+def check_safe_mask(boards: Array, given: object, name: str) -> Mask:
+    """A mask of clicks that miss the mines of checked boards."""
+    clicks, mine = check_mask(given, boards.shape, name), True if boards.dtype.kind == "b" else MINE
+    for chunk in chunks(boards.shape, CHUNK_CELLS):
+        if (hit := clicks[chunk] & (boards[chunk] == mine)).any():
+            raise _on_a_mine(first_in_chunk(hit, chunk))
+    return clicks
 
 
 def check_mask(given: object, shape: Shape, name: str) -> Mask:

@@ -20,7 +20,7 @@ def check_integer(given: Any, name: str) -> int:
     if type(given) is int:
         return given
     try:
-        if not isinstance(given, bool | np.bool_):
+        if not isinstance(given, bool | np.bool_) and not np.ma.is_masked(given):
             return operator.index(given)
     except TypeError:
         pass

@@ -1,61 +1,57 @@
 """The tuned method: sums on bytes, connectivity on bits. This module only chooses a technique."""
 
-import numpy as np
-
-from ...base.cells import Array, Cells, Indices, Mask
+from ...base.cells import Array, Cells, Clicks, Mask, one_click
 from ...base.chunks import Plan
 from .. import ndimage
-from ..number import reveal_number
+from ..patches import into, reveal_number
 from . import openings, regions
 from .counts import count
 from .small import byte_strips, integer
-from .small.window import reveal_whole, reveal_within
+from .small.window import reveal_within
 
 __all__ = ["CHUNK_CELLS", "capture", "count", "reveal", "reveal_stack"]
 
-CHUNK_CELLS = 1 << 22  # planes are small, and calls on them must be long for threads to overlap
+CHUNK_CELLS = 1 << 23  # planes are small, and calls on them must be long for threads to overlap
 
 # The largest boards that each technique takes whole. On larger ones it gets a window.
-INTEGER_CELLS, BYTE_CELLS = 64**2, 600**2
+INTEGER_CELLS, BYTE_CELLS = 64**2, 500**2
+BYTE_REACH = 256
 # The integer's window grows with the board, so that a failed attempt is a small part of the cost.
 CELLS_PER_REACH, LEAST_REACH, MOST_REACH = 2**16, 8, 48
-BYTE_REACH = 256
 # Planes take hundreds of NumPy calls; on fewer cells than this, SciPy's pipeline is done sooner.
-PLANE_CELLS = {"reveal": 20_000, "capture": 150_000}
+PLANE_CELLS = {"reveal": 15_000, "capture": 50_000}
 NARROW_COLS, TALL_ROWS = 12, 24
 
 
-def reveal(board: Cells, row: int, col: int, out: Cells, plan: Plan) -> None:
+def reveal(board: Cells, row: int, col: int, out: Cells | None, plan: Plan, fresh: bool) -> Cells:
     """Try the cheapest techniques first, until one holds the opening."""
-    click, size = (board, row, col, out), board.size
-    if reveal_number(*click):
-        return
-    if size <= INTEGER_CELLS:
-        done = reveal_whole(integer.reveal, *click)
-    else:
-        near = min(max(size // CELLS_PER_REACH, LEAST_REACH), MOST_REACH)
-        done = reveal_within(near, integer.reveal, *click)
-    if done:
-        return
-    if _is_narrow(board):
-        lying = _transposed(board)
-        reveal(lying, col, row, lying, plan)
-        out[...] = lying.T
-    elif not reveal_within(size if size <= BYTE_CELLS else BYTE_REACH, byte_strips.reveal, *click):
-        openings.reveal(board[None], np.array([row]), np.array([col]), out[None], plan)
+    size = board.size
+    reach = min(max(size // CELLS_PER_REACH, LEAST_REACH), MOST_REACH)
+    done = reveal_number(board, row, col, out)
+    if done is None:
+        done = reveal_within(
+            size if size <= INTEGER_CELLS else reach, integer.reveal, board, row, col, out
+        )
+    if done is None and not _is_narrow(board):
+        reach = size if size <= BYTE_CELLS else BYTE_REACH
+        done = reveal_within(reach, byte_strips.reveal, board, row, col, out)
+    if done is None:
+        target = None if out is None else out[None]
+        done = reveal_stack(board[None], one_click(row, col), target, plan, fresh)[0]
+    return done
 
 
-def reveal_stack(boards: Cells, rows: Indices, cols: Indices, out: Cells, plan: Plan) -> None:
-    if len(boards) == 1:
-        reveal(boards[0], rows.item(), cols.item(), out[0], plan)
-    elif boards.size < PLANE_CELLS["reveal"]:
-        ndimage.reveal_stack(boards, rows, cols, out, plan)
-    elif _is_narrow(boards):
-        lying = _transposed(boards)
-        openings.reveal(lying, cols, rows, lying, plan)
-        out[...] = lying.mT
-    else:
-        openings.reveal(boards, rows, cols, out, plan)
+def reveal_stack(
+    boards: Cells, clicks: Clicks, out: Cells | None, plan: Plan, fresh: bool
+) -> Cells:
+    if boards.size < PLANE_CELLS["reveal"]:
+        return ndimage.reveal_stack(boards, clicks, out, plan, fresh)
+    if _is_narrow(boards):
+        turned = (
+            (clicks[0], clicks[2], clicks[1]) if isinstance(clicks, tuple) else clicks.mT.copy()
+        )
+        return into(out, openings.reveal(boards.mT.copy(), turned, None, plan, fresh).mT)
+    return openings.reveal(boards, clicks, out, plan, fresh)
 
 
 def capture(walls: Mask, connectivity: int, plan: Plan) -> Mask:
@@ -64,14 +60,10 @@ def capture(walls: Mask, connectivity: int, plan: Plan) -> Mask:
     if walls.size < PLANE_CELLS["capture"]:
         return ndimage.capture(walls, connectivity, plan)
     if _is_narrow(walls):
-        return regions.capture(_transposed(walls), connectivity, plan).mT
+        return regions.capture(walls.mT.copy(), connectivity, plan).mT
     return regions.capture(walls, connectivity, plan)
 
 
 def _is_narrow(boards: Array) -> bool:
-    """Every row costs padding and a trip through NumPy, so few long rows beat many short ones."""
+    """Every row costs a trip through NumPy, so few long rows beat many short ones."""
     return bool(boards.shape[-1] < NARROW_COLS and boards.shape[-2] > TALL_ROWS)
-
-
-def _transposed(boards: Array) -> Array:
-    return boards.mT.copy()

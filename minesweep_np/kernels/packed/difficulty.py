@@ -9,13 +9,13 @@ from ...base.cells import Indices, Mask
 from ...base.chunks import Plan
 from .labelling.bands import count_regions
 from .labelling.strips import ANY_CELLS, ZERO_CELLS
-from .storage import planes
+from .storage import packing, planes
 from .storage.planes import Plane
 
 
 def count_openings_and_lone_cells(mines: Mask, plan: Plan) -> tuple[Indices, Indices]:
     zeros, lone = _zero_and_lone_cells(mines, plan)
-    lone_cells = np.einsum("brw->b", np.bitwise_count(lone), dtype=np.intp)
+    lone_cells = np.bitwise_count(lone).sum(axis=0, dtype=np.int32).sum(axis=1, dtype=np.intp)
     return count_regions(zeros, ZERO_CELLS, plan), lone_cells
 
 
@@ -24,7 +24,7 @@ def count_islands(mines: Mask, plan: Plan) -> Indices:
 
 
 def _zero_and_lone_cells(mask: Mask, plan: Plan) -> tuple[Plane, Plane]:
-    _, rows, cols = mask.shape
-    mines = planes.from_mask(mask, plan)
-    zeros = planes.invert(planes.dilate(mines), rows, cols)
-    return zeros, planes.invert(planes.dilate(zeros) | mines, rows, cols)
+    cols = mask.shape[2]
+    mines = packing.from_mask(mask, plan)
+    zeros = planes.invert(planes.dilate(mines), cols)
+    return zeros, planes.invert(planes.dilate(zeros) | mines, cols)

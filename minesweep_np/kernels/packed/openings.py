@@ -1,62 +1,62 @@
-"""Reveal on any stack: count on padded tiles, find the area on a bit plane, then blend.
+"""Reveal on any stack: find the area on bit planes, then count and paint each tile once.
 
-The blend is `cell + (shown - cell) * area`, which has no branch to mispredict. The bracket waits
-in `out` while the area is found, so the only scratch as large as the stack is planes.
+Painting is `cell + (shown - cell) * area`, which has no branch to mispredict. It reads of a
+neighbour only whether that is a mine, which no painting changes, so `out` may be the boards.
 """
 
 import numpy as np
 
-from ...base.cells import MINE, Cells, Indices, Mask
+from ...base.cells import BLANK, MINE, Cells, Clicks, Mask
 from ...base.chunks import ALONE, Chunk, Plan
 from .labelling.flood import flood
 from .labelling.strips import ZERO_CELLS
-from .storage import planes
+from .storage import packing, planes
 from .storage.planes import Plane
-from .storage.tiles import for_each_tile, pad, square_sums, unpad
+from .storage.tiles import above_and_below, for_each_tile, left_and_right, with_halo
 
 
-def reveal(boards: Cells, rows: Indices, cols: Indices, out: Cells, plan: Plan) -> None:
-    if np.may_share_memory(boards, out):
-        boards = boards.copy()
-    zeros = _count(boards, out, plan)
-    clicks = planes.from_points(zeros, rows, cols)
-    component = flood(clicks & zeros, zeros, ZERO_CELLS, plan)
+def reveal(boards: Cells, clicks: Clicks, out: Cells | None, plan: Plan, fresh: bool) -> Cells:
+    area = _area(packing.from_clicks(clicks, boards.shape, plan), _zeros(boards, plan, fresh), plan)
+    # Only now, so that it can take the memory that labelling has freed.
+    result = np.empty_like(boards) if out is None else out
+    area_in = packing.unpacker(area, boards.shape[2])
 
-    def blend(tile: Chunk) -> None:
-        halo = min(tile[1].start, 1)
-        grown = planes.dilate(component[tile[0], tile[1].start - halo : tile[1].stop + 1])
-        area = clicks[tile] | grown[:, halo:][:, : tile[1].stop - tile[1].start]
-        change, shown = out[tile], np.empty_like(out[tile])
-        unpad(planes.unpack(area).view(np.int8), shown)
-        change *= shown
-        change += boards[tile]
+    def paint(tile: Chunk) -> None:
+        change = _minus_shown(*with_halo(boards, tile), fresh)
+        if not fresh:
+            change += boards[tile]
+        change *= area_in(tile).view(np.int8)
+        np.subtract(boards[tile], change, out=result[tile])
 
-    for_each_tile(blend, planes.padded_shape(zeros), plan)
+    for_each_tile(paint, boards.shape, plan)
+    return result
 
 
 def spread(clicks: Mask, zeros: Mask) -> Mask:
-    """The openings of those `clicks` that are among the `zeros`, any number a board."""
-    cells, seeds = planes.from_mask(zeros, plan=ALONE), planes.from_mask(clicks, plan=ALONE)
-    area = planes.dilate(flood(seeds & cells, cells, ZERO_CELLS, plan=ALONE))
-    return planes.to_mask(area, zeros.shape, plan=ALONE)
+    """The `clicks`, any number a board, and the openings of those that are among the `zeros`."""
+    area = _area(packing.from_mask(clicks, ALONE), packing.from_mask(zeros, ALONE), ALONE)
+    return packing.to_mask(area, zeros.shape[2], ALONE)
 
 
-def _count(boards: Cells, out: Cells, plan: Plan) -> Plane:
-    """Write what revealing each cell would add to it into `out`; return the zero cells."""
-    near_mines = planes.empty(boards.shape)
-    shape = planes.padded_shape(near_mines)
+def _zeros(boards: Cells, plan: Plan, fresh: bool) -> Plane:
+    mines = packing.from_mask(boards, plan, equal_to=None if fresh else MINE)
+    return planes.invert(planes.dilate(mines), boards.shape[2])
 
-    def count_tile(tile: Chunk) -> None:
-        buffer, body = pad(boards, tile, shape[2])
-        mines = (buffer == MINE).view(np.int8)
-        sums = square_sums(mines, shape[2]).reshape(body.shape)
-        near_mines[tile] = planes.pack(sums, near_mines[tile])
-        change = out[tile]
-        unpad(sums, change)
-        is_zero = (change == 0).view(np.int8)
-        change -= is_zero
-        change -= is_zero  # twice, since a zero shows as BLANK, which is -2
-        change -= boards[tile]
 
-    for_each_tile(count_tile, shape, plan)
-    return planes.invert(near_mines, *boards.shape[1:])
+def _area(clicks: Plane, zeros: Plane, plan: Plan) -> Plane:
+    area = planes.dilate(flood(clicks, zeros, ZERO_CELLS, plan))
+    area |= clicks
+    return area
+
+
+def _minus_shown(cells: Cells, inner: Chunk, fresh: bool) -> Cells:
+    """What each safe cell of a tile would show, negated."""
+    marks = cells if fresh else np.negative((cells == MINE).view(np.int8))
+    columns = above_and_below(marks)[inner]
+    columns += marks[inner]
+    sums = left_and_right(columns)
+    sums += columns
+    # Read as unsigned, minus a count is 248 or more, so the maximum changes only the zeros.
+    columns.fill(-BLANK)  # an array is many times quicker than a scalar here
+    np.maximum(sums.view(np.uint8), columns.view(np.uint8), out=sums.view(np.uint8))
+    return sums

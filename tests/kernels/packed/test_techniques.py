@@ -12,6 +12,7 @@ from minesweep_np.kernels import packed
 from minesweep_np.kernels.packed import openings
 from minesweep_np.kernels.packed.labelling import bands, flood, graph
 from minesweep_np.kernels.packed.small import byte_strips, integer
+from minesweep_np.kernels.packed.storage import packing, streams
 from tests.helpers import assert_same, random_clicks, rings, serpentine, spiral
 
 WORD_EDGES = [1, 2, 3, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65]
@@ -24,7 +25,7 @@ ONLY_PLANES = NO_INTEGER | NO_BYTES | PLANES
 SMALL_PIECES = {
     (chunks, "TILE_CELLS"): 200,
     (chunks, "THREAD_FACTOR"): 1,
-    (bands, "BAND_COLUMNS"): 1,
+    (bands, "BAND_TILES"): 0,
     (bands, "LEAST_BAND_STRIPS"): 1,
 }
 BOARD_SETTINGS = {
@@ -35,10 +36,13 @@ BOARD_SETTINGS = {
     "byte window": NO_INTEGER
     | {(packed, "BYTE_CELLS"): 0, (packed, "BYTE_REACH"): 6, (byte_strips, "SPANNING_DENSITY"): 0},
     "planes": ONLY_PLANES,
+    "long rows": ONLY_PLANES | SMALL_PIECES | {(packing, "LONG_ROW"): 0},
     "planes in pieces": ONLY_PLANES | SMALL_PIECES,
 }
 STACK_SETTINGS = {
     "flood": PLANES,
+    "long rows": PLANES | {(packing, "LONG_ROW"): 0},
+    "streams": PLANES | {(streams, "LEAST_BOARDS"): 0},
     "flood runs out": PLANES | {(flood, "MOST_ROUNDS"): 2, (flood, "ROUNDS_PER_CHECK"): 1},
     "labels": PLANES | {(flood, "MOST_FLOODED_WORDS"): 0},
     "labels in pieces": PLANES | SMALL_PIECES | {(flood, "MOST_FLOODED_WORDS"): 0},
@@ -64,6 +68,12 @@ def check_reveal(boards, rows, cols, workers=1, oracle="loop"):
     assert_same(boards, expected)
 
 
+def check_many_clicks(boards, rng, workers):
+    clicks = (rng.random(boards.shape) < 0.02) & (boards != ms.MINE)
+    expected = ms.reveal_cells(boards, clicks, method="loop")
+    assert_same(ms.reveal_cells(boards, clicks, method="packed", workers=workers), expected)
+
+
 def check_counts_and_capture(mask, workers=1, oracle="loop"):
     options = {"method": "packed", "workers": workers}
     assert_same(ms.count_adjacent(mask, **options), ms.count_adjacent(mask, method=oracle))
@@ -82,10 +92,11 @@ def test_one_board(thresholds, rng):
 
 @under(STACK_SETTINGS)
 def test_stacks(thresholds, rng):
-    for rows in 1, 3, 4, 6, 26:
+    for rows in 1, 3, 4, 8, 26:
         for cols in WORD_EDGES:
             shape, workers = (9, rows, cols), 1 + cols % 2
             check_reveal(*random_clicks(rng, shape, 0.09, shown=rows % 2 / 3), workers)
+            check_many_clicks(random_clicks(rng, shape, 0.09, rows % 2 / 3)[0], rng, workers)
             check_counts_and_capture(rng.random(shape) < 0.5, workers)
 
 
@@ -115,8 +126,8 @@ def test_a_stack_of_mazes_outlasts_the_rounds(thresholds):
     [
         ((64, 64), 0, integer),
         ((64, 65), 0, byte_strips),
-        ((600, 600), 0.09, byte_strips),
-        ((600, 601), 0.05, openings),
+        ((500, 500), 0.09, byte_strips),
+        ((500, 600), 0.05, openings),
         ((1100, 1100), 0.3, integer),
         ((1100, 1100), 0.11, byte_strips),
         ((1100, 4100), 0.09, openings),
@@ -138,7 +149,7 @@ def test_real_sizes_pick_the_intended_technique(shape, density, technique, rng):
     assert technique.__name__.endswith(tried[-1])
 
 
-@pytest.mark.parametrize("shape", [(9000, 16, 30), (12, 254, 31), (12, 255, 31), (1300, 1700)])
+@pytest.mark.parametrize("shape", [(18000, 16, 30), (12, 255, 31), (12, 256, 31), (1300, 1700)])
 def test_real_chunks_tiles_and_bands(shape, rng):
     check_reveal(*random_clicks(rng, shape, 0.09), workers=2, oracle="ndimage")
     check_counts_and_capture(rng.random(shape) < 0.4, workers=2, oracle="ndimage")

@@ -13,52 +13,40 @@ from ..storage.planes import Plane, word_bits
 from .graph import components
 from .strips import Layout, Strips
 
-BAND_COLUMNS = 1 << 20  # summed over a band's strips
+BAND_TILES = 2  # a band has as many columns, over all its strips, as this many tiles have cells
 LEAST_BAND_STRIPS = 8  # or the shared strip would be most of a very wide board's band
 
 
 def connected_to(seeds: Plane, cells: Plane, layout: Layout, plan: Plan) -> Plane:
     """The regions of `cells` that hold any of `seeds`."""
-    strips, seeds = _as_strips(cells, layout), _as_strips(seeds, layout)
-    spans, bands = _label_bands(strips, layout, plan)
+    spans, bands = _label_bands(cells, layout, plan)
     count, regions = _join(bands)
     wanted = np.zeros(count, bool)
     for span, band, region in zip(spans, bands, regions, strict=True):
         if seeds[span].max():
-            wanted[region.take(band.regions_at(seeds[span]))] = True
-    found = np.empty_like(strips)
+            wanted[region.take(band.regions_at(seeds[span] & cells[span]))] = True
+    found = np.empty_like(cells)
 
     def select(index: int) -> None:  # neighbours write the same words to their shared strip
-        found[spans[index]] = bands[index].select(wanted.take(regions[index]))
+        bands[index].select(wanted.take(regions[index]), out=found[spans[index]])
 
     run(select, range(len(bands)), plan.workers)
-    return found.reshape(len(cells), -1, cells.shape[2])[:, : cells.shape[1]]
+    return found
 
 
 def count_regions(cells: Plane, layout: Layout, plan: Plan) -> Indices:
     """The number of regions on each board."""
-    strips = _as_strips(cells, layout)
-    if len(cells) == 1:
-        return np.array([_join(_label_bands(strips, layout, plan)[1])[0]])
-    # Regions are numbered in order, so a board's first chain tells how many came before it.
-    band = Strips(strips, layout.diagonal)
-    first_chains = band.first_chains()[:: len(strips) // len(cells)]
-    return np.diff(np.append(band.region, band.count)[first_chains])
+    if cells.shape[1] == 1:
+        return np.array([_join(_label_bands(cells, layout, plan)[1])[0]])
+    return Strips(cells, layout).count_by_board()
 
 
-def _as_strips(plane: Plane, layout: Layout) -> Plane:
-    """A plane as (strips, height, words), with spare rows added so that boards share no strip."""
-    boards, rows, words = plane.shape
-    if missing := -rows % layout.height:
-        plane = np.concatenate((plane, np.zeros((boards, missing, words), plane.dtype)), axis=1)
-    return plane.reshape(-1, layout.height, words)
-
-
-def _label_bands(strips: Plane, layout: Layout, plan: Plan) -> tuple[list[slice], list[Strips]]:
-    columns = BAND_COLUMNS * min(plan.workers, 2)  # threads overlap only in long calls
-    step = max(columns // (strips.shape[2] * word_bits(strips)), LEAST_BAND_STRIPS)
-    spans = [slice(top, top + step + 1) for top in range(0, max(len(strips) - 1, 1), step)]
-    return spans, run(lambda span: Strips(strips[span], layout.diagonal), spans, plan.workers)
+def _label_bands(cells: Plane, layout: Layout, plan: Plan) -> tuple[list[slice], list[Strips]]:
+    strips = BAND_TILES * plan.tile_cells // (cells[0].size * word_bits(cells))
+    step = max(strips, LEAST_BAND_STRIPS) * layout.height
+    tops = range(0, max(len(cells) - layout.height, 1), step)
+    spans = [slice(top, top + step + layout.height) for top in tops]
+    return spans, run(lambda span: Strips(cells[span], layout), spans, plan.workers)
 
 
 def _join(bands: list[Strips]) -> tuple[int, list[Indices]]:

@@ -4,34 +4,32 @@ A round costs a few passes over bits, but a winding region needs a round for eac
 length. So the rounds are limited, and the boards still growing after them are labelled.
 """
 
-import numpy as np
-
 from ....base.chunks import Plan
-from ..storage.planes import Plane, dilate
+from ..storage.planes import Plane, changed_boards, dilate, put_boards
 from .bands import connected_to
 from .strips import Layout
 
-MOST_ROUNDS = 48
+MOST_ROUNDS = 18  # for half of the boards to stop growing
 ROUNDS_PER_CHECK = 6
 LEAST_FLOODED_BOARDS = 8  # with fewer, the calls of many rounds cost more than labelling
-# On larger boards most floods would run out of rounds. A board's changed words also fit a byte.
+# On larger boards most floods would run out of rounds.
 MOST_FLOODED_WORDS = 255
 
 
 def flood(seeds: Plane, cells: Plane, layout: Layout, plan: Plan) -> Plane:
-    """The regions of `cells` that hold any of `seeds`, which are some of the cells."""
-    if len(cells) < LEAST_FLOODED_BOARDS or cells[0].size > MOST_FLOODED_WORDS:
+    """The regions of `cells` that hold any of `seeds`."""
+    if cells.shape[1] < LEAST_FLOODED_BOARDS or cells[:, 0].size > MOST_FLOODED_WORDS:
         return connected_to(seeds, cells, layout, plan)
-    found = np.empty_like(cells)
-    growing, reached = np.arange(len(cells)), seeds
+    # Dilate until half of the boards have stopped, then go on with the others alone.
+    reached = seeds & cells
     for _ in range(MOST_ROUNDS // ROUNDS_PER_CHECK):
         for _ in range(ROUNDS_PER_CHECK):
             before, reached = reached, dilate(reached, layout.diagonal)
             reached &= cells
-        found[growing] = reached
-        grew = np.einsum("brw->b", (reached != before).view(np.uint8)).nonzero()[0]  # a quick any
-        if not len(grew):
-            return found
-        growing, reached, cells = growing[grew], reached.take(grew, 0), cells.take(grew, 0)
-    found[growing] = connected_to(seeds[growing], cells, layout, plan)
-    return found
+        growing = changed_boards(before, reached)
+        if 2 * len(growing) <= cells.shape[1]:
+            if len(growing):
+                rest = reached.take(growing, axis=1), cells.take(growing, axis=1)
+                put_boards(reached, growing, flood(*rest, layout, plan))
+            return reached
+    return connected_to(seeds, cells, layout, plan)

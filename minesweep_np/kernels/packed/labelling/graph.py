@@ -17,23 +17,26 @@ def components(nodes: int, low: Indices, high: Indices) -> tuple[int, Indices]:
     if not len(low):
         return nodes, np.arange(nodes)
     trees, tree = _hook_into_trees(nodes, low, high)
-    one, other = tree.take(low), tree.take(high)
+    count, component = components(trees, *_edges_between(tree.take(low), tree.take(high)))
+    return count, component.take(tree)
+
+
+def _edges_between(one: Indices, other: Indices) -> tuple[Indices, Indices]:
     crossing = (one != other).nonzero()[0]
     one, other = one.take(crossing), other.take(crossing)
-    count, component = components(trees, np.minimum(one, other), np.maximum(one, other))
-    return count, component.take(tree)
+    return np.minimum(one, other), np.maximum(one, other)
 
 
 def _hook_into_trees(nodes: int, low: Indices, high: Indices) -> tuple[int, Indices]:
     """The number of trees, and each node's tree."""
-    parent, number = np.arange(nodes), np.arange(nodes)
+    parent, spare = np.arange(nodes), np.arange(nodes)
     np.minimum.at(parent, high, low)
-    roots = (parent == number).nonzero()[0]
-    while True:  # each jump halves every path to a root
-        grandparent = parent.take(parent)
-        grandparent = grandparent.take(grandparent)
-        parent = grandparent.take(grandparent)
-        if not np.count_nonzero(parent != grandparent):
+    roots = (parent == spare).nonzero()[0]
+    while True:  # each jump halves every path to a root; "clip" spares NumPy a buffer
+        for _ in range(2):  # a check costs as much as two jumps
+            parent.take(parent, out=spare, mode="clip")
+            spare.take(spare, out=parent, mode="clip")
+        if not np.count_nonzero(parent != spare):
             break
-    number[roots] = np.arange(len(roots))
-    return len(roots), number.take(parent)
+    spare[roots] = np.arange(len(roots))
+    return len(roots), spare.take(parent)

@@ -22,7 +22,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ....base.cells import Indices, Mask
-from ..storage.planes import Plane, lowest_bits, shift_east
+from ..storage.planes import Plane, keep_bits, set_bits, shift_east
 from .graph import components
 
 
@@ -38,13 +38,54 @@ ANY_CELLS = {4: Layout(height=2, diagonal=False), 8: Layout(height=2, diagonal=T
 
 
 class Strips:
-    """The regions of `cells`: words of a plane, shaped (strips, height, words)."""
+    """The regions of some rows of a plane."""
 
-    def __init__(self, cells: Plane, diagonal: bool) -> None:
-        self.cells = cells
-        _, height, words = cells.shape
-        rows = cells.swapaxes(0, 1).copy().reshape(height, -1)  # all first rows, all second...
-        west = shift_east(rows, words > 1)  # each cell's western neighbour
+    def __init__(self, cells: Plane, layout: Layout) -> None:
+        self.cells, self.height, self.words = cells, layout.height, cells[0].size
+        self.count, self.region = components(*self._graph(*self._find_chains(layout.diagonal)))
+
+    def first_chains(self) -> Indices:
+        """The number of each strip's first chain, and after them the number of chains."""
+        return self.last_chain[:: self.words] + 1
+
+    def count_by_board(self) -> Indices:
+        _, boards, words = self.cells.shape
+        chains = np.diff(self.last_chain[::words])  # of each board in each strip
+        board = np.empty(self.count, np.intp)
+        board[self.region] = np.resize(np.arange(boards), len(chains)).repeat(chains)
+        return np.bincount(board, minlength=boards)
+
+    def regions_at(self, seeds: Plane) -> Indices:
+        """The regions, with repeats, that hold `seeds`, which are some of the cells."""
+        columns = np.bitwise_or.reduce(self._by_row(seeds))
+        regions: Indices = self.region.take(self._chains(columns, *set_bits(columns)))
+        return regions
+
+    def select(self, wanted: Mask, out: Plane) -> None:
+        """Write the cells of the `wanted` regions."""
+        if not wanted.any():
+            out[...] = 0
+            return
+        chosen = wanted.take(self.region)
+        starts = keep_bits(self.starts, chosen)
+        # Adding one to the bottom of a run of links clears the whole run. A run's bottom
+        # follows its chain's start, or is the first bit of a word that the chain flows into.
+        bottoms = ((starts << 1) | chosen.take(self.last_chain[:-1])) & self.links
+        kept = (starts | (self.links & ~(self.links + bottoms))).reshape(-1, *out.shape[1:])
+        np.bitwise_and(self.cells, kept.repeat(self.height, axis=0)[: len(out)], out=out)
+
+    def _by_row(self, plane: Plane) -> Plane:
+        """The strips' first rows, flat, then their second rows, and so on."""
+        rows = np.zeros((self.height, -(-len(plane) // self.height), *plane.shape[1:]), plane.dtype)
+        for index, row in enumerate(rows):
+            some = plane[index :: self.height]
+            row[: len(some)] = some
+        return rows.reshape(self.height, -1)
+
+    def _find_chains(self, diagonal: bool) -> tuple[Plane, Plane, Plane]:
+        """Return the strips' top rows, their bottom rows, and the contacts between them."""
+        rows, words = self._by_row(self.cells), self.words
+        west = shift_east(rows)  # each cell's western neighbour
         touching = west.copy()
         if diagonal:
             touching[1:] |= west[:-1]
@@ -59,39 +100,18 @@ class Strips:
 
         above, below = rows[-1, :-words], rows[0, words:]
         above_west, below_west = west[-1, :-words], west[0, words:]
-        contact = above & below
+        contacts = above & below
         if diagonal:
-            contact |= (above & below_west) | (below & above_west)
-        contact &= ~(above_west & below_west)  # one bit for each stretch of contact
-        word, bit = _each_bit(_first_of_each_pair(contact, self.starts, rows, words))
-        upper, lower = self._chains(rows[-1], word, bit), self._chains(rows[0], word + words, bit)
-        self.count, self.region = components(int(self.last_chain[-1]) + 1, upper, lower)
+            contacts |= (above & below_west) | (below & above_west)
+        contacts &= ~(above_west & below_west)  # one bit for each stretch of contact
+        return rows[0], rows[-1], _first_of_each_pair(contacts, self.starts, rows, words)
 
-    def first_chains(self) -> Indices:
-        """The number of each strip's first chain, and after them the number of chains."""
-        return self.last_chain[:: self.cells.shape[2]] + 1
-
-    def regions_at(self, seeds: Plane) -> Indices:
-        """The regions, with repeats, that hold `seeds`, which are some of the cells."""
-        columns = np.bitwise_or.reduce(seeds, axis=1).ravel()
-        regions: Indices = self.region.take(self._chains(columns, *_each_bit(columns)))
-        return regions
-
-    def select(self, wanted: Mask) -> Plane:
-        """The cells of the `wanted` regions."""
-        if not wanted.any():
-            return np.zeros_like(self.cells)
-        chosen = wanted.take(self.region)
-        starts = np.zeros_like(self.starts)
-        first_chain = self.last_chain + 1
-        for rank, (word, bit) in enumerate(lowest_bits(self.starts)):
-            bit *= chosen[rank:].take(first_chain.take(word))
-            starts[word] = starts.take(word) | bit
-        # Adding one to the bottom of a run of links clears the whole run. A run's bottom
-        # follows its chain's start, or is the first bit of a word that the chain flows into.
-        bottoms = ((starts << 1) | chosen.take(self.last_chain[:-1])) & self.links
-        columns = starts | (self.links & ~(self.links + bottoms))
-        return self.cells & columns.reshape(len(self.cells), 1, -1)
+    def _graph(self, tops: Plane, bottoms: Plane, contacts: Plane) -> tuple[int, Indices, Indices]:
+        """The number of chains, and the upper and the lower chain of each contact."""
+        word, bit = set_bits(contacts)
+        upper = self._chains(bottoms, word, bit)
+        word += self.words
+        return int(self.last_chain[-1]) + 1, upper, self._chains(tops, word, bit)
 
     def _chains(self, row: Plane, word: Indices, bit: Plane) -> Indices:
         """The chain of each given cell of `row` or, if that is clear, of the cell to its west."""
@@ -113,9 +133,3 @@ def _first_of_each_pair(contacts: Plane, starts: Plane, rows: Plane, words: int)
     carried: Plane = gaps + (changes & gaps)  # a carry runs through a gap to the next contact
     carried |= changes
     return contacts & carried
-
-
-def _each_bit(words: Plane) -> tuple[Indices, Plane]:
-    """For each set bit, in no order, the index of its word and a word with that bit alone."""
-    indices, bits = zip(*lowest_bits(words), strict=True)
-    return np.concatenate(indices), np.concatenate(bits)

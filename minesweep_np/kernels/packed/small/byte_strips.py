@@ -6,9 +6,8 @@ calls are what costs.
 
 import numpy as np
 
-from ....base.cells import MINE, Cells, Indices, Mask
+from ....base.cells import MINE, Array, Cells, Indices, Mask
 from ..labelling.graph import components
-from ..storage.tiles import square_sums
 from .window import Rim
 
 # With fewer mines than about this, an opening tends to span the board: no window would hold it.
@@ -20,47 +19,63 @@ def reveal(board: Cells, row: int, col: int, rim: Rim) -> Cells | None:
         return None
     rows, cols = board.shape
     stride = cols + 2  # two spare columns keep even lengthened runs of different rows apart
-    buffer = np.zeros((rows + -rows % 4 + 2) * stride + 2, np.int8)
+    framed = np.zeros((rows + -rows % 4 + 2) * stride + 2, np.int8)  # in whole strips
     inner = slice(stride + 1, -stride - 1)
-    body = buffer[inner].reshape(-1, stride)
-    body[:rows, :cols] = board
-    marks = buffer == MINE
-    changes = square_sums(marks.view(np.int8), stride).reshape(body.shape)
-    changes[:, cols] = changes[:, -1] = changes[rows:] = 1  # spares are not zero cells
+    cells = framed[inner].reshape(-1, stride)
+    cells[:rows, :cols] = board
+    marks = framed == MINE
+    change = _square_sums(marks.view(np.int8), stride)
+    change[:, cols] = change[:, -1] = change[rows:] = 1  # spares are not zero cells
 
-    component = np.equal(changes, 0, out=marks[inner].reshape(body.shape))
+    component = np.equal(change, 0, out=marks[inner].reshape(cells.shape))
     _keep_clicked_region(component.reshape(-1, 4, stride), row // 4 * stride + col)
-    area = square_sums(marks, stride).reshape(body.shape)
+    change -= cells
+    change -= component.view(np.int8)
+    change -= component.view(np.int8)  # twice, since a zero shows as BLANK, which is -2
+    area = _square_sums(marks, stride)
     if any(rim) and _meets_rim(area[:rows, :cols], rim):
         return None
-    changes -= body
-    changes *= area.view(np.int8)
-    changes -= component.view(np.int8)
-    changes -= component.view(np.int8)  # twice, since a zero shows as BLANK, which is -2
-    body += changes
-    return body[:rows, :cols]
+    change *= area.view(np.int8)
+    cells += change
+    return cells[:rows, :cols]
+
+
+def _square_sums(framed: Array, stride: int) -> Array:
+    """The sum of each cell's 3×3 square, without the frame's rows. On bools, a dilation."""
+    columns = framed[: -2 * stride] + framed[2 * stride :]
+    columns += framed[stride:-stride]
+    sums: Array = columns[:-2] + columns[2:]
+    sums += columns[1:-1]
+    return sums.reshape(-1, stride)
 
 
 def _keep_clicked_region(strips: Mask, column: int) -> None:
     """Clear the other zero cells of `strips`. Columns are numbered on from strip to strip."""
     stride = strips.shape[2]
-    rows = strips.swapaxes(0, 1).copy().reshape(4, -1)  # all first rows, all second...
-    # Two columns touch if both have a cell in the same pair of neighbouring rows.
-    top, middle, bottom = rows[:-1] | rows[1:]
-    starts = top | bottom
-    starts[1:] ^= top[1:] & top[:-1] | middle[1:] & middle[:-1] | bottom[1:] & bottom[:-1]
-    lengths = _stretches(starts)
-    chain = np.arange(len(lengths)).repeat(lengths)  # far quicker than a cumsum on some CPUs
+    lengths = _stretches(starts := _chain_starts(strips))
+    upper, lower = _contacts(strips[:-1, 3].ravel(), strips[1:, 0].ravel(), lengths, stride)
+    _, region = components(len(lengths), upper, lower)
+    clicked = region[np.count_nonzero(starts[: column + 1])]
+    strips &= (region == clicked).repeat(lengths).reshape(-1, 1, stride)
 
-    above, below = rows[3, :-stride], rows[0, stride:]
+
+def _chain_starts(strips: Mask) -> Mask:
+    # Two columns touch if both have a cell in the same pair of neighbouring rows.
+    rows = strips.swapaxes(0, 1).copy().reshape(4, -1)  # all first rows, all second...
+    top, middle, bottom = rows[:-1] | rows[1:]
+    starts: Mask = top | bottom
+    starts[1:] ^= top[1:] & top[:-1] | middle[1:] & middle[:-1] | bottom[1:] & bottom[:-1]
+    return starts
+
+
+def _contacts(above: Mask, below: Mask, lengths: Indices, stride: int) -> tuple[Indices, Indices]:
+    """The upper and the lower chain of each contact between two strips."""
     # Runs touch, corners included, if they overlap once each is a cell longer.
     overlap = _lengthen(above) & _lengthen(below)
     overlap[1:] = overlap[1:] > overlap[:-1]
     first = overlap.nonzero()[0]
-    upper, lower = _chains(chain, above, first), _chains(chain[stride:], below, first)
-
-    _, region = components(len(lengths), upper, lower)
-    strips &= (region == region[chain[column]]).repeat(lengths).reshape(-1, 1, stride)
+    chain = np.arange(len(lengths), dtype=np.int32).repeat(lengths)  # far quicker than a cumsum
+    return _chains(chain, above, first), _chains(chain[stride:], below, first)
 
 
 def _stretches(starts: Mask) -> Indices:
@@ -71,9 +86,9 @@ def _stretches(starts: Mask) -> Indices:
     return lengths
 
 
-def _chains(chain: Indices, row: Mask, columns: Indices) -> Indices:
+def _chains(chain: Array, row: Mask, columns: Indices) -> Indices:
     """The chain of each given cell of `row` or, if that is clear, of the cell to its west."""
-    return chain.take(columns - ~row.take(columns))
+    return chain.take(columns - ~row.take(columns)).astype(np.intp)
 
 
 def _lengthen(row: Mask) -> Mask:

@@ -8,6 +8,7 @@ from collections.abc import Callable
 from typing import TypeAlias
 
 from ....base.cells import Cells
+from ...patches import into, paste
 
 # Whether the board goes on beyond the window's top, bottom, left and right.
 Rim: TypeAlias = tuple[bool, bool, bool, bool]
@@ -15,30 +16,16 @@ Rim: TypeAlias = tuple[bool, bool, bool, bool]
 Technique: TypeAlias = Callable[[Cells, int, int, Rim], Cells | None]
 
 
-def reveal_whole(technique: Technique, board: Cells, row: int, col: int, out: Cells) -> bool:
-    """Reveal into `out` and return True, unless `technique` gives up."""
-    revealed = technique(board, row, col, (False, False, False, False))
-    if revealed is not None:
-        out[...] = revealed
-    return revealed is not None
-
-
 def reveal_within(
-    reach: int, technique: Technique, board: Cells, row: int, col: int, out: Cells
-) -> bool:
-    """Reveal into `out` and return True, if `technique` can within `reach` of the click."""
-    rows, cols = board.shape
-    top, bottom, left, right = (
-        max(row - reach, 0),
-        row + reach + 1,
-        max(col - reach, 0),
-        col + reach + 1,
-    )
-    rim = top > 0, bottom < rows, left > 0, right < cols
-    revealed = technique(board[top:bottom, left:right], row - top, col - left, rim)
-    if revealed is None:
-        return False
-    if any(rim):
-        out[...] = board
-    out[top:bottom, left:right] = revealed
-    return True
+    reach: int, technique: Technique, board: Cells, row: int, col: int, out: Cells | None
+) -> Cells | None:
+    """The board after the click, if `technique` can reveal it within `reach` of the click."""
+    if reach >= board.size:  # the whole board, in fewer calls
+        revealed = technique(board, row, col, (False, False, False, False))
+        return None if revealed is None else into(out, revealed)
+    top, bottom = max(row - reach, 0), row + reach + 1
+    left, right = max(col - reach, 0), col + reach + 1
+    rim = top > 0, bottom < board.shape[0], left > 0, right < board.shape[1]
+    window = slice(top, bottom), slice(left, right)
+    revealed = technique(board[window], row - top, col - left, rim)
+    return None if revealed is None else paste(revealed, window, board, out)

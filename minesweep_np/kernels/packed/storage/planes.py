@@ -1,19 +1,20 @@
-"""Bit planes: a stack of masks with one bit a cell, shaped (boards, rows + 1, words).
+"""Bit planes: a stack of masks with one bit a cell, shaped (rows, boards, words).
 
-Column c is bit c of its row, counting up from the first word's lowest bit. Every row ends in
-a spare bit and every board in a spare row, all clear. A shift of the flat plane therefore
-moves a cell onto a neighbour or a spare, never into another row or board.
+Column c is bit c of its row, counting up from the first word's lowest bit, and every row ends in
+a clear spare bit. So a plane is one wide board, with the stack's boards side by side:
+
+    row 0   board 0 | spare | board 1 | spare | ...
+    row 1   board 0 | spare | board 1 | spare | ...
+
+A step up or down is a slice, and a shift moves a cell onto its neighbour or onto a spare.
 """
 
-from collections.abc import Iterator
 from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
-from ....base.cells import Array, Indices, Mask, Shape
-from ....base.chunks import Chunk, Plan
-from .tiles import for_each_tile, pad, unpad
+from ....base.cells import Indices, Mask, Shape
 
 Plane: TypeAlias = NDArray[np.unsignedinteger[Any]]
 
@@ -22,85 +23,60 @@ def empty(shape: Shape) -> Plane:
     """A clear plane for a stack of `shape`, in the narrowest words that suit its rows."""
     boards, rows, cols = shape
     size = 1 if cols < 8 else 2 if cols < 16 else 4
-    spare_rows = 1 if boards > 1 else 4 - rows % 4  # whole strips save a lone board a copy
-    return np.zeros((boards, rows + spare_rows, cols // (8 * size) + 1), f"u{size}")
+    return np.zeros((rows, boards, cols // (8 * size) + 1), f"<u{size}")
 
 
 def word_bits(words: Plane) -> int:
     return 8 * words.itemsize
 
 
-def padded_shape(plane: Plane) -> Shape:
-    """The shape of the plane with a byte for each bit."""
-    boards, rows, words = plane.shape
-    return boards, rows, words * word_bits(plane)
-
-
-def from_mask(mask: Mask, plan: Plan) -> Plane:
-    plane = empty(mask.shape)
-    shape = padded_shape(plane)
-
-    def pack_tile(tile: Chunk) -> None:
-        plane[tile] = pack(pad(mask, tile, shape[2])[1], plane[tile])
-
-    for_each_tile(pack_tile, shape, plan)
-    return plane
-
-
-def from_points(like: Plane, rows: Indices, cols: Indices) -> Plane:
-    """A plane `like` the given one, with one cell set on each board."""
-    plane, bits = np.zeros(like.shape, like.dtype), word_bits(like)
-    plane[np.arange(len(like)), rows, cols // bits] = 1 << (cols & bits - 1)
-    return plane
-
-
-def to_mask(plane: Plane, shape: Shape, plan: Plan) -> Mask:
-    mask = np.empty(shape, bool)
-    for_each_tile(lambda tile: unpad(unpack(plane[tile]), mask[tile]), padded_shape(plane), plan)
-    return mask
-
-
-def pack(bits: Array, like: Plane) -> Plane:
-    """Words `like` the given ones, with a bit set for each nonzero byte of `bits`."""
-    return np.packbits(bits, bitorder="little").view(f"<u{like.itemsize}").reshape(like.shape)
-
-
 def unpack(words: Plane) -> Mask:
-    """Part of a plane, with a byte for each bit."""
-    octets = np.ascontiguousarray(words, f"<u{words.itemsize}").view(np.uint8)
-    return np.unpackbits(octets, bitorder="little").view(bool).reshape(padded_shape(words))
+    """Words as a flat mask."""
+    return np.unpackbits(words.view(np.uint8), bitorder="little").view(bool)
 
 
-def lowest_bits(words: Plane) -> Iterator[tuple[Indices, Plane]]:
-    """Yield each word's lowest set bit, then its next, as (word indices, one-bit words)."""
-    index = (words != 0).nonzero()[0]
-    words = words.take(index)
-    while True:
-        rest = words & (words - 1)
-        yield index, words ^ rest
-        more = (rest != 0).nonzero()[0]
-        if not len(more):
-            return
-        index, words = index.take(more), rest.take(more)
+def set_bits(words: Plane) -> tuple[Indices, Plane]:
+    """For each set bit of flat words, in order, its word and a word with that bit alone."""
+    octets, bits = _busy_octets(words)
+    found = bits.nonzero()[0]
+    columns = (octets << 3).take(found >> 3)
+    found &= 7
+    columns |= found
+    return locate(columns, words)
 
 
-def invert(plane: Plane, rows: int, cols: int) -> Plane:
+def keep_bits(words: Plane, kept: Mask) -> Plane:
+    """Flat words in which each set bit, in order, stays set only if it is `kept`."""
+    octets, bits = _busy_octets(words)
+    bits[bits.nonzero()] = kept
+    result = np.zeros(len(words), words.dtype)
+    result.view(np.uint8)[octets] = np.packbits(bits, bitorder="little")
+    return result
+
+
+def locate(columns: Indices, like: Plane) -> tuple[Indices, Plane]:
+    """The word that holds each column, and a word with that column's bit alone."""
+    bits = word_bits(like)
+    bit: Plane = np.left_shift(1, columns.astype(like.dtype) & bits - 1)
+    return columns >> bits.bit_length() - 1, bit
+
+
+def invert(plane: Plane, cols: int) -> Plane:
     """Flip every cell in place, and clear the spares."""
     np.invert(plane, out=plane)
-    plane[:, :, -1] &= (1 << cols % word_bits(plane)) - 1
-    plane[:, rows:] = 0
+    plane[..., -1] &= (1 << cols % word_bits(plane)) - 1
     return plane
 
 
-def shift_east(words: Plane, carry: bool) -> Plane:
-    """Move every cell one column up; `carry` if a row has more than one word."""
+def shift_east(words: Plane, carry: bool = True) -> Plane:
+    """Move every cell one column up; `carry` if a row may have more than one word."""
     shifted: Plane = words + words  # quicker than a shift
     if carry:
         shifted.ravel()[1:] |= words.ravel()[:-1] >> (word_bits(words) - 1)
     return shifted
 
 
-def shift_west(words: Plane, carry: bool) -> Plane:
+def shift_west(words: Plane, carry: bool = True) -> Plane:
     shifted: Plane = np.right_shift(words, 1)
     if carry:
         shifted.ravel()[:-1] |= words.ravel()[1:] << (word_bits(words) - 1)
@@ -109,13 +85,33 @@ def shift_west(words: Plane, carry: bool) -> Plane:
 
 def dilate(plane: Plane, diagonal: bool = True) -> Plane:
     """Grow a plane by one cell. It grows onto the spares too: mask them off."""
-    words, source = plane.shape[2], plane.ravel()
-    grown = source.copy()
-    grown[words:] |= source[:-words]
-    grown[:-words] |= source[words:]
-    if diagonal:
-        source = grown
-    sideways = shift_east(source, words > 1)
-    sideways |= shift_west(source, words > 1)
-    grown |= sideways
-    return grown.reshape(plane.shape)
+    across = shift_east(plane, carry := plane.shape[2] > 1)
+    across |= shift_west(plane, carry)
+    across |= plane
+    if diagonal and len(plane) > 1:
+        pairs = across[1:] | across[:-1]
+        np.bitwise_or(pairs[1:], pairs[:-1], out=across[1:-1])
+        across[0], across[-1] = pairs[0], pairs[-1]
+    else:
+        across[1:] |= plane[:-1]
+        across[:-1] |= plane[1:]
+    return across
+
+
+def changed_boards(before: Plane, after: Plane) -> Indices:
+    differences = np.bitwise_or.reduce(before ^ after)
+    changed: Mask = np.bitwise_or.reduce(differences.T.copy()) != 0
+    return changed.nonzero()[0]
+
+
+def put_boards(plane: Plane, boards: Indices, part: Plane) -> None:
+    """``plane[:, boards] = part``, by a gather, which is several times quicker."""
+    order = np.arange(plane.shape[1])
+    order[boards] = np.arange(len(boards)) + len(order)
+    np.concatenate((plane, part), axis=1).take(order, axis=1, out=plane, mode="clip")
+
+
+def _busy_octets(words: Plane) -> tuple[Indices, Mask]:
+    """The nonzero bytes, and their bits. NumPy lists so dense a mask without a branch."""
+    octets = words.view(np.uint8).astype(bool).nonzero()[0]
+    return octets, unpack(words.view(np.uint8).take(octets))

@@ -1,65 +1,60 @@
-"""Padded tiles: one-byte cells laid out like a bit plane, a cache-sized piece at a time.
+"""Tiles: a cache-sized piece of a stack of bytes at a time, and sums over neighbours in it.
 
-With spare cells after every row and a spare row after every board, each neighbour is a fixed
-offset in one flat buffer. A 3×3 sum is then four passes over slices, with no edge cases.
+In a flat tile, a neighbour along either axis is a fixed offset. That is wrong only on a board's
+edge, where the one true neighbour is copied in afterwards, so nothing is padded.
 """
 
 from collections.abc import Callable
 
 import numpy as np
 
-from ....base.cells import Array, Shape
+from ....base.cells import Array, Cells, Shape
 from ....base.chunks import Chunk, Plan, chunks
 from ....base.threads import run
-
-LONG_ROW = 256
 
 
 def for_each_tile(task: Callable[[Chunk], None], shape: Shape, plan: Plan) -> None:
     """Call `task` on each (boards, rows) index: several whole boards, or a band of one."""
-    boards, rows, stride = shape
-    if boards * rows * stride <= plan.tile_cells:
+    boards, rows, cols = shape
+    if boards * rows * cols <= plan.tile_cells:
         task((slice(0, boards), slice(0, rows)))
     else:
-        run(task, chunks((boards, rows), plan.tile_cells // stride), plan.workers)
+        run(task, chunks((boards, rows), plan.tile_cells // cols), plan.workers)
 
 
-def pad(boards: Array, tile: Chunk, stride: int) -> tuple[Array, Array]:
-    """Copy a tile into a flat buffer, between the rows above and below it and one more cell.
-
-    Returns the buffer, and the tile's part of it as (boards, rows, stride).
-    """
-    stack, span = tile
-    _, rows, cols = boards.shape
-    shape = stack.stop - stack.start, span.stop - span.start, stride
-    buffer = np.zeros((shape[0] * shape[1] + 2) * stride + 2, boards.dtype)
-    body = buffer[stride + 1 : -stride - 1].reshape(shape)
-    cells = boards[tile]
-    _whole_rows(body[:, : cells.shape[1], :cols])[...] = _whole_rows(cells)
-    if 0 < span.start <= rows:
-        buffer[1 : 1 + cols] = boards[stack.start, span.start - 1]
-    if span.stop < rows:
-        buffer[-stride - 1 :][:cols] = boards[stack.start, span.stop]
-    return buffer, body
+def with_halo(boards: Array, tile: Chunk) -> tuple[Array, Chunk]:
+    """A tile with the rows above and below it, and the index of the tile in that."""
+    stack, rows = tile
+    above = min(rows.start, 1)
+    inner = slice(None), slice(above, above + rows.stop - rows.start)
+    return boards[stack, rows.start - above : rows.stop + 1], inner
 
 
-def unpad(body: Array, out: Array) -> None:
-    """Copy a padded tile's real cells into `out`, which has the same one-byte dtype."""
-    _whole_rows(out)[...] = _whole_rows(body[:, : out.shape[1], : out.shape[2]])
-
-
-def square_sums(buffer: Array, stride: int) -> Array:
-    """For each cell of a padded tile, flat, the sum of its 3×3 square. On bools, a dilation."""
-    columns = buffer[: -2 * stride] + buffer[2 * stride :]
-    columns += buffer[stride:-stride]
-    sums: Array = columns[:-2] + columns[2:]
-    sums += columns[1:-1]
+def above_and_below(cells: Cells) -> Cells:
+    """The sum of each cell's two neighbours in its column."""
+    if cells.shape[1] == 1:
+        return np.zeros_like(cells)
+    sums = _either_side(cells, cells.shape[2])
+    source, target = whole_rows(cells), whole_rows(sums)
+    target[:, 0], target[:, -1] = source[:, 1], source[:, -2]
     return sums
 
 
-def _whole_rows(cells: Array) -> Array:
-    """Each short row as one opaque item, which NumPy copies far faster than a run of cells.
+def left_and_right(cells: Cells) -> Cells:
+    """The sum of each cell's two neighbours in its row."""
+    if cells.shape[2] == 1:
+        return np.zeros_like(cells)
+    sums = _either_side(cells, 1)
+    sums[..., 0], sums[..., -1] = cells[..., 1], cells[..., -2]
+    return sums
 
-    Long rows stay as they are: NumPy holds the GIL through a copy of few items, however large.
-    """
-    return cells.view(f"V{cells.shape[-1]}") if cells.shape[-1] < LONG_ROW else cells
+
+def whole_rows(cells: Array) -> Array:
+    """Each row of bytes as one opaque item, which NumPy copies far faster than a short run."""
+    return cells.view(f"V{cells.shape[-1]}")
+
+
+def _either_side(cells: Cells, step: int) -> Cells:
+    sums, flat = np.empty(cells.shape, np.int8), cells.ravel()
+    np.add(flat[: -2 * step], flat[2 * step :], out=sums.ravel()[step:-step])
+    return sums

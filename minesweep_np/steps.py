@@ -1,0 +1,91 @@
+"""The default pipeline's intermediate arrays, for those who teach it or build on it."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .base.cells import Board, Cells, Count, Labels, Mask, as_stack
+from .base.chunks import Chunk, Plan, for_each_chunk
+from .base.inputs.boards import check_board, check_mines, result_type, to_cells
+from .base.inputs.clicks import check_safe_clicks, one_a_board
+from .base.inputs.options import check_workers
+from .kernels import ndimage
+
+
+@dataclass(frozen=True, eq=False)
+class RevealSteps:
+    """The default pipeline's intermediate arrays, each shaped like the board."""
+
+    mines: Mask
+    """Where the mines are."""
+    counts: Cells
+    """The convolution: every cell's number of adjacent mines."""
+    labels: Labels
+    """The regions of zero cells, numbered from 1; other cells are 0."""
+    component: Mask
+    """The clicked region; empty if the click is on a number."""
+    area: Mask
+    """The component dilated by one cell, and the click."""
+    result: Board
+    """What `reveal` returns."""
+
+
+def reveal_steps(board: ArrayLike, row: ArrayLike, col: ArrayLike) -> RevealSteps:
+    """Run the default `reveal`, and keep every intermediate array.
+
+    Examples
+    --------
+    >>> steps = reveal_steps([[0, 0, 0, -1, 0, 0]], 0, 0)
+    >>> steps.counts
+    array([[0, 0, 1, 0, 1, 0]], dtype=int8)
+    >>> steps.labels
+    array([[1, 1, 0, 0, 0, 2]], dtype=int32)
+    >>> steps.area
+    array([[ True,  True,  True, False, False, False]])
+    """
+    boards = check_board(board)
+    rows, cols = check_safe_clicks(boards, row, col)
+    stack = as_stack(to_cells(boards)) if boards.size else np.empty((0, 1, 1), np.int8)
+    steps = ndimage.find_area(stack, one_a_board(rows, cols))
+    arrays = steps._asdict() | {"result": ndimage.paint(stack, steps).astype(result_type(boards))}
+    return RevealSteps(**{name: array.reshape(boards.shape) for name, array in arrays.items()})
+
+
+def label_openings(mines: ArrayLike, *, workers: int = 1) -> tuple[Labels, Count]:
+    """Number the 8-connected regions of zero cells: the pipeline's second step.
+
+    Parameters
+    ----------
+    mines, workers
+        As in `count_adjacent`.
+
+    Returns
+    -------
+    labels : ndarray of int32
+        From 1 on each board, in the reading order of the regions' first cells; 0 elsewhere.
+    count : int or ndarray
+        The number of regions on the board, or on each board of a stack.
+
+    Examples
+    --------
+    >>> label_openings([[0, 0, 0, -1, 0, 0]])
+    (array([[1, 1, 0, 0, 0, 2]], dtype=int32), 2)
+    """
+    workers, checked = check_workers(workers), check_mines(mines)
+    shape = checked.cells.shape
+    labels, counts = np.empty(shape, np.int32), np.zeros(shape[:-2], np.int64)
+
+    def label_chunk(chunk: Chunk, plan: Plan) -> None:
+        mask = as_stack(checked.mask(chunk))
+        found = ndimage.label((ndimage.convolve(mask) == 0) & ~mask, connectivity=8)
+        last = np.maximum.accumulate(found.max(axis=(1, 2)))  # labels run on from board to board
+        count = np.diff(last, prepend=np.int32(0))
+        found -= (last - count)[:, None, None]
+        np.maximum(found, 0, out=as_stack(labels[chunk]))
+        counts[chunk] = count.reshape(counts[chunk].shape)
+
+    for_each_chunk(label_chunk, shape, ndimage.CHUNK_CELLS, workers)
+    return labels, counts if counts.ndim else int(counts)

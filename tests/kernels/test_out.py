@@ -1,0 +1,66 @@
+"""`out` is never scratch: each of its cells is written once, with its final value."""
+
+import itertools
+
+import numpy as np
+import pytest
+
+import minesweep_np as ms
+from minesweep_np.base import chunks
+from tests.helpers import assert_same, random_clicks, stopped_at
+
+UNWRITTEN = 77
+BOARDS = {
+    "a number": ((30, 30), 1),
+    "an integer window": ((90, 90), 0.4),
+    "bytes": ((90, 90), 0.03),
+    "planes": ((520, 520), 0.03),
+    "narrow": ((5000, 4), 0),
+    "a stack": ((60, 16, 30), 0.1),
+}
+
+
+@pytest.fixture(params=BOARDS.values(), ids=BOARDS)
+def board(request, rng, monkeypatch):
+    shape, density = request.param
+    monkeypatch.setattr(chunks, "TILE_CELLS", int(np.prod(shape)) // 3)
+    cells = -(rng.random(shape) < density).astype(np.int8)
+    clear = 1 if density == 1 else 3
+    cells[..., :clear, :clear] = 0
+    return cells
+
+
+@pytest.mark.parametrize("method", ["ndimage", "packed"])
+def test_ctrl_c_leaves_each_cell_old_or_final(board, method):
+    final = ms.reveal(board, 0, 0)
+    for line in itertools.count(step=7):
+        cells, out = board.copy(), np.full_like(board, UNWRITTEN)
+        stopped = stopped_at(line, lambda c=cells: ms.reveal(c, 0, 0, method=method, out=c))
+        stopped_at(line, lambda out=out: ms.reveal(board, 0, 0, method=method, out=out))
+        assert ((cells == board) | (cells == final)).all()
+        assert ((out == UNWRITTEN) | (out == final)).all()
+        if not stopped:
+            break
+    assert line > 50
+    assert_same(cells, final)
+
+
+@pytest.mark.parametrize("method", ["ndimage", "packed"])
+@pytest.mark.parametrize("name", ["reveal", "reveal_cells", "count_adjacent"])
+def test_input_and_out_may_be_two_maps_of_one_file(board, method, name, tmp_path):
+    corner = np.zeros(board.shape[-2:], bool)
+    corner[0, 0] = True
+    operation = getattr(ms, name)
+    clicks = {"reveal": (0, 0), "reveal_cells": (corner,), "count_adjacent": ()}[name]
+    np.save(path := tmp_path / "board.npy", board)
+    source, out = (np.load(path, mmap_mode=mode) for mode in ("r", "r+"))
+    assert operation(source, *clicks, method=method, out=out) is out
+    assert_same(np.array(out), operation(board, *clicks))
+
+
+@pytest.mark.parametrize("dtype", [np.int8, ">i2"])
+def test_counts_go_into_any_signed_out(method, dtype, rng):
+    boards, _, _ = random_clicks(rng, (3, 5, 6), 0.3)
+    for out in np.empty((3, 5, 6), dtype), np.empty((6, 5, 3), dtype).T:
+        assert ms.count_adjacent(boards, method=method, out=out) is out
+        assert (out == ms.count_adjacent(boards)).all()
