@@ -11,8 +11,17 @@ from .boards.generation import random_mines
 from .boards.levels import Level
 from .boards.stats import BoardStats, board_stats, count_islands
 from .boards.surveys import Survey, survey
+from .boards.win_rates import WinRate, win_rate
 from .display.picture import Picture, show
-from .errors import BoardError, ClickError, FormatError, MineError, MinesweepError
+from .errors import (
+    BoardError,
+    ClickError,
+    ContradictionError,
+    FormatError,
+    LimitError,
+    MineError,
+    MinesweepError,
+)
 from .formats.reading import load, load_all, parse
 from .formats.text import to_text
 from .formats.writing import save
@@ -21,6 +30,8 @@ from .games.rules import Status
 from .games.single import Game
 from .operations import capture_surrounded, count_adjacent, reveal, reveal_cells
 from .puzzles import revealMinesweeper
+from .solver.playing import Outcome, autoplay, is_solvable
+from .solver.questions import Deduction, best_click, deduce, mine_probabilities
 from .steps import RevealSteps, label_openings, reveal_steps
 from .widget.play import play
 
@@ -35,24 +46,34 @@ __all__ = [
     "BoardError",
     "BoardStats",
     "ClickError",
+    "ContradictionError",
+    "Deduction",
     "FormatError",
     "Game",
     "GameBatch",
     "Level",
+    "LimitError",
     "MineError",
     "MinesweepError",
+    "Outcome",
     "Picture",
     "RevealSteps",
     "Status",
     "Survey",
+    "WinRate",
     "as_board",
+    "autoplay",
+    "best_click",
     "board_stats",
     "capture_surrounded",
     "count_adjacent",
     "count_islands",
+    "deduce",
+    "is_solvable",
     "label_openings",
     "load",
     "load_all",
+    "mine_probabilities",
     "parse",
     "play",
     "puzzles",
@@ -65,4 +86,5 @@ __all__ = [
     "show",
     "survey",
     "to_text",
+    "win_rate",
 ]

@@ -19,3 +19,11 @@ class MineError(MinesweepError, ValueError):
 
 class FormatError(MinesweepError, ValueError):
     """A file cannot be read as a board, or its format cannot hold one."""
+
+
+class ContradictionError(BoardError):
+    """No layout of mines agrees with a view and its total."""
+
+
+class LimitError(MinesweepError):
+    """An exact answer, or a board that needs no guess, would take too much work."""

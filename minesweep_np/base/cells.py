@@ -20,6 +20,7 @@ Board: TypeAlias = NDArray[np.signedinteger[Any]]
 Cells: TypeAlias = NDArray[np.int8]
 Mask: TypeAlias = NDArray[np.bool_]
 Indices: TypeAlias = NDArray[np.intp]
+Floats: TypeAlias = NDArray[np.float64]
 Labels: TypeAlias = NDArray[np.int32]
 # An index into a stack: (boards, rows, cols) with one click a board, or a mask of any number.
 Clicks: TypeAlias = tuple[Indices, Indices, Indices] | Mask

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from functools import partial
 from typing import Literal, SupportsIndex, TypeAlias
 
 import numpy as np
@@ -14,9 +15,10 @@ from ..base.inputs.clicks import check_click_pair, flat
 from ..base.inputs.options import check_choice, check_size
 from ..errors import BoardError
 from .levels import Level, LevelLike, as_level
+from .no_guess import lay_solvable
 from .sampling import choose
 
-Rule: TypeAlias = Literal["safe", "zero", "none"]
+Rule: TypeAlias = Literal["safe", "zero", "none", "no_guess"]
 Seed: TypeAlias = (
     int
     | Sequence[int]
@@ -26,7 +28,8 @@ Seed: TypeAlias = (
     | None
 )
 
-CLEAR_SIDE = {"safe": 1, "zero": 3, "none": 0}  # of the square kept clear around the first click
+# The side of the square that each rule keeps clear around the first click.
+CLEAR_SIDE = {"safe": 1, "zero": 3, "none": 0, "no_guess": 3}
 CHUNK_CELLS = 1 << 22
 
 
@@ -48,8 +51,9 @@ def random_mines(
     first_click : optional
         ``(row, col)``, where each may be an array with one entry a board; or an array or list
         of clicks, shaped ``(..., 2)``.
-    rule : {"safe", "zero", "none"}
-        Keep clear the clicked cell, its neighbours too, or nothing.
+    rule : {"safe", "zero", "none", "no_guess"}
+        Keep clear the clicked cell, its neighbours too, or nothing. "no_guess" is "zero", among
+        the layouts that `is_solvable` from the click; if those are too rare, it is a `LimitError`.
     rng : optional
         A seed or a generator: whatever `numpy.random.default_rng` takes.
 
@@ -70,7 +74,11 @@ def random_mines(
     mines = np.zeros((*rows.shape, level.rows, level.cols), bool)
     for chunk in chunks(rows.shape, CHUNK_CELLS // (level.rows * level.cols + 16)):
         boards = mines[chunk].reshape(-1, level.rows * level.cols)
-        _lay(boards, level, flat(rows[chunk]), flat(cols[chunk]), side, generator)
+        lay = partial(_lay, level=level, side=side, rng=generator)
+        if rule == "no_guess":
+            lay_solvable(boards, flat(rows[chunk]), flat(cols[chunk]), level, lay)
+        else:
+            lay(boards, flat(rows[chunk]), flat(cols[chunk]))
     return mines
 
 
@@ -85,8 +93,8 @@ def check_first_click(
     """A row and a column for each board, around which the mines fit; and the clear side."""
     side = check_rule(rule)
     if first_click is None:
-        if rule == "zero":
-            raise BoardError("rule 'zero' needs a first_click, to keep its neighbours clear")
+        if side > 1:
+            raise BoardError(f"rule {rule!r} needs a first_click, to keep its neighbours clear")
         first_click, side = (0, 0), 0
     rows, cols = check_click_pair(level[:2], first_click, stack, "first_click")
     if rows.size and level.mines + side**2 > level.rows * level.cols:
@@ -108,7 +116,7 @@ def _clear_square(level: Level, rows: Indices, cols: Indices, side: int) -> tupl
 
 
 def _lay(
-    boards: Mask, level: Level, rows: Indices, cols: Indices, side: int, rng: np.random.Generator
+    boards: Mask, rows: Indices, cols: Indices, level: Level, side: int, rng: np.random.Generator
 ) -> None:
     """Fill flat, clear boards. Those with as many cells to keep clear are laid together."""
     top, left, height, width = _clear_square(level, rows, cols, side)

@@ -41,6 +41,7 @@ def tally(
     workers: int,
     executor: Executor | None,
     progress: bool | None,
+    block_cells: int = BLOCK_CELLS,
 ) -> list[Histogram]:
     """Check a caller's options, and sum the histograms of `n` boards."""
     n, workers = check_integer(n, "n"), count_workers(workers)
@@ -53,7 +54,7 @@ def tally(
         )
     check_first_click(level, first_click, rule, stack=())
     entropy = np.random.default_rng(rng).integers(2**63, size=2).tolist()
-    block = min(max(BLOCK_CELLS // (level.rows * level.cols), 1), MOST_BLOCK_BOARDS)
+    block = min(max(block_cells // (level.rows * level.cols), 1), MOST_BLOCK_BOARDS)
     lay = partial(random_mines, level, first_click=first_click, rule=rule)
     tasks = (
         partial(_measure_block, measure, lay, min(block, n - start), entropy, index)

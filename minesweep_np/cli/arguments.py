@@ -7,6 +7,7 @@ from typing import NoReturn
 from .. import __version__
 from ..boards.generation import CLEAR_SIDE
 from ..operations import KERNELS
+from ..solver.guessing import STRATEGIES
 from . import commands
 
 EXAMPLES = """\
@@ -34,7 +35,7 @@ def make_parser() -> Parser:
 
     def command(run: Callable[[argparse.Namespace], None], example: str) -> Parser:
         subparser = subparsers.add_parser(
-            run.__name__,
+            run.__name__.replace("_", "-"),
             help=run.__doc__,
             description=run.__doc__,
             epilog=_examples(example),
@@ -60,6 +61,7 @@ def make_parser() -> Parser:
         commands.new, "minesweep new beginner --seed 1\nminesweep new 8 8 10 -o board.mbf"
     )
     survey = command(commands.survey, "minesweep survey expert -n 1000000 --seed 1 --json")
+    win_rate = command(commands.win_rate, "minesweep win-rate expert --strategy safest -n 100000")
 
     for reader in reveal, count, capture, stats:
         reader.add_argument(
@@ -73,7 +75,7 @@ def make_parser() -> Parser:
     capture.add_argument("--connectivity", type=int, choices=(4, 8), default=4)
     for operation in reveal, count, capture:
         operation.add_argument("--method", choices=KERNELS, default="ndimage")
-    for generator in new, survey:
+    for generator in new, survey, win_rate:
         generator.add_argument(
             "level",
             metavar="LEVEL",
@@ -85,11 +87,16 @@ def make_parser() -> Parser:
             "--rule", choices=CLEAR_SIDE, default="safe", help="what the first click keeps clear"
         )
         generator.add_argument("--seed", type=seed, help="for the same boards every time")
-    survey.add_argument(
-        "-n", type=int, default=100_000, help="how many boards (default: %(default)s)"
+    for many, boards in (survey, 100_000), (win_rate, 10_000):
+        many.add_argument(
+            "-n", type=int, default=boards, help="how many boards (default: %(default)s)"
+        )
+        many.add_argument("--workers", type=int, default=1, help="threads; -1 for all cores")
+    win_rate.set_defaults(first_click=(0, 0))
+    win_rate.add_argument(
+        "--strategy", choices=STRATEGIES, default="lookahead", help="how to guess"
     )
-    survey.add_argument("--workers", type=int, default=1, help="threads; -1 for all cores")
-    for figures in stats, survey:
+    for figures in stats, survey, win_rate:
         figures.add_argument("--json", action="store_true", help="print JSON")
     return parser
 

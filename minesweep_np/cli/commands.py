@@ -11,9 +11,9 @@ import numpy as np
 
 from .. import operations
 from ..base.cells import MINE, Array, Cells
-from ..boards import surveys
+from ..boards import surveys, win_rates
 from ..boards.generation import random_mines
-from ..boards.levels import LevelLike
+from ..boards.levels import LevelLike, as_level
 from ..boards.stats import board_stats, count_islands
 from ..errors import FormatError
 from ..formats.reading import Source, load_all, load_grids
@@ -71,6 +71,22 @@ def survey(args: Namespace) -> None:
             "histogram": getattr(result, name).tolist(),
         }
     output.figures([figures], args.output, as_json=args.json)
+
+
+def win_rate(args: Namespace) -> None:
+    """play many random boards, and print the share won"""
+    level = as_level(_level(args))
+    options = {"rule": args.rule, "strategy": args.strategy, "workers": args.workers}
+    result = win_rates.win_rate(
+        level, args.n, first_click=args.first_click, rng=args.seed, **options
+    )
+    figures = {
+        "strategy": args.strategy,
+        **asdict(result),
+        "rate": result.rate,
+        "stderr": result.stderr,
+    }
+    output.figures([level._asdict() | figures], args.output, as_json=args.json)
 
 
 def _figures(board: Cells) -> output.Figures:

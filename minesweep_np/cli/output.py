@@ -58,7 +58,7 @@ def figures(records: list[Figures], path: str, *, as_json: bool) -> None:
 
 def _plain(value: Any) -> str:
     if not isinstance(value, dict):
-        return str(value)
+        return f"{value:.6g}" if isinstance(value, float) else str(value)
     return "  ".join(f"{name} {x:.6g}" for name, x in value.items() if isinstance(x, float))
 
 

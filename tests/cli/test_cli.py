@@ -61,6 +61,15 @@ def test_figures(run):
     assert "bbbv     mean 3  p1 3" in run("survey 2 2 1 -n 1")[1]
 
 
+def test_no_guess_boards_and_win_rates(run):
+    board = ms.parse(run("new expert --rule no_guess --first-click 3 3 --seed 1")[1])
+    assert ms.is_solvable(board, 3, 3)
+    figures = json.loads(run("win-rate beginner -n 300 --seed 2 --strategy safest --json")[1])
+    expected = ms.win_rate("beginner", 300, rng=2, strategy="safest")
+    assert (figures["wins"], figures["stderr"]) == (expected.wins, expected.stderr)
+    assert "rate     1\n" in run("win-rate 5 5 3 -n 9 --rule no_guess --first-click 1 2")[1]
+
+
 def test_output_files_take_their_format_from_the_suffix(run, tmp_path):
     assert run("new beginner --seed 2 -o a.mbf") == (0, "", "")
     assert run("count a.mbf -o a.csv") == run("stats a.csv -o a.json") == (0, "", "")
@@ -113,7 +122,9 @@ def test_a_mistake_is_one_line_on_stderr(run, line, stdin, message):
     assert message in stderr
 
 
-@pytest.mark.parametrize("command", ["", "reveal", "count", "capture", "stats", "new", "survey"])
+@pytest.mark.parametrize(
+    "command", ["", "reveal", "count", "capture", "stats", "new", "survey", "win-rate"]
+)
 def test_help_has_examples(run, command):
     assert f"minesweep {command}" in run(f"{command} --help")[1].split("examples:")[1]
 

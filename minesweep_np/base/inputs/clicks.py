@@ -5,8 +5,8 @@ from typing import Any
 
 import numpy as np
 
-from ...errors import BoardError, ClickError, MineError
-from ..cells import MINE, Array, Clicks, Indices, Mask, Shape
+from ...errors import BoardError, ClickError, ContradictionError, MineError
+from ..cells import MAX_CELLS, MINE, Array, Clicks, Indices, Mask, Shape
 from ..chunks import chunks
 from .arrays import (
     CHUNK_CELLS,
@@ -89,6 +89,21 @@ def check_indices(given: object, stack: Shape, name: str) -> Array:
         raise ClickError(
             f"{name} has shape {array.shape}; expected one integer, or one a board: {stack}"
         ) from None
+
+
+def check_totals(given: object, shape: Shape) -> Array:
+    """A number of mines for each board of a stack."""
+    try:
+        totals = (
+            np.asarray(check_integer(given, "total"))
+            if len(shape) == 2
+            else check_indices(given, shape[:-2], "total")
+        )
+    except ClickError as error:
+        raise BoardError(str(error)) from None
+    if totals.dtype.kind == "O" or (totals.dtype.kind == "u" and totals.max(initial=0) > MAX_CELLS):
+        raise ContradictionError(f"total is {reprlib.repr(given)}, which no board can hold")
+    return totals
 
 
 def check_safe_clicks(boards: Array, row: object, col: object) -> tuple[Any, Any]:

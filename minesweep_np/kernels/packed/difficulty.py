@@ -3,8 +3,6 @@
 A *lone* cell is safe but in no opening, so it takes a click of its own.
 """
 
-import numpy as np
-
 from ...base.cells import Indices, Mask
 from ...base.chunks import Plan
 from .labelling.bands import count_regions
@@ -15,8 +13,7 @@ from .storage.planes import Plane
 
 def count_openings_and_lone_cells(mines: Mask, plan: Plan) -> tuple[Indices, Indices]:
     zeros, lone = _zero_and_lone_cells(mines, plan)
-    lone_cells = np.bitwise_count(lone).sum(axis=0, dtype=np.int32).sum(axis=1, dtype=np.intp)
-    return count_regions(zeros, ZERO_CELLS, plan), lone_cells
+    return count_regions(zeros, ZERO_CELLS, plan), planes.count_cells(lone)
 
 
 def count_islands(mines: Mask, plan: Plan) -> Indices:

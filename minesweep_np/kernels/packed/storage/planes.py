@@ -37,12 +37,17 @@ def unpack(words: Plane) -> Mask:
 
 def set_bits(words: Plane) -> tuple[Indices, Plane]:
     """For each set bit of flat words, in order, its word and a word with that bit alone."""
+    return locate(set_columns(words), words)
+
+
+def set_columns(words: Plane) -> Indices:
+    """The positions of the set bits of flat words."""
     octets, bits = _busy_octets(words)
     found = bits.nonzero()[0]
     columns = (octets << 3).take(found >> 3)
     found &= 7
     columns |= found
-    return locate(columns, words)
+    return columns
 
 
 def keep_bits(words: Plane, kept: Mask) -> Plane:
@@ -96,6 +101,12 @@ def dilate(plane: Plane, diagonal: bool = True) -> Plane:
         across[1:] |= plane[:-1]
         across[:-1] |= plane[1:]
     return across
+
+
+def count_cells(plane: Plane) -> Indices:
+    """The set cells of each board."""
+    counts: Indices = np.bitwise_count(plane).sum(axis=0, dtype=np.int32).sum(axis=1, dtype=np.intp)
+    return counts
 
 
 def changed_boards(before: Plane, after: Plane) -> Indices:

@@ -1,0 +1,96 @@
+"""What a player knows of each board in a stack, as seven bit planes.
+
+They are the known mines; the *possible* mines, which include those; the cells that *speak*; and
+the four digits of every cell's number. A number can be read where its cell speaks and is not a
+possible mine. In a view only the revealed cells speak. In play all of them do, so clearing a
+possible mine is the click, and no flood is needed.
+"""
+
+from functools import cache
+from typing import NamedTuple, Self
+
+import numpy as np
+
+from ..base.cells import FLAG, Array, Cells, Indices, Mask, Shape
+from ..base.chunks import ALONE
+from ..kernels import packed
+from ..kernels.packed.storage import packing
+from ..kernels.packed.storage.planes import Plane, word_bits
+
+MINES, POSSIBLE, SPEAKS, NUMBER = 0, 1, 2, 3  # indices of planes, and bits of a cell's code
+
+PLANES = NUMBER + 4
+
+_BITS = (1 << np.arange(PLANES, dtype=np.uint8))[:, None, None, None]
+_MINE, _UNKNOWN, _ZERO = 1 << MINES | 1 << POSSIBLE, 1 << POSSIBLE, 1 << SPEAKS
+# Indexed by a view's values: hidden, 1 to 8, then exploded, flag, blank and mine.
+_CODES = [_UNKNOWN, *(_ZERO | n << NUMBER for n in range(1, 9)), _MINE, _UNKNOWN, _ZERO, _MINE]
+
+
+@cache
+def code_table(trust_flags: bool) -> bytes:
+    """For `bytes.translate`, from a view's cells to their codes."""
+    table = bytearray(_CODES[:9]) + bytes(256 - len(_CODES)) + bytes(_CODES[9:])
+    table[FLAG] = _MINE if trust_flags else _UNKNOWN
+    return bytes(table)
+
+
+class Knowledge(NamedTuple):
+    planes: Plane
+    """Shaped (7, rows, boards, words)."""
+    cols: int
+
+    @classmethod
+    def of_views(cls, views: Cells, trust_flags: bool) -> Self:
+        table = code_table(trust_flags)
+        return cls._of_codes(np.ndarray(views.shape, np.uint8, views.tobytes().translate(table)))
+
+    @classmethod
+    def before_play(cls, mines: Mask) -> Self:
+        packed.count(mines, counts := np.empty(mines.shape, np.int8), ALONE)
+        return cls._of_codes(counts.view(np.uint8) * (1 << NUMBER) | _UNKNOWN | _ZERO)
+
+    @classmethod
+    def _of_codes(cls, codes: Array) -> Self:
+        boards, rows, cols = codes.shape
+        if codes.size > ALONE.tile_cells:
+            return cls(np.array([packing.from_mask(codes & bit, ALONE) for bit in _BITS]), cols)
+        planes = packing.from_mask((codes & _BITS).reshape(-1, rows, cols), ALONE)  # fewer calls
+        return cls(planes.reshape(rows, PLANES, boards, -1).swapaxes(0, 1).copy(), cols)
+
+    @property
+    def shape(self) -> Shape:
+        _, rows, boards, _ = self.planes.shape
+        return boards, rows, self.cols
+
+    @property
+    def width(self) -> int:
+        """The bits in one row of one board."""
+        return int(self.planes.shape[3] * word_bits(self.planes))
+
+    @property
+    def unknown(self) -> Plane:
+        unknown: Plane = self.planes[POSSIBLE] ^ self.planes[MINES]
+        return unknown
+
+    def take(self, boards: Indices) -> "Knowledge":
+        return Knowledge(self.planes.take(boards, axis=2), self.cols)
+
+    def seen(self) -> "Knowledge":
+        """A copy without the numbers that play has not yet uncovered."""
+        planes = self.planes.copy()
+        planes[SPEAKS:] &= ~planes[POSSIBLE]
+        return Knowledge(planes, self.cols)
+
+    def to_mask(self, plane: Plane) -> Mask:
+        return packing.to_mask(plane, self.cols, ALONE)
+
+    def count_around(self, plane: Plane) -> Cells:
+        """For each board's flat cells, the neighbours that are set in a plane."""
+        packed.count(self.to_mask(plane), counts := np.empty(self.shape, np.int8), ALONE)
+        return counts.reshape(len(counts), -1)
+
+    def to_plane(self, cells: Indices) -> Plane:
+        """The plane of one flat cell a board."""
+        clicks = np.arange(len(cells)), *np.divmod(cells, self.cols)
+        return packing.from_clicks(clicks, self.shape, ALONE)

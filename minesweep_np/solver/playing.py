@@ -1,0 +1,164 @@
+"""Play whole stacks: open every cell that is certainly safe and, when there is none, guess."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from functools import partial
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..base.cells import Count, Indices, Mask, as_stack
+from ..base.chunks import ALONE, Chunk, Plan, for_each_chunk
+from ..base.inputs.boards import check_mines
+from ..base.inputs.clicks import check_click, check_clicks, flat
+from ..base.inputs.options import check_workers
+from ..errors import LimitError
+from ..kernels.packed.storage import packing
+from ..kernels.packed.storage.planes import count_cells
+from . import local, patterns
+from .counting import weigh
+from .guessing import Strategy, check_strategy, guess
+from .knowledge import POSSIBLE, Knowledge
+
+CHUNK_CELLS = 1 << 22
+
+
+class Outcome(NamedTuple):
+    """A bool and an int for one board; for a stack, arrays shaped like its leading axes."""
+
+    won: bool | Mask
+    guesses: Count
+    """Clicks that might have been mines, the first click not counted."""
+
+
+class Played(NamedTuple):
+    won: Mask
+    guesses: Indices
+    limited: Mask
+    """Whether some position was past the limit."""
+
+
+def autoplay(
+    mines: ArrayLike,
+    row: ArrayLike,
+    col: ArrayLike,
+    *,
+    strategy: Strategy = "lookahead",
+    workers: int = 1,
+) -> Outcome:
+    """Play each board from a first click, as `best_click` would on its views.
+
+    Where a position is past the solver's limit, it guesses from the nearest numbers and goes on.
+
+    Parameters
+    ----------
+    mines : array_like, shape (..., rows, cols)
+        A board or a mine mask. What a board already shows is ignored.
+    row, col : int or array_like of int
+        The first click, or one a board. On a mine, it loses.
+    strategy, workers
+        As in `best_click`.
+
+    Examples
+    --------
+    >>> autoplay([[0, 0, 0, 1, 0]], 0, 0)
+    Outcome(won=True, guesses=0)
+    """
+    strategy = check_strategy(strategy)
+    won, guesses, _ = _each_chunk(partial(play, strategy=strategy), mines, row, col, workers)
+    return Outcome(won, guesses) if won.ndim else Outcome(bool(won), int(guesses))
+
+
+def is_solvable(
+    mines: ArrayLike, row: ArrayLike, col: ArrayLike, *, workers: int = 1
+) -> bool | Mask:
+    """Whether a board can be cleared from a click with no guess, knowing its number of mines.
+
+    The arguments are those of `autoplay`. A position past the solver's limit is a `LimitError`.
+
+    Examples
+    --------
+    >>> is_solvable([[0, 0, 1, 0]], 0, 0), is_solvable([[0, 0, 1, 0, 1]], 0, 0)
+    (True, False)
+    """
+    won, _, limited = _each_chunk(play_without_guessing, mines, row, col, workers)
+    if limited.any():
+        which = (
+            f"board {', '.join(map(str, np.argwhere(limited)[0]))} of mines"
+            if won.ndim
+            else "mines"
+        )
+        raise LimitError(f"{which} leads to a position with too many tangled numbers to count")
+    return won if won.ndim else bool(won)
+
+
+def play_without_guessing(mines: Mask, rows: Indices, cols: Indices) -> Played:
+    """A glance at the mines rules out about half of Expert's boards; the rest are played."""
+    click = packing.from_clicks((np.arange(len(mines)), rows, cols), mines.shape, ALONE)
+    swaps = patterns.swappable(packing.from_mask(mines, ALONE), click, mines.shape[2])
+    played, hopeful = _unplayed((len(mines),)), np.flatnonzero(count_cells(swaps) == 0)
+    if len(hopeful):
+        for whole, part in zip(
+            played, play(mines[hopeful], rows[hopeful], cols[hopeful], None), strict=True
+        ):
+            whole[hopeful] = part
+    return played
+
+
+def play(mines: Mask, rows: Indices, cols: Indices, strategy: Strategy | None) -> Played:
+    """With no `strategy`, a game ends where it would have to guess."""
+    played, known = _unplayed((len(mines),)), Knowledge.before_play(mines)
+    truth, size = mines.reshape(len(mines), -1), mines[0].size
+    totals, games = np.count_nonzero(truth, axis=1), np.arange(len(mines))
+    known.planes[POSSIBLE] ^= known.to_plane(clicks := rows * known.cols + cols)
+    alive = ~truth[games, clicks]
+    while alive.any():
+        known, games = known.take(alive.nonzero()[0]), games[alive]
+        local.settle(known, thorough=True)
+        played.won[games] = won = count_cells(known.planes[POSSIBLE]) == totals[games]
+        if won.all():
+            break
+        known, games = known.take(np.flatnonzero(~won)), games[~won]
+
+        odds = weigh(known, totals[games], strict=False)
+        played.limited[games] |= np.isnan(odds.layouts)
+        safe = packing.from_mask(odds.certain(known, 0), ALONE)
+        odds.mark_mines(known)
+        alive = count_cells(safe) > 0
+        stuck = np.flatnonzero(~alive)
+        if strategy and len(stuck):
+            seen, guessing = known.take(stuck).seen(), games[stuck]
+            clicks = guess(seen, odds.take(stuck, size), totals[guessing], strategy)
+            safe[:, stuck] = seen.to_plane(clicks)
+            played.guesses[guessing] += 1
+            alive[stuck] = ~truth[guessing, clicks]
+        known.planes[POSSIBLE] ^= safe
+    return played
+
+
+def _unplayed(shape: tuple[int, ...]) -> Played:
+    return Played(np.zeros(shape, bool), np.zeros(shape, np.int64), np.zeros(shape, bool))
+
+
+def _each_chunk(
+    player: Callable[[Mask, Indices, Indices], Played],
+    mines: ArrayLike,
+    row: ArrayLike,
+    col: ArrayLike,
+    workers: int,
+) -> Played:
+    workers, checked = check_workers(workers), check_mines(mines)
+    shape = checked.cells.shape
+    check = check_click if len(shape) == 2 else check_clicks
+    rows, cols = map(np.asarray, check(shape, row, col))
+    played = _unplayed(shape[:-2])
+
+    def play_chunk(chunk: Chunk, plan: Plan) -> None:
+        parts = player(as_stack(checked.mask(chunk)), flat(rows[chunk]), flat(cols[chunk]))
+        for whole, part in zip(played, parts, strict=True):
+            whole[chunk] = part.reshape(whole[chunk].shape)
+
+    for_each_chunk(play_chunk, shape, CHUNK_CELLS, workers)
+    return played

@@ -1,0 +1,252 @@
+"""Questions about a view: how likely each cell is a mine, which are certain, and where to click."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ..base.cells import (
+    BLANK,
+    EXPLODED,
+    FLAG,
+    HIDDEN,
+    MINE,
+    Array,
+    Cells,
+    Count,
+    Floats,
+    Indices,
+    Mask,
+    as_stack,
+)
+from ..base.chunks import Chunk, Plan, for_each_chunk
+from ..base.inputs.arrays import place
+from ..base.inputs.boards import check_drawable, to_cells
+from ..base.inputs.clicks import check_totals, flat
+from ..base.inputs.options import check_integer, check_workers
+from ..errors import ClickError, ContradictionError, LimitError
+from ..kernels.packed.storage.planes import count_cells
+from ..operations import count_adjacent
+from . import integers, plain
+from .counting import weigh_views
+from .guessing import Strategy, check_strategy, guess
+from .knowledge import MINES, POSSIBLE, Knowledge
+from .odds import Odds
+
+CHUNK_CELLS = 1 << 21
+
+
+class Deduction(NamedTuple):
+    """Masks of the hidden cells that are certain, shaped like the view."""
+
+    safe: Mask
+    mines: Mask
+
+
+def mine_probabilities(
+    view: ArrayLike, total: ArrayLike, *, trust_flags: bool = False, workers: int = 1
+) -> Floats:
+    """Each cell's exact chance of being a mine, if all layouts that fit are equally likely.
+
+    Parameters
+    ----------
+    view : array_like, shape (..., rows, cols)
+        What a player sees: 0 hidden, -2 a revealed zero, 1 to 8, -3 a flag, -1 or -4 a known mine.
+    total : int or array_like of int
+        All the mines on the board, or on each board of a stack.
+    trust_flags : bool
+        Take flags as known mines. By default they are hidden cells like any other.
+    workers : int
+        Threads to share a stack among; -1 for all cores.
+
+    Returns
+    -------
+    ndarray of float64
+        Exactly 0 or 1 where that is certain, and nowhere else.
+
+    Raises
+    ------
+    ContradictionError
+        If no layout fits.
+    LimitError
+        If a position would take more than about a second.
+
+    See Also
+    --------
+    deduce : Only the certain cells, with or without a total.
+
+    Examples
+    --------
+    >>> mine_probabilities([[0, 1, 0, 0, 0, 0, 0]], 2)
+    array([[0.5 , 0.  , 0.5 , 0.25, 0.25, 0.25, 0.25]])
+    """
+    views = check_drawable(view, "view")
+    if views.ndim == 2 and 0 < views.size <= integers.MOST_BITS:
+        check_workers(workers)
+        with suppress(plain.GiveUp):
+            return integers.probabilities(
+                to_cells(views), check_integer(total, "total"), bool(trust_flags)
+            )
+    chances = np.empty(views.shape)
+
+    def answer(case: Case) -> None:
+        case.odds.spread(case.known, out=as_stack(chances[case.chunk]))
+
+    _ask(answer, views, check_totals(total, views.shape), trust_flags, workers)
+    return chances
+
+
+def deduce(
+    view: ArrayLike, total: ArrayLike | None = None, *, trust_flags: bool = False, workers: int = 1
+) -> Deduction:
+    """Find every hidden cell that is the same in all the layouts that fit.
+
+    The arguments and errors are those of `mine_probabilities`. Without a `total`, layouts may
+    have any number of mines.
+
+    Examples
+    --------
+    >>> found = deduce([[0, 0, 0], [1, 2, 1]])
+    >>> found.mines[0], found.safe[0]
+    (array([ True, False,  True]), array([False,  True, False]))
+    """
+    views = check_drawable(view, "view")
+    found = Deduction(np.empty(views.shape, bool), np.empty(views.shape, bool))
+
+    def answer(case: Case) -> None:
+        known, hidden = (
+            case.known,
+            (case.views == HIDDEN) | (case.views == FLAG) & (not trust_flags),
+        )
+        mines = hidden & (known.to_mask(known.planes[MINES]) | case.odds.certain(known, 1))
+        as_stack(found.safe[case.chunk])[...] = hidden & case.safe()
+        as_stack(found.mines[case.chunk])[...] = mines
+
+    _ask(
+        answer,
+        views,
+        None if total is None else check_totals(total, views.shape),
+        trust_flags,
+        workers,
+    )
+    return found
+
+
+def best_click(
+    view: ArrayLike, total: ArrayLike, *, strategy: Strategy = "lookahead", workers: int = 1
+) -> tuple[Count, Count]:
+    """Choose a hidden cell: a safe one if there is any, or else the strategy's guess.
+
+    Parameters
+    ----------
+    view, total, workers
+        As in `mine_probabilities`, whose errors this raises. Flags are not trusted.
+    strategy : {"safest", "lookahead", "strongest"}
+        How to guess, from quickest to best. Their choices may improve in later releases.
+
+    Returns
+    -------
+    row, col : int or ndarray
+        For a stack, arrays shaped like its leading axes. Where only mines are left hidden, the
+        cell is a revealed one, so that clicking it does nothing.
+
+    Examples
+    --------
+    >>> best_click([[0, 0, 0], [1, 2, 1]], 2)
+    (0, 1)
+    """
+    views, strategy = check_drawable(view, "view"), check_strategy(strategy)
+    if 0 in views.shape[-2:]:
+        raise ClickError(f"view has shape {views.shape}, and so no cell to click")
+    clicks = np.zeros(views.shape[:-2], np.int64)
+
+    def answer(case: Case) -> None:
+        assert case.totals is not None
+        known, boards = case.known, len(case.views)
+        # Best is a safe cell with no flag in the way, then one with a flag, then a revealed one.
+        merit = case.safe() * (
+            np.int8(1) + (case.views == FLAG) + np.int8(2) * (case.views == HIDDEN)
+        )
+        cells, merit = merit.reshape(boards, -1).argmax(axis=1), merit.max(axis=(1, 2))
+        stuck = np.flatnonzero((merit < 2) & (count_cells(known.planes[POSSIBLE]) > case.totals))
+        if len(stuck):
+            case.odds.mark_mines(known)
+            odds = case.odds.take(stuck, case.views[0].size)
+            cells[stuck] = guess(known.take(stuck), odds, case.totals[stuck], strategy)
+        clicks[case.chunk] = cells.reshape(clicks[case.chunk].shape)
+
+    _ask(answer, views, check_totals(total, views.shape), False, workers)
+    rows, cols = np.divmod(clicks, views.shape[-1])
+    return (rows, cols) if clicks.ndim else (int(rows), int(cols))
+
+
+@dataclass
+class Case:
+    """A chunk of views, and what counting found."""
+
+    chunk: Chunk
+    views: Cells
+    totals: Indices | None
+    known: Knowledge
+    odds: Odds
+
+    def safe(self) -> Mask:
+        return self.known.to_mask(~self.known.planes[POSSIBLE]) | self.odds.certain(self.known, 0)
+
+
+def _ask(
+    answer: Callable[[Case], None],
+    views: Array,
+    totals: Array | None,
+    trust_flags: bool,
+    workers: int,
+) -> None:
+    def ask_chunk(chunk: Chunk, plan: Plan) -> None:
+        cells, some = (
+            as_stack(to_cells(views[chunk])),
+            None if totals is None else flat(totals[chunk]),
+        )
+        known = Knowledge.of_views(cells, bool(trust_flags))
+        case = Case(chunk, cells, some, known, weigh_views(known, some, strict=True))
+        if not np.isfinite(case.odds.layouts).all():
+            raise _refusal(case, views.shape[:-2], trust_flags)
+        answer(case)
+
+    for_each_chunk(ask_chunk, views.shape, CHUNK_CELLS, check_workers(workers))
+
+
+def _refusal(
+    case: Case, stack: tuple[int, ...], trust_flags: bool
+) -> ContradictionError | LimitError:
+    board = int(np.isfinite(case.odds.layouts).argmin())
+    index = np.arange(np.prod(stack, dtype=int)).reshape(stack)[case.chunk].ravel()[board]
+    where = tuple(map(int, np.unravel_index(index, stack)))
+    name = f"board {where[0] if len(where) == 1 else where} of view" if stack else "view"
+    if np.isnan(case.odds.layouts[board]):
+        return LimitError(f"{name} has too many tangled numbers to count its layouts exactly")
+    view, (fewest, most) = case.views[board], case.odds.fitting[board]
+    if (fault := case.odds.fault[board]) >= 0 or case.totals is None:
+        mines = np.isin(view, [MINE, EXPLODED, FLAG] if trust_flags else [MINE, EXPLODED])
+        least, greatest = (
+            count_adjacent(mask) for mask in (mines, mines | np.isin(view, [HIDDEN, FLAG]))
+        )
+        number = view.clip(min=0)
+        alone = ((view > 0) | (view == BLANK)) & ((number < least) | (number > greatest))
+        cell = divmod(int(alone.argmax() if alone.any() else fault), view.shape[1])
+        cause = (
+            f"its neighbours hold {least[cell]} to {greatest[cell]} mines"
+            if alone.any()
+            else "it conflicts with the numbers near it"
+        )
+        return ContradictionError(
+            f"view has {number[cell]} at {place((*where, *cell))}, but {cause}"
+        )
+    total = case.totals[board]
+    gap = f", and {total} is not one of them" if fewest <= total <= most else ""
+    fitting = f"only a total of {most}" if fewest == most else f"totals from {fewest} to {most}"
+    return ContradictionError(f"total is {total}, but {name} fits {fitting}{gap}")

@@ -1,0 +1,22 @@
+import pytest
+
+from minesweep_np.solver import integers, local
+from minesweep_np.solver.arrays import combine, schedule, sweep
+
+ARRAYS = {(integers, "MOST_BITS"): 0}
+SETTINGS = {
+    "integers": {(integers, "MOST_BITS"): 10**9, (local, "INTEGER_BITS"): 10**9},
+    "integers give up": {(integers, "MOST_BITS"): 10**9, (integers, "MOST_STATES"): 3},
+    "arrays": ARRAYS | {(local, "INTEGER_BITS"): 0, (local, "TILE_BITS"): 5000},
+    "other orders": ARRAYS | {(schedule, "FEW_OPEN"): 0},
+    "several batches": ARRAYS | {(sweep, "KEY_BITS"): 24},
+    "wide keys": ARRAYS | {(sweep, "KEY_BITS"): 0},
+    "tilted long pairs": ARRAYS | {(combine, "UNTILTED_CELLS"): 0, (combine, "SHORT_PAIR"): 0},
+}
+
+
+@pytest.fixture(params=SETTINGS.values(), ids=SETTINGS)
+def every_path(request, monkeypatch):
+    """Both sides of each threshold in the solver."""
+    for (module, name), value in request.param.items():
+        monkeypatch.setattr(module, name, value)

@@ -1,0 +1,98 @@
+from functools import cache
+
+import numpy as np
+import pytest
+
+import minesweep_np as ms
+from minesweep_np.solver import endgame, integers, playing
+from minesweep_np.solver.arrays import budget
+from minesweep_np.solver.guessing import STRATEGIES
+from tests.helpers import assert_same, drawn, every_mask, solved
+from tests.solver.positions import fitting_layouts, stuck
+
+
+def play_by_hand(mines, strategy):
+    """Whether `best_click` wins a `Game` from its corner, and its guesses."""
+    game, guesses, total = ms.Game.from_mines(mines), 0, mines.sum()
+    game.reveal(0, 0)
+    while game.status is ms.Status.PLAYING:
+        if not game.reveal_cells(ms.deduce(game.view, total).safe):
+            game.reveal(*ms.best_click(game.view, total, strategy=strategy))
+            guesses += 1
+    return game.status is ms.Status.WON, guesses
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+@pytest.mark.parametrize(("level", "size"), [((7, 8, 13), 60), ("expert", 12), ((3, 40, 20), 12)])
+def test_autoplay_makes_the_moves_that_best_click_makes_on_a_view(strategy, level, size):
+    mines = ms.random_mines(level, size=size, first_click=(0, 0), rng=1)
+    won, guesses = ms.autoplay(mines, 0, 0, strategy=strategy)
+    assert list(zip(won, guesses, strict=True)) == [play_by_hand(one, strategy) for one in mines]
+    assert 0 < won.sum() < size
+
+
+def test_chunks_and_threads_change_no_game(rng, monkeypatch):
+    clicks = rng.integers(9, size=(2, 6, 20))
+    mines = ms.random_mines((9, 9, 16), first_click=tuple(clicks), rng=rng)
+    expected = *ms.autoplay(mines, *clicks), ms.is_solvable(mines, *clicks)
+    monkeypatch.setattr(playing, "CHUNK_CELLS", 3000)
+    found = *ms.autoplay(mines, *clicks, workers=2), ms.is_solvable(mines, *clicks, workers=2)
+    for one, other in zip(found, expected, strict=True):
+        assert_same(one, other)
+
+
+@pytest.mark.parametrize("shape", [(3, 4), (2, 6), (1, 8)])
+def test_solvable_means_won_with_no_guess(shape):
+    masks = every_mask(*shape)
+    for click in (0, 0), (shape[0] // 2, 2):
+        won, guesses = ms.autoplay(masks, *click, strategy="safest")
+        assert_same(ms.is_solvable(masks, *click), won & (guesses == 0))
+        assert not won[masks[:, *click]].any()
+
+
+def test_the_total_can_make_a_board_solvable():
+    assert ms.is_solvable(drawn("..*.."), 0, 0) is True
+    assert ms.is_solvable(drawn("..*.*"), 0, 0) is False
+
+
+def test_the_endgame_search_wins_as_many_layouts_as_any_play():
+    def most_wins(layouts, clicked):
+        """Try every click, with no pruning."""
+
+        @cache
+        def wins(alive, clicked):
+            if len(alive) == 1:
+                return 1
+            return max(after(alive, clicked, cell) for cell in cells - clicked)
+
+        def after(alive, clicked, cell):
+            parts = [tuple(i for i in alive if shown[i][cell] == n) for n in (-2, *range(1, 9))]
+            return sum(wins(part, clicked | {cell}) for part in parts if part)
+
+        shown, cells = solved(layouts).reshape(len(layouts), -1).tolist(), set(range(12))
+        return wins(tuple(range(len(layouts))), clicked)
+
+    for picture, total in ("1... .... ....", 2), ("2... .... ....", 3), ("1.1. .... 1...", 3):
+        view = drawn(picture)
+        layouts = fitting_layouts(view, total)
+        games = ms.GameBatch.from_mines(np.where(layouts, ms.MINE, view))
+        while (games.status == ms.Status.PLAYING).any():
+            games.reveal(*ms.best_click(games.view, total, strategy="strongest"))
+        clicked = frozenset(np.flatnonzero(view).tolist())
+        assert (games.status == ms.Status.WON).sum() == most_wins(layouts, clicked)
+
+
+def test_a_search_that_runs_out_still_guesses(monkeypatch):
+    monkeypatch.setattr(endgame, "MOST_SETS", 0)
+    views = stuck((6, 6, 9), 40, seed=0)
+    assert (views[np.arange(len(views)), *ms.best_click(views, 9, strategy="strongest")] == 0).all()
+
+
+@pytest.mark.parametrize("strategy", STRATEGIES)
+def test_past_the_limit_a_game_goes_on_from_local_evidence(strategy, monkeypatch):
+    mines = ms.random_mines("beginner", size=60, first_click=(0, 0), rng=0)
+    monkeypatch.setattr(integers, "MOST_BITS", 0)
+    monkeypatch.setattr(budget, "MOST_STATES", -1)
+    assert ms.autoplay(mines, 0, 0, strategy=strategy).won.mean() > 0.7
+    with pytest.raises(ms.LimitError, match=r"board \d+ of mines"):
+        ms.is_solvable(mines, 0, 0)
