@@ -73,6 +73,16 @@ class MinesweeperEnv(gymnasium.Env[Cells, SupportsIndex]):
             info["is_success"] = won
         return observation, reward, won or lost, truncated, info
 
+    @property
+    def view(self) -> Cells:
+        """What the player sees, as `Game.view`: for the solver and for `show`."""
+        return self._started().view
+
+    @property
+    def board(self) -> Cells:
+        """A copy of the board, mines included; all hidden until they are laid."""
+        return self._started().board
+
     def action_masks(self) -> Mask:
         """True for each action that clicks a hidden cell, as sb3-contrib expects."""
         return action_mask(observe(self._started().view)).view(np.bool_)

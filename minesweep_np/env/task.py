@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 from gymnasium import spaces
 
-from ..base.cells import EXPLODED, HIDDEN, MINE, Array, Cells, Shape
+from ..base.cells import EXPLODED, HIDDEN, MINE, Array, Cells, Mask, Shape
 from ..base.inputs.boards import check_mines
 from ..base.inputs.clicks import check_indices, flat
 from ..base.inputs.options import check_choice
@@ -51,10 +51,17 @@ class Task:
         self.observation_space = spaces.Box(0, HIT, (rows, cols), np.int8)
         self.action_space: spaces.Discrete[np.int64] = spaces.Discrete(rows * cols)
 
-    def clicks(self, actions: Any, stack: Shape) -> tuple[Array, Array]:
-        """The flat rows and columns of some actions."""
+    def clicks(
+        self, actions: Any, stack: Shape, ignored: Mask | None = None
+    ) -> tuple[Array, Array]:
+        """The flat rows and columns of some actions. Those `ignored` may be anything."""
         if np.shape(actions) != stack:
             raise ClickError(f"action has shape {np.shape(actions)}; expected {stack}")
+        if ignored is not None and ignored.any():
+            actions = np.array(
+                actions, object if isinstance(actions, list | tuple) else None, subok=True
+            )
+            actions[ignored] = 0
         cells, last = check_indices(actions, stack, "action").ravel(), self.action_space.n - 1
         if (off := (cells < 0) | (cells > last)).any():
             which = f" of environment {off.argmax()}" if stack else ""

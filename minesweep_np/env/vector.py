@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from typing import Any
 
@@ -17,13 +18,22 @@ from ..base.inputs.options import check_integer
 from ..boards.generation import Rule
 from ..boards.levels import LevelLike
 from ..games.engine import BatchEngine
-from .task import METADATA, Task, action_mask, observe
+from ..games.rules import read_only
+from .task import METADATA, UNSEEN, Task, action_mask, observe
 
 
 class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
     """`num_envs` games of `MinesweeperEnv`, stepped in array operations.
 
-    A game that has ended restarts on the next step, which ignores its action and earns 0.
+    The games share one random stream. `level`, `rule`, `rewards` and `render_mode` are as there.
+
+    Parameters
+    ----------
+    autoreset_mode : gymnasium.vector.AutoresetMode
+        By default a game that has ended restarts on the next step, which ignores its action and
+        earns 0. With ``SAME_STEP`` it restarts at once, and with ``DISABLED`` only on `reset`.
+    max_episode_steps : int, optional
+        Truncate episodes at this length, as Gymnasium's ``TimeLimit`` does.
     """
 
     metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
@@ -36,12 +46,22 @@ class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
         rule: Rule = "safe",
         rewards: Mapping[str, float] | None = None,
         render_mode: str | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
+        max_episode_steps: int | None = None,
     ) -> None:
         self._task = task = Task(level, rule, rewards, render_mode)
         self.num_envs = size = check_integer(num_envs, "num_envs")
         if size < 1:
             raise ValueError(f"num_envs is {size}; expected at least 1")
-        self.render_mode = render_mode
+        self.render_mode, self.autoreset_mode = render_mode, AutoresetMode(autoreset_mode)
+        self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
+        self._time_limit = (
+            math.inf
+            if max_episode_steps is None
+            else check_integer(max_episode_steps, "max_episode_steps")
+        )
+        if self._time_limit < 1:
+            raise ValueError(f"max_episode_steps is {max_episode_steps}; expected at least 1")
         self.single_observation_space = task.observation_space
         self.single_action_space = task.action_space
         self.observation_space = batch_space(task.observation_space, size)
@@ -70,7 +90,11 @@ class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
         if not self._started:
             raise gymnasium.error.ResetNeeded("call reset() first")
         engine, restarting = self._engine, self._ended
-        rows, cols = self._task.clicks(actions, (self.num_envs,))
+        if self.autoreset_mode is AutoresetMode.DISABLED and restarting.any():
+            raise gymnasium.error.ResetNeeded(
+                f"environment {restarting.argmax()} has ended; reset it, with a reset_mask"
+            )
+        rows, cols = self._task.clicks(actions, (self.num_envs,), ignored=restarting)
         games, safe_before = engine.playing(~restarting), engine.safe_left.copy()
         engine.reveal(games, rows[games], cols[games], self.np_random)
         engine.deal(restarting.nonzero()[0])
@@ -81,10 +105,25 @@ class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
         rewards[restarting] = 0
         terminated = won | lost
         truncated = ~terminated & (self._steps >= self._task.most_steps)
+        truncated |= self._steps >= self._time_limit
         self._ended = terminated | truncated
         observations, infos = self._observe()
-        infos |= {"is_success": won, "_is_success": self._ended.copy()}
+        outcome = {"is_success": won, "_is_success": self._ended.copy()}
+        if self.autoreset_mode is not AutoresetMode.SAME_STEP:
+            infos |= outcome
+        elif self._ended.any():
+            infos |= self._restart_now(observations, infos["action_mask"], outcome)
         return observations, rewards, terminated, truncated, infos
+
+    @property
+    def view(self) -> Cells:
+        """What the players see, as `GameBatch.view`: for the solver and for `show`."""
+        return read_only(self._engine.view())
+
+    @property
+    def board(self) -> Cells:
+        """A copy of the boards, mines included; each all hidden until its mines are laid."""
+        return self._engine.board()
 
     def action_masks(self) -> Mask:
         """True for each action that clicks a hidden cell, shaped (num_envs, rows * cols)."""
@@ -92,6 +131,24 @@ class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
 
     def render(self) -> tuple[str | Array | None, ...] | None:  # type: ignore[override]
         return tuple(map(self._task.render, self._engine.view())) if self.render_mode else None
+
+    def _restart_now(
+        self, observations: Cells, masks: Cells, outcome: dict[str, Any]
+    ) -> dict[str, Any]:
+        """Deal the ended games, in the given arrays too; return the infos on how they ended."""
+        ended, games = self._ended, self._ended.nonzero()[0]
+        final = np.full(self.num_envs, None, object)
+        final[games] = np.fromiter(observations[games], object, len(games))
+        final_info = {"action_mask": masks * ended[:, None], "_action_mask": ended.copy()} | outcome
+        self._engine.deal(games)
+        observations[games], masks[games], self._steps[games] = UNSEEN, 1, 0
+        self._ended = np.zeros_like(ended)
+        return {
+            "final_obs": final,
+            "_final_obs": ended,
+            "final_info": final_info,
+            "_final_info": ended.copy(),
+        }
 
     def _observe(self) -> tuple[Cells, dict[str, Any]]:
         observations = observe(self._engine.visible)

@@ -185,3 +185,55 @@ import minesweep_np.env
     done = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=False)
     assert done.stdout == "[]\n"
     assert "minesweep_np[gym]" in done.stderr
+
+
+@pytest.mark.parametrize("mode", gymnasium.vector.AutoresetMode)
+def test_each_autoreset_mode_is_gymnasiums_own(mode, rng):
+    # With a safe first click on 1×3, these episodes do not depend on where the mine is.
+    options = {"num_envs": 4, "max_episode_steps": 3, "level": (1, 3, 1), "rule": "safe"}
+    ours = gymnasium.make_vec(ID, autoreset_mode=mode, **options)
+    theirs = gymnasium.make_vec(
+        ID, vectorization_mode="sync", vector_kwargs={"autoreset_mode": mode}, **options
+    )
+    assert ours.metadata["autoreset_mode"] is mode
+    ours.reset(seed=0, options={"mines": drawn("*..")})
+    theirs.reset(seed=0, options={"mines": drawn("*..")})
+    ends = 0
+    for step in range(9):
+        actions = [1, 1, 2, 0] if step == 0 else [1, 1, 1, 1]
+        (*found, infos), (*expected, their_infos) = ours.step(actions), theirs.step(actions)
+        for one, other in zip(found, expected, strict=True):
+            assert_same(one, other)
+        assert_same(infos["action_mask"], their_infos["action_mask"])
+        assert ("final_obs" in infos) == ("final_obs" in their_infos)
+        if "final_obs" in infos:
+            assert str(infos["final_obs"]) == str(their_infos["final_obs"])
+            for key, value in their_infos["final_info"].items():
+                assert_same(infos["final_info"][key], value)
+        ends += (ended := found[2] | found[3]).sum()
+        if ended.any() and mode is gymnasium.vector.AutoresetMode.DISABLED:
+            with pytest.raises(gymnasium.error.ResetNeeded):
+                ours.step(actions)
+            ours.reset(options={"reset_mask": ended})
+            theirs.reset(options={"reset_mask": ended})
+    assert ends >= 8
+
+
+@pytest.mark.parametrize("ignored", [-1, 99, None])
+def test_a_restarting_games_action_may_be_anything(ignored):
+    envs = gymnasium.make_vec(ID, num_envs=2, level=LEVEL)
+    envs.reset(options={"mines": MINES})
+    envs.step([2, 0])
+    assert envs.step([ignored, 3])[1].tolist() == [0, 0.1]
+
+
+def test_the_solver_and_show_work_on_an_environment():
+    for env, action in (
+        (gymnasium.make(ID, level=LEVEL), 0),
+        (gymnasium.make_vec(ID, level=LEVEL), [0]),
+    ):
+        env.reset(options={"mines": MINES})
+        env.step(action)
+        assert ms.mine_probabilities(env.unwrapped.view, 2).flat[2] == 1
+        assert str(ms.show(env.unwrapped)).endswith("_1....")
+        assert_same(env.unwrapped.board.ravel(), drawn("_1*.*.")[0])
