@@ -24,6 +24,7 @@ from .errors import (
 )
 from .formats.reading import load, load_all, parse
 from .formats.text import to_text
+from .formats.views import Position, load_position, parse_position, save_position
 from .formats.writing import save
 from .games.batch import GameBatch
 from .games.rules import Status
@@ -57,6 +58,7 @@ __all__ = [
     "MinesweepError",
     "Outcome",
     "Picture",
+    "Position",
     "RevealSteps",
     "Status",
     "Survey",
@@ -73,8 +75,10 @@ __all__ = [
     "label_openings",
     "load",
     "load_all",
+    "load_position",
     "mine_probabilities",
     "parse",
+    "parse_position",
     "play",
     "puzzles",
     "random_mines",
@@ -83,6 +87,7 @@ __all__ = [
     "reveal_cells",
     "reveal_steps",
     "save",
+    "save_position",
     "show",
     "survey",
     "to_text",

@@ -8,6 +8,7 @@ from pathlib import Path
 from numpy.typing import ArrayLike
 
 from ..base.atomic import write_atomically
+from ..base.terminal import printable
 from ..formats.text import spell
 from . import raster, svg
 from .panels import Panel, to_panels
@@ -84,7 +85,7 @@ def _as_text(panels: list[Panel], caption: str) -> str:
         _lines(panel.title, spell(panel.cells, "".join(look.symbol for look in panel.looks)))
         for panel in panels
     )
-    return _lines("\n\n".join(boards), caption)
+    return _lines("\n\n".join(boards), printable(caption))
 
 
 def _lines(*parts: str) -> str:

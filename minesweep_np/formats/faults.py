@@ -1,10 +1,12 @@
 """What a reader or writer raises. It knows the place; `in_file` adds the file's name."""
 
+import re
 import reprlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
 from ..base.cells import MAX_CELLS
+from ..base.terminal import printable
 from ..errors import FormatError
 
 
@@ -12,6 +14,11 @@ class Fault(Exception):
     def __init__(self, cause: str, line: int | None = None, column: int | None = None) -> None:
         super().__init__(cause)
         self.cause, self.line, self.column = cause, line, column
+
+    def lower_by(self, lines: int) -> "Fault":
+        """The same, in a text that has that many more lines above it."""
+        cause = re.sub(r"(?<=but line )[0-9]+", lambda line: str(int(line[0]) + lines), self.cause)
+        return Fault(cause, self.line and self.line + lines, self.column)
 
 
 @contextmanager
@@ -22,7 +29,7 @@ def in_file(name: str) -> Iterator[None]:
     except Fault as fault:
         line = f", line {fault.line}" if fault.line else ""
         column = f", column {fault.column}" if fault.column else ""
-        raise FormatError(f"{name}{line}{column}: {fault.cause}") from None
+        raise FormatError(f"{printable(name)}{line}{column}: {fault.cause}") from None
 
 
 def quote(text: str) -> str:

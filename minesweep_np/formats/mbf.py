@@ -2,6 +2,7 @@
 
 import re
 import struct
+from collections.abc import Iterable
 
 import numpy as np
 
@@ -33,7 +34,7 @@ def read_hex(text: str) -> Cells:
     return read(bytes.fromhex("".join(text.split())))
 
 
-def read(data: bytes) -> Cells:
+def read(data: bytes, offset: int = 0) -> Cells:
     if len(data) < _HEADER.size:
         raise Fault(f"MBF has a header of 4 bytes, but there are {len(data)}; was it cut off?")
     cols, rows, count = _HEADER.unpack_from(data)
@@ -43,10 +44,22 @@ def read(data: bytes) -> Cells:
         raise Fault(
             f"the MBF header claims {count} mines, in {size} bytes, but there are {len(data)}"
         )
+    pairs = struct.iter_unpack("BB", data[_HEADER.size :])
+    return place_mines(rows, cols, ((row, col) for col, row in pairs), offset + _HEADER.size)
+
+
+def read_within(data: bytes, offset: int) -> Cells:
+    """The same layout as a part of a longer file."""
+    count = _HEADER.unpack_from(data, offset)[2]
+    return read(data[offset : offset + _HEADER.size + 2 * count], offset)
+
+
+def place_mines(rows: int, cols: int, mines: Iterable[tuple[int, int]], offset: int) -> Cells:
+    """`mines` are pairs of bytes that start at `offset` in their file."""
     board = np.zeros((rows, cols), np.int8)
-    for index, (col, row) in enumerate(struct.iter_unpack("BB", data[_HEADER.size :])):
-        where = f"byte {_HEADER.size + 2 * index}: the mine at ({row}, {col})"
-        if row >= rows or col >= cols:
+    for index, (row, col) in enumerate(mines):
+        where = f"byte {offset + 2 * index}: the mine at ({row}, {col})"
+        if not (0 <= row < rows and 0 <= col < cols):
             raise Fault(f"{where} is off the {rows}×{cols} board")
         if board[row, col]:
             raise Fault(f"{where} is listed twice")

@@ -2,28 +2,28 @@
 
 from __future__ import annotations
 
-import io
-import os
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+import re
+from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any, TypeAlias
+from typing import IO
 
 from ..base.cells import Cells, Mask
 from ..base.inputs.options import check_choice
-from . import mbf, npy, rawvf
+from . import mbf, npy, rawvf, replays
 from .faults import Fault, in_file
 from .parsing import brackets, splitting
 from .parsing.alphabets import BOARD, GRID
-from .parsing.decoding import check_text_size, decode, normalise
+from .parsing.decoding import NOT_TEXT, check_text_size, decode, normalise
 from .parsing.sheets import to_board
 from .parsing.titles import JUDGED_CHARACTERS, Page
+from .sources import Source, bytes_left, name_of, opened, read_whole
 
-Source: TypeAlias = str | os.PathLike[str] | IO[Any]
-
-FORMATS = "text", "csv", "json", "npy", "npz", "mbf", "rawvf"
 # Content decides between the text formats. These have to be known for a damaged file to say so.
-SUFFIXES = {".npy": "npy", ".npz": "npz", ".mbf": "mbf", ".abf": "mbf", ".rawvf": "rawvf"}
+SUFFIXES = {f".{name}": name for name in ("npy", "npz", "mbf", "rawvf", *replays.READERS)}
+FORMATS = "text", "csv", "json", *SUFFIXES.values()
+SUFFIXES[".abf"] = "mbf"
+# A board in a list takes over a hundred bytes, and compression can pack a thousand into one.
+MOST_BOARDS_BEYOND_BYTES = 1 << 20
 
 
 def load(source: Source, *, format: str | None = None) -> Cells:
@@ -32,7 +32,7 @@ def load(source: Source, *, format: str | None = None) -> Cells:
     Parameters
     ----------
     source : path, or file object in text or binary mode
-    format : {"text", "csv", "json", "npy", "npz", "mbf", "rawvf"}, optional
+    format : {"text", "csv", "json", "npy", "npz", "mbf", "rawvf", "avf", "rmv", "evf"}, optional
         By default it is told from the file's suffix and content.
 
     Returns
@@ -45,14 +45,18 @@ def load(source: Source, *, format: str | None = None) -> Cells:
     FormatError
         With the file, line, column and cause, if it is not exactly one sound board.
     """
-    with in_file(_name(source)):
-        return _only(_read(source, format))
+    with in_file(name_of(source)), opened(source) as file:
+        return _only(_read(file, _format_of(source, format)))
 
 
 def load_all(source: Source, *, format: str | None = None) -> list[Cells]:
     """Read every board in a file, as `load` reads one."""
-    with in_file(_name(source)):
-        return _read(source, format)
+    with in_file(name_of(source)), opened(source) as file:
+        most = bytes_left(file) + MOST_BOARDS_BEYOND_BYTES
+        found = _read(file, _format_of(source, format))
+        if (count := _count(found)) > most:
+            raise Fault(f"{count:,} boards are too many for a list; open the file with numpy.load")
+        return [board for one in found for board in (one if one.ndim > 2 else [one])]
 
 
 def parse(text: str) -> Cells:
@@ -76,98 +80,74 @@ def parse(text: str) -> Cells:
 
 def load_grids(source: Source) -> list[Mask]:
     """The X cells of every X/O grid in a text file."""
-    with in_file(_name(source)), _opened(source) as file:
-        text = normalise(decode(_read_text_bytes(file)))
-        return splitting.read(text, GRID, lambda sheet: sheet.codes == 1)
+    with in_file(name_of(source)), opened(source) as file:
+        return splitting.read(decode(read_whole(file)), GRID, lambda sheet: sheet.codes == 1)
 
 
-def _read(source: Source, format: str | None) -> list[Cells]:
-    if format is not None:
-        check_choice(format, FORMATS, "format")
-    format = format or SUFFIXES.get(Path(_name(source)).suffix.lower())
-    with _opened(source) as file:
-        start = file.tell()
-        magic = file.read(len(npy.NPY_MAGIC))
-        file.seek(start)
-        if format in (None, "npy", "npz") and magic.startswith(npy.ZIP_MAGIC):
-            boards = npy.read_archive(file)
-        elif format in ("npy", "npz") or (format is None and magic == npy.NPY_MAGIC):
-            boards = npy.read(file)
-        else:
-            boards = _read_bytes(_read_text_bytes(file), format)
-    if not boards:
+def _format_of(source: Source, format: str | None) -> str | None:
+    if format is None:
+        return SUFFIXES.get(Path(name_of(source)).suffix.lower())
+    return check_choice(format, FORMATS, "format")
+
+
+def _read(file: IO[bytes], format: str | None) -> list[Cells]:
+    """Boards or, from NumPy's files, stacks of them."""
+    start = file.tell()
+    magic = file.read(len(npy.NPY_MAGIC))
+    file.seek(start)
+    if format in (None, "npy", "npz") and magic.startswith(npy.ZIP_MAGIC):
+        found = npy.read_archive(file)
+    elif format in ("npy", "npz") or (format is None and magic == npy.NPY_MAGIC):
+        found = [npy.read(file, bytes_left(file))]
+    elif format in replays.READERS or (
+        format is None and magic.startswith(replays.RMV_MAGIC + b"\0")
+    ):
+        found = [replays.read(read_whole(file), format or "rmv")]
+    else:
+        found = _read_bytes(read_whole(file), format)
+    if not found:
         raise Fault("there is no board here")
-    return boards
+    return found
 
 
 def _read_bytes(data: bytes, format: str | None) -> list[Cells]:
     if format in (None, "mbf") and mbf.has_its_length(data):
         with suppress(Fault):  # text can have the right length by chance
             return [mbf.read(data)]
-    if format != "mbf":
-        return _read_text(normalise(decode(data)), format)
     text = ""
-    with suppress(Fault):
-        text = _below_titles(normalise(decode(data)))
-    return [mbf.read_hex(text) if mbf.is_hex(text) else mbf.read(data)]
+    if format == "mbf":
+        with suppress(Fault):
+            text = _below_titles(decode(data))
+        return [mbf.read_hex(text) if mbf.is_hex(text) else mbf.read(data)]
+    try:
+        return _read_text(text := decode(data), format)
+    except Fault:
+        if re.search("[\0-\x08]", text):
+            raise Fault(NOT_TEXT) from None
+        raise
 
 
 def _read_text(text: str, format: str | None) -> list[Cells]:
     if format == "rawvf" or (format is None and rawvf.is_replay(text)):
-        return [to_board(rawvf.read(Page(text, BOARD)))]
+        return [to_board(rawvf.read(Page(splitting.without_fences(text), BOARD)))]
     if format == "json":
-        return list(map(to_board, brackets.read(text, 1, BOARD)))
+        return list(map(to_board, brackets.read(splitting.without_fences(text), 1, BOARD)))
     if format is None and mbf.is_hex(below := _below_titles(text)) and mbf.is_spaced(below):
         return [mbf.read_hex(below)]
     return splitting.read(text, BOARD, to_board)
 
 
 def _below_titles(text: str) -> str:
+    text = splitting.without_fences(text)
     _, start = Page(text[:JUDGED_CHARACTERS], BOARD).leading_prose(stop_at=mbf.is_hex)
     return text.split("\n", start)[-1]
 
 
-def _read_text_bytes(file: IO[bytes]) -> bytes:
-    start = file.tell()
-    size = file.seek(0, os.SEEK_END) - start
-    check_text_size(size)
-    file.seek(start)
-    return file.read(size)
+def _count(found: list[Cells]) -> int:
+    return sum(len(one) if one.ndim > 2 else 1 for one in found)
 
 
-@contextmanager
-def _opened(source: Source) -> Iterator[IO[bytes]]:
-    """The source as a seekable binary file."""
-    if isinstance(source, str | os.PathLike):
-        with open(source, "rb") as file:
-            yield file if os.path.isfile(source) else _buffered(file)
-    elif isinstance(source, io.BufferedReader | io.BytesIO) and source.seekable():
-        yield source
-    elif hasattr(source, "read"):
-        yield _buffered(source)
-    else:
-        raise TypeError(f"source must be a path or a file object, not {type(source).__name__}")
-
-
-def _buffered(stream: IO[Any]) -> io.BytesIO:
-    """A stream's length is unknown, so it is held to the limit for text."""
-    buffer = io.BytesIO()
-    try:
-        while piece := stream.read(npy.PIECE_BYTES):
-            buffer.write(piece.encode(errors="replace") if isinstance(piece, str) else piece)
-            check_text_size(buffer.tell())
-    except UnicodeError as error:
-        raise Fault(f"{error}; pass the path, or open the file in binary mode") from None
-    buffer.seek(0)
-    return buffer
-
-
-def _name(source: Source) -> str:
-    name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
-    return os.fsdecode(name) if isinstance(name, str | bytes | os.PathLike) else "<stream>"
-
-
-def _only(boards: list[Cells]) -> Cells:
-    if len(boards) != 1:
-        raise Fault(f"there are {len(boards)} boards here; read them with load_all")
-    return boards[0]
+def _only(found: list[Cells]) -> Cells:
+    if (count := _count(found)) != 1:
+        raise Fault(f"there are {count} boards here; read them with load_all")
+    return found[0].reshape(found[0].shape[-2:])

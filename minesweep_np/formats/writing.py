@@ -9,9 +9,10 @@ from pathlib import Path
 from numpy.typing import ArrayLike
 
 from ..base.atomic import write_atomically
-from ..base.cells import Cells
-from ..base.inputs.boards import check_board, to_cells
+from ..base.cells import FLAG, Array, Cells
+from ..base.inputs.boards import check_board, check_drawable, to_cells
 from ..base.inputs.options import check_choice
+from ..errors import BoardError
 from ..positions import check_shown
 from . import mbf, npy
 from .faults import Fault, in_file
@@ -58,11 +59,23 @@ def save(path: str | os.PathLike[str], board: ArrayLike, *, format: str | None =
     """
     if format is not None:
         check_choice(format, [*TEXT_WRITERS, *BINARY_WRITERS], "format")
-    cells = to_cells(check_board(board))
+    cells = to_cells(_check_is_no_view(board))
     check_shown(cells, "board")
     with in_file(os.fspath(path)):
         data = _encode(cells, format or _format_of(Path(path).suffix.lower()))
     write_atomically(path, data)
+
+
+def _check_is_no_view(given: ArrayLike) -> Array:
+    try:
+        return check_board(given)
+    except BoardError:
+        cells = check_drawable(given)  # a value that no view has either is refused here
+    cause = "has a flag or an exploded mine" if cells.min() <= FLAG else "shows numbers but no mine"
+    raise BoardError(
+        f"board {cause}, as a game's view does. Save a view with save_position, and a whole game "
+        "with its to_dict(). A board marks its mines with -1, and a mine mask has dtype bool"
+    )
 
 
 def _format_of(suffix: str) -> str:

@@ -119,7 +119,7 @@ def test_numpy_masks():
         ("a.npy", npy([[-1, 2]]), "number 1"),
         ("a.npy", npy_header((2**16, 2**16)), r"at most 2\*\*30"),
         ("a.npy", npy_header((2**40, 9, 9)), r"at most 2\*\*30"),
-        ("a.npy", b"\x93NUMPY\x02\x00\xff\xff\xff\xff", "claims 4294967295 bytes"),
+        ("a.npy", b"\x93NUMPY\x02\x00\xff\xff\xff\xff", "4294967295 bytes"),
         ("a.npz", npy(BOARD, np.savez)[:-30], "damaged"),
         ("a.npz", zipped("big.npy", npy_header((2**16, 2**16))), r"at most 2\*\*30"),
         ("a.xlsx", zipped("workbook.xml", "<x/>"), "save as CSV"),
@@ -128,6 +128,7 @@ def test_numpy_masks():
         ("a.mbf", bytes([2, 2, 0, 1, 2, 0]), r"byte 4: the mine at \(0, 2\) is off"),
         ("a.mbf", bytes([2, 2, 0, 2, 1, 1, 1, 1]), "listed twice"),
         ("a.mbf", bytes([0, 2, 0, 0]), "at least one"),
+        ("a.dat", bytes(range(200)), "binary data of no known format"),
         ("a.txt", "..*".encode("utf-16")[:-1], "cut off"),
     ],
     ids=lambda value: value if isinstance(value, str) else "",
@@ -173,7 +174,7 @@ def test_arbitrary_bytes_give_a_sound_board_or_a_format_error():
     @settings(max_examples=1500)
     @given(
         st.binary() | st.lists(st.sampled_from(PIECES)).map(b"".join) | damaged_samples(),
-        st.sampled_from([None, None, None, "text", "json", "npy", "mbf", "rawvf"]),
+        st.sampled_from([None, None, None, "text", "json", "npy", "mbf", "rawvf", "avf", "evf"]),
     )
     def load(data, format):
         try:
@@ -198,7 +199,8 @@ def test_arbitrary_bytes_give_a_sound_board_or_a_format_error():
         ("a.txt", np.zeros((0, 2)), ms.FormatError, "no cells"),
         ("a.xlsx", BOARD, ms.FormatError, "cannot write .xlsx"),
         ("a.npy", drawn("*2"), ms.BoardError, "number 1"),
-        ("a.txt", drawn("F1"), ms.BoardError, "-3"),
+        ("a.txt", drawn("F1"), ms.BoardError, "save_position"),
+        ("a.txt", drawn("1."), ms.BoardError, "save_position"),
     ],
 )
 def test_what_would_not_read_back_is_refused(name, board, error, cause, tmp_path):
@@ -226,3 +228,14 @@ def test_a_save_keeps_links_and_modes(tmp_path):
     ms.save(link, BOARD)
     assert_same(ms.load(target), BOARD)
     assert stat.S_IMODE(target.stat().st_mode) == 0o600
+
+
+def test_an_archive_of_millions_of_boards_is_not_made_a_list():
+    data = npy(np.zeros((2**21, 1, 1), np.int8), np.savez_compressed)
+
+    def refused():
+        for load, cause in (ms.load, "2097152 boards here"), (ms.load_all, "too many for a list"):
+            with pytest.raises(ms.FormatError, match=cause):
+                load(io.BytesIO(data))
+
+    assert peak_bytes(refused) < 10 * 2**21

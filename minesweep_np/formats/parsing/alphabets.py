@@ -4,11 +4,12 @@ import re
 from collections.abc import Iterable
 from functools import cached_property
 
-from ...base.cells import BLANK, MAX_COUNT, MINE
+from ...base.cells import BLANK, FLAG, MAX_COUNT, MINE
 
 # A number's code is its value as a byte. The other words keep codes of their own for now,
 # because what 0, 1 and an empty cell mean depends on the words around them.
-STAR, SAFE, EMPTY, UNKNOWN = 100, 101, 102, 103
+STAR, CROSS, SAFE, EMPTY, UNKNOWN = range(100, 105)
+MINE_MARKS = STAR, CROSS
 
 _NUMBER = re.compile(r"[-+]?(0|[1-9][0-9]{0,9})([.,][0-9]{0,40})?(e[-+]?[0-9]{1,3})?")
 
@@ -53,10 +54,21 @@ class Alphabet:
 
 
 BOARD = Alphabet(
-    {"*": STAR, ".": SAFE, "_": BLANK % 256}
+    {"*": STAR, "x": CROSS, ".": SAFE, "_": BLANK % 256}
     | {"m": MINE % 256, "e": SAFE, "b": BLANK % 256}
     | {"true": MINE % 256, "false": SAFE},
     numbers=True,
-    expected="* . _ M E B, a number from -2 to 8, true or false",
+    expected="* x . _ M E B, a number from -2 to 8, true or false",
 )
 GRID = Alphabet({"x": 1, "o": 0}, numbers=False, expected="X or O")
+_SHOWN = {str(number): number for number in range(MAX_COUNT + 1)} | {"f": FLAG % 256, "h": SAFE}
+POSITION = Alphabet(
+    _SHOWN | {".": SAFE, "?": SAFE, "_": BLANK % 256},
+    numbers=False,
+    expected=". ? or H for hidden, _ or 0 to 8 for revealed, or F",
+)
+MINE_FILE = Alphabet(
+    POSITION.words | {"o": FLAG % 256, "?": MINE % 256, "i": MINE % 256},
+    numbers=False,
+    expected="H for hidden, 0 to 8 for revealed, F for a flag, or I for a known mine",
+)

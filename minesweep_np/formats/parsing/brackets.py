@@ -10,6 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from ...base.cells import Cells
 from ..faults import Fault, quote
+from . import claims
 from .alphabets import Alphabet
 from .sheets import SHORTENED, Sheet, make_sheet
 
@@ -75,11 +76,15 @@ def _read_object(text: str, line: int, alphabet: Alphabet) -> list[Sheet]:
     start = places[0].end()
     end = json.JSONDecoder().raw_decode(text, start)[1]
     sheets = read(text[start:end], line + text.count("\n", 0, start), alphabet)
-    for key, claimed in pairs:
-        axis = {"rows": 0, "height": 0, "cols": 1, "columns": 1, "width": 1}.get(key.lower())
-        if axis is not None and any(sheet.codes.shape[axis] != claimed for sheet in sheets):
-            raise Fault(f'"{key}" is {quote(str(claimed))}, but the grid disagrees', line)
-    return sheets
+    stated = {
+        claim: line
+        for key, value in pairs
+        if re.fullmatch(
+            r"[0-9]{1,30}(\.0)?", number := str(value) if type(value) is not list else ""
+        )
+        for claim in claims.named(key, int(number.removesuffix(".0")))
+    }
+    return [claims.check(sheet, stated) for sheet in sheets]
 
 
 def _scan(text: str, line: int) -> list[Node]:
@@ -125,7 +130,7 @@ def _sheets(node: Node, alphabet: Alphabet) -> list[Sheet]:
     leaves = [item for item in node if isinstance(item, Leaf)]
     if len(leaves) < len(node):
         raise Fault("ragged: this row stands beside a list of rows", rows[0].line)
-    coded = [_code_row(leaf.words(), alphabet) for leaf in leaves]
+    coded = (_code_row(leaf.words(), alphabet) for leaf in leaves)
     lines = [leaf.line for leaf in leaves]
     return [
         make_sheet(coded, lines, lambda row: leaves[row].words(), alphabet).refuse_empty_cells()
@@ -155,7 +160,7 @@ def _sheet_of_strings(leaf: Leaf, alphabet: Alphabet) -> Sheet:
             raise Fault(SHORTENED if word == "..." else f"expected a row, not {quote(word)}", line)
         rows.append(word[1:-1])
         lines.append(line)
-    coded = list(map(alphabet.code_characters, rows))
+    coded = map(alphabet.code_characters, rows)
     sheet = make_sheet(coded, lines or [leaf.line], rows.__getitem__, alphabet)
     has_safe_mark = "." not in alphabet.words or any(re.search("(?i)[.0e]", row) for row in rows)
     return sheet.refuse_empty_cells() if has_safe_mark else sheet

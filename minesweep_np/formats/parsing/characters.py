@@ -1,11 +1,12 @@
 """Grids with one character a cell and nothing between cells."""
 
 import re
+from collections.abc import Sequence
 
 from ..faults import Fault
 from .alphabets import STAR
 from .sheets import Sheet, make_sheet
-from .titles import Page
+from .titles import Page, line_numbers
 
 _SAFE_MARKS = "._0ebEB-"  # in a word of their own, or as part of a number, true or false
 _TWO_CELLS = re.compile(r"\S\S")
@@ -16,12 +17,17 @@ def spaces_are_cells(page: Page, span: range) -> bool:
     text = "\n".join(page.lines[span.start : span.stop])
     if page.alphabet.code("*") != STAR or any(mark in text for mark in _SAFE_MARKS):
         return False
-    if "*" not in text:  # a lone space or two is an empty file, not an empty board
+    if (
+        "*" not in text and "x" not in text.lower()
+    ):  # a lone space or two is an empty file, not an empty board
         return text.isspace() and text.count("  \n") + text.endswith("  ") > 1
     if not any(mark in text for mark in "12345678mM"):
         return True
-    if " " not in text or _TWO_CELLS.search(text):
-        return " " in text
+    if " " not in text or _TWO_CELLS.search(text):  # they are, if they make the rows equally long
+        rows = {page.lines[index] for index in page.filled(span)}
+        return len({len(row.strip()) for row in rows}) > 1 or (
+            " " in text and len(set(map(len, rows))) == 1
+        )
     return len({len(page.lines[index].split()) for index in page.filled(span)}) > 1
 
 
@@ -37,7 +43,7 @@ def read(page: Page, titles: list[int], span: range) -> Sheet:
 
 def read_with_spaces(page: Page, titles: list[int], span: range) -> Sheet:
     """A space is a safe cell, so a row of only spaces is a row."""
-    indices = [index for index in span if page.lines[index]]
+    indices = page.filled(span, blank="")
     rows = [page.lines[index] for index in indices]
     sheet = _sheet(page, indices, rows, first_column=1)
     for index in titles:
@@ -48,7 +54,6 @@ def read_with_spaces(page: Page, titles: list[int], span: range) -> Sheet:
     return sheet
 
 
-def _sheet(page: Page, indices: list[int], rows: list[str], first_column: int) -> Sheet:
-    coded = list(map(page.alphabet.code_characters, rows))
-    lines = [index + 1 for index in indices]
+def _sheet(page: Page, indices: Sequence[int], rows: list[str], first_column: int) -> Sheet:
+    coded, lines = map(page.alphabet.code_characters, rows), line_numbers(indices)
     return make_sheet(coded, lines, rows.__getitem__, page.alphabet, first_column)

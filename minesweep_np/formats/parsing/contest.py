@@ -1,6 +1,7 @@
 """Contest files: a line `rows cols` before each board, and `0 0` after the last."""
 
 import re
+from collections.abc import Iterator
 
 from ..faults import Fault, check_claimed_size, quote
 from . import characters, grids
@@ -15,9 +16,8 @@ def begins_at(page: Page, index: int) -> bool:
     return header is not None and min(map(int, header.groups())) > 0
 
 
-def read(page: Page, start: int) -> list[Sheet]:
-    sheets: list[Sheet] = []
-    end = len(page.lines)
+def read(page: Page, start: int) -> Iterator[Sheet]:
+    end, last_line = len(page.lines), start
     while (start := _next_filled(page, start)) < end:
         if not (header := HEADER.fullmatch(page.lines[start])):
             cause = f"expected 'rows cols' or '0 0', not {quote(page.lines[start])}"
@@ -28,16 +28,21 @@ def read(page: Page, start: int) -> list[Sheet]:
         if rows == cols == 0:
             if (extra := _next_filled(page, start + 1)) < end:
                 raise Fault("there is more text after the closing '0 0'", extra + 1, 1)
-            return sheets
+            return
         check_claimed_size(rows, cols, start + 1)
         span = _rows_below(page, start, rows, cols)
-        sheet = (grids.read if page.filled(span) else characters.read_with_spaces)(page, [], span)
+        if page.filled(span):
+            sheet = grids.read(page, [], span, sized=True)
+        else:
+            sheet = characters.read_with_spaces(page, [], span)
+        if sheet.codes.shape != (rows, cols):
+            sheet = sheet.without_margins()
         if (shape := sheet.codes.shape) != (rows, cols):
             cause = f"the header says {rows}×{cols}, but the grid below is {shape[0]}×{shape[1]}"
             raise Fault(cause, start + 1, 1)
-        sheets.append(sheet)
-        start = span.stop
-    raise Fault("the file ends without '0 0'; was it cut off?", sheets[-1].lines[-1])
+        yield sheet
+        start = last_line = span.stop
+    raise Fault("the file ends without '0 0'; was it cut off?", last_line)
 
 
 def _rows_below(page: Page, header: int, rows: int, cols: int) -> range:

@@ -11,7 +11,13 @@ SAMPLED_LINES = 9
 _WHOLE_LINE_WORD = re.compile(r"""-[0-9]\S*|[0-9]\.0+(e[-+][0-9]+)?|true|false|".*"|'.*'""", re.I)
 
 
-def read(page: Page, titles: list[int], span: range) -> Sheet:
+def read(page: Page, titles: list[int], span: range, *, sized: bool = False) -> Sheet:
+    """If a header has `sized` the grid, that tells its margins from its cells."""
+    sheet = _read(page, titles, span)
+    return sheet if sized else sheet.without_margins()
+
+
+def _read(page: Page, titles: list[int], span: range) -> Sheet:
     sample = [page.lines[index] for index in page.filled(span)[:SAMPLED_LINES]]
     if delimiter := _delimiter(page, sample):
         return tables.read(page, titles, span, delimiter)
@@ -27,7 +33,8 @@ def _delimiter(page: Page, sample: list[str]) -> str | None:
     for delimiter in ";", "\t", ",":  # the comma last, since it may be a decimal one
         if delimiter == "\t":  # tabs before or after a row of characters are only white space
             found = [
-                "\t" in line and ("\t" in line.strip() or page.alphabet.knows([line]))
+                "\t" in line
+                and ("\t" in line.strip() or ("," not in line and page.alphabet.knows([line])))
                 for line in sample
             ]
         else:

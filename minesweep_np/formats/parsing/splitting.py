@@ -1,48 +1,121 @@
 """Split text into sheets of cells, whichever of the text formats it is in."""
 
-from collections.abc import Callable
+import re
+from collections.abc import Callable, Iterable, Iterator
 from typing import TypeVar
 
+import numpy as np
+
 from ..faults import Fault, quote
-from . import brackets, contest, grids
-from .alphabets import Alphabet
+from . import brackets, claims, contest, frames, grids
+from .alphabets import EMPTY, STAR, Alphabet
 from .sheets import Sheet
 from .titles import Page
 
 Result = TypeVar("Result")
 
+MOST_TRIED_ROWS = 20  # each try reads the whole grid; a title with more is taken to hold a row
+
+# A Markdown fence or a heading such as "Field #2:" ends a board. A blank line does not.
+_BOUNDARY = re.compile(r"(?im)^[ \t]*+(?:(?:```|~~~)[\w-]*+|(?:field|case) #?[0-9]++:)[ \t]*+$")
+
 
 def read(text: str, alphabet: Alphabet, finish: Callable[[Sheet], Result]) -> list[Result]:
     """`finish` interprets each sheet, and may refuse it."""
-    page = Page(text, alphabet)
+    results: list[Result] = []
+    lines_above = 0
+    for section in _sections(text, alphabet):
+        try:
+            results += _read_section(Page(section, alphabet), finish)
+        except Fault as fault:
+            raise fault.lower_by(lines_above) from None
+        lines_above += section.count("\n")
+    return results
 
-    def begins_a_format(line: str) -> object:
-        return brackets.OPENING.match(line) or contest.HEADER.fullmatch(line)
 
-    titles, start = page.leading_prose(stop_at=begins_a_format)
-    below_titles = range(titles[-1] + 1 if titles else 0, len(page.lines))
+def without_fences(text: str) -> str:
+    return _BOUNDARY.sub("", text)
+
+
+def _sections(text: str, alphabet: Alphabet) -> Iterator[str]:
+    """The text between boundaries. Prose alone stays with what follows it, as its title."""
+    *parts, last = _BOUNDARY.split(text)
+    waiting, found = [], False
+    for part in parts:
+        waiting.append(part)
+        page = Page(part, alphabet)
+        has_cells = page.leading_prose(_begins_a_format)[1] < len(page.lines)
+        if has_cells or frames.find(page) is not None or (part.isspace() and "  \n" in part):
+            yield "".join(waiting)
+            waiting, found = [], True
+    if (rest := "".join([*waiting, last])).strip() or "  \n" in rest or not found:
+        yield rest
+
+
+def _begins_a_format(line: str) -> object:
+    return brackets.OPENING.match(line) or contest.HEADER.fullmatch(line)
+
+
+def _read_section(page: Page, finish: Callable[[Sheet], Result]) -> list[Result]:
+    top = frames.find(page)
+    titles, start = page.leading_prose(_begins_a_format)
+    if top is not None and top <= start:
+        titles = [index for index in titles if index < top]
+    stated = {claim: index + 1 for index in titles for claim in claims.in_title(page.lines[index])}
+
+    def finished(sheets: Iterable[Sheet]) -> list[Result]:
+        results: list[Result] = []
+        for sheet in sheets:
+            if not results:
+                _refuse_rows_in_titles(page, titles, sheet, finish)
+            results.append(finish(claims.check(sheet, stated)))
+        return results
 
     def as_grid() -> list[Result]:
-        return [finish(grids.read(page, titles, below_titles))]
+        below_titles = range(titles[-1] + 1 if titles else 0, len(page.lines))
+        return finished([grids.read(page, titles, below_titles)])
 
     def as_contest() -> list[Result]:
-        return list(map(finish, contest.read(page, start)))
+        return finished(contest.read(page, start))
 
+    if top is not None and top <= start:
+        return finished([frames.read(page, top)])
     if start == len(page.lines):
         if titles:
-            cause = (
-                f"there is no board here: {quote(page.lines[titles[0]])} is not {alphabet.expected}"
-            )
-            raise Fault(cause, titles[0] + 1, 1)
+            cause = f"{quote(page.lines[titles[0]])} is not {page.alphabet.expected}"
+            raise Fault(f"there is no board here: {cause}", titles[0] + 1, 1)
         return as_grid()
     if brackets.OPENING.match(page.lines[start]):
-        return list(map(finish, brackets.read("\n".join(page.lines[start:]), start + 1, alphabet)))
+        return finished(brackets.read("\n".join(page.lines[start:]), start + 1, page.alphabet))
     if not contest.begins_at(page, start):
         return as_grid()
     second = next((line for line in page.lines[start + 1 :] if line.strip()), "")
     if len(second.split(maxsplit=2)) not in (0, 2):
         return as_contest()
     return _the_one_reading(as_grid, as_contest, start + 1)
+
+
+def _refuse_rows_in_titles(
+    page: Page, titles: list[int], sheet: Sheet, finish: Callable[[Sheet], object]
+) -> None:
+    """A title may not hold a row with a * in it, or one that would fit above the grid."""
+    has_empties = bool(titles) and EMPTY in sheet.codes
+    tried: set[bytes] = set()
+    for index in titles:
+        for row in page.rows_within(index, sheet.codes.shape[1], with_empty_cells=has_empties):
+            if row in tried:
+                continue
+            tried.add(row)
+            try:
+                if len(tried) <= MOST_TRIED_ROWS and STAR not in row:
+                    codes = np.vstack((np.frombuffer(row, np.uint8), sheet.codes))
+                    finish(Sheet(codes, range(len(codes))))
+            except Fault:
+                continue
+            cause = f"{quote(page.lines[index])} holds a row of cells beside other text"
+            raise Fault(
+                f"{cause}; put the row on a line of its own, or reword the title", index + 1, 1
+            )
 
 
 def _the_one_reading(

@@ -2,12 +2,13 @@
 
 import csv
 import re
+from collections.abc import Iterable, Sequence
 
 from ...base.cells import Cells
 from ..faults import Fault
-from .alphabets import EMPTY, SAFE, STAR, UNKNOWN
+from .alphabets import EMPTY, MINE_MARKS, SAFE, UNKNOWN
 from .sheets import Sheet, make_sheet
-from .titles import Page
+from .titles import Page, line_numbers
 
 SPACES = " "
 
@@ -31,20 +32,24 @@ def split(page: Page, index: int, delimiter: str) -> list[str]:
 
 
 def read(page: Page, titles: list[int], span: range, delimiter: str) -> Sheet:
-    indices = [i for i in span if page.lines[i].strip(" " if delimiter == "\t" else None)]
+    indices = page.filled(span, " " if delimiter == "\t" else None)
     titles, indices, skip = _without_labels(page, titles, indices, delimiter)
+    rows: dict[str, bytes] = {}  # by their text, so that equal lines are split once
+    for index in indices:
+        if page.lines[index] not in rows:
+            rows[page.lines[index]] = page.alphabet.code_words(split(page, index, delimiter)[skip:])
 
-    def words_of(index: int) -> list[str]:
-        return split(page, index, delimiter)[skip:]
-
-    rows = {index: page.alphabet.code_words(words_of(index)) for index in indices}
     trimmed, margin = _without_padding(rows)
-    empties_are_cells = _empties_are_cells(trimmed)
+    empties_are_cells = _empties_are_cells(trimmed.values())
     if not empties_are_cells:
         rows, skip = trimmed, skip + margin
-    indices, lines = list(rows), [index + 1 for index in rows]
-    coded = list(rows.values())
-    sheet = make_sheet(coded, lines, lambda row: words_of(indices[row]), page.alphabet, skip + 1)
+        indices = page.filled(index for index in indices if page.lines[index] in rows)
+
+    def words_of(row: int) -> list[str]:
+        return split(page, indices[row], delimiter)[skip:]
+
+    coded = (rows[page.lines[index]] for index in indices)
+    sheet = make_sheet(coded, line_numbers(indices), words_of, page.alphabet, skip + 1)
 
     padding = "" if empties_are_cells else delimiter + ' "'
     for index in titles:
@@ -56,15 +61,17 @@ def read(page: Page, titles: list[int], span: range, delimiter: str) -> Sheet:
 
 
 def _without_labels(
-    page: Page, titles: list[int], indices: list[int], delimiter: str
-) -> tuple[list[int], list[int], int]:
+    page: Page, titles: list[int], indices: Sequence[int], delimiter: str
+) -> tuple[list[int], Sequence[int], int]:
     """Set aside pandas' header and index. Return titles, rows, and the columns to skip."""
-    filled = [index for index in indices if page.lines[index].strip(delimiter + ' "')]
+    filled = page.filled(indices, delimiter + ' "')
     if len(filled) > 1:
         header, first = (_bare(split(page, index, delimiter)) for index in filled[:2])
-        rest = [index for index in indices if index > filled[0]]
-        if header == ["", *_counting(len(header) - 1)] and first[0] not in ("", "*"):
+        rest = indices[indices.index(filled[0]) + 1 :]
+        if header == ["", *_counting(len(header) - 1)] and first[0] not in ("", "*", "x"):
             return titles, rest, 1
+        if not header[0] and "".join(header).isalpha() and _has_index(page, filled[1:], delimiter):
+            return titles, rest, 1  # names that are also symbols, such as x
         columns = header if page.alphabet.knows(header[:1]) else header[1:]
         if columns == _counting(len(first) - 1) and _has_index(page, filled[1:], delimiter):
             return titles, rest, 1  # as pandas prints it, or with a name for the index
@@ -72,15 +79,35 @@ def _without_labels(
         is_data = len(header) < 3 and not {"true", "false"} & set(first)
         if header == _counting(len(header)) and not is_data:
             return titles, rest, 0
-    if titles and filled and _has_index(page, filled, delimiter):
-        header, first = (split(page, index, delimiter) for index in (titles[-1], filled[0]))
-        is_nameless = len(header) == len(first) and not header[0].strip()
-        if is_nameless or (len(filled) > 2 and len(first) - len(header) in (0, 1)):
-            return titles[:-1], indices, 1
+    for title in reversed(titles if filled else []):
+        if _names_columns(page, title, filled, delimiter):
+            return [other for other in titles if other < title], indices, 1
     return titles, indices, 0
 
 
-def _has_index(page: Page, indices: list[int], delimiter: str) -> bool:
+def _names_columns(page: Page, title: int, filled: Sequence[int], delimiter: str) -> bool:
+    """Whether a title is a DataFrame's header, which makes the first column its index."""
+    line, row = page.lines[title].rstrip(), page.lines[filled[0]].rstrip()
+    try:
+        header, first = (_bare(split(page, index, delimiter)) for index in (title, filled[0]))
+    except Fault:  # prose need not be quoted properly
+        return False
+    missing = len(first) - len(header)
+    if delimiter == SPACES:
+        has_gap = missing == 1 and len(line) == len(row) and len(line.lstrip()) < len(row.lstrip())
+    else:
+        has_gap = missing == 0 and not header[0] and all(header[1:]) and first[0].isdecimal()
+    if has_gap or missing not in (0, 1) or not _has_index(page, filled, delimiter):
+        return has_gap
+    # No board's edge reads 0, 1, 2, but 0, 1 is a common one.
+    looks_named = "  " in line if delimiter == SPACES else len(header) > 1
+    if len(filled) < 3 and missing and looks_named and page.lines[title + 1].strip():
+        cause = "ambiguous: this may name the columns beside an index"
+        raise Fault(f"{cause}; if it is a title, put a blank line after it", title + 1, 1)
+    return len(filled) > 2 or not (missing or header[0])
+
+
+def _has_index(page: Page, indices: Sequence[int], delimiter: str) -> bool:
     firsts = (_bare(split(page, index, delimiter)[:1]) for index in indices)
     return all(first == [str(row)] for row, first in enumerate(firsts))
 
@@ -94,16 +121,18 @@ def _counting(length: int) -> list[str]:
     return list(map(str, range(length))) or ["0"]
 
 
-def _without_padding(rows: dict[int, bytes]) -> tuple[dict[int, bytes], int]:
+def _without_padding(rows: dict[str, bytes]) -> tuple[dict[str, bytes], int]:
     """Drop the empty rows and margins of a spreadsheet; also return the left margin's width."""
     empty = bytes([EMPTY])
-    rows = {index: row for index, row in rows.items() if row.strip(empty)}
+    rows = {text: row for text, row in rows.items() if row.strip(empty)}
     left = min((len(row) - len(row.lstrip(empty)) for row in rows.values()), default=0)
     right = max((len(row.rstrip(empty)) for row in rows.values()), default=0)
-    return {index: row[left:right] for index, row in rows.items()}, left
+    return {text: row[left:right] for text, row in rows.items()}, left
 
 
-def _empties_are_cells(trimmed: dict[int, bytes]) -> bool:
+def _empties_are_cells(trimmed: Iterable[bytes]) -> bool:
     """Beside * marks they are safe cells, unless they only pad a table that marks those."""
-    used = b"".join(trimmed.values())
-    return STAR in used and (EMPTY in used or (SAFE not in used and 0 not in used))
+    used = b"".join(trimmed)
+    return any(mark in used for mark in MINE_MARKS) and (
+        EMPTY in used or (SAFE not in used and 0 not in used)
+    )

@@ -1,12 +1,15 @@
 import io
 import json
+import unicodedata
+from unittest import mock
 
 import numpy as np
 import pandas as pd
 import pytest
 
 import minesweep_np as ms
-from tests.helpers import assert_same, drawn
+from minesweep_np.formats.parsing import claims
+from tests.helpers import assert_same, drawn, peak_bytes
 
 FRESH, PLAYED = drawn("..*. .... *..."), drawn("_1*. 121. *...")
 
@@ -37,6 +40,12 @@ FRESH_TEXTS = {
     "strings with spaces": '["  * ", "    ", "*   "]',
     "characters with spaces": str([list(row) for row in ("  * ", "    ", "*   ")]),
     "contest with spaces": "3 4\n  * \n    \n*   \n0 0\n",
+    "middle dots": "··*·\n····\n*···\n",
+    "crosses": "..x.\n....\nx...\n",
+    "crosses and empty cells": ",,x,\n,,,\nx,,,\n",
+    "framed": "+----+\n|  * |\n|    |\n|*   |\n+----+\n",
+    "framed cells": "+-+-+-+-+\n| | |*| |\n+-+-+-+-+\n| | | | |\n|*| | | |\n+-+-+-+-+\n",
+    "a true header": "rows: 3\ncolumns: 4\nmines: 2\n..*.\n....\n*...\n",
     "hex": "04 03 00 02 00 02\n02 00\n",
     "RAWVF": "Player:\nWidth: 4\n\nHeight: 3\nMines: 2\nBoard:\n00*0\n0000\n*000\n0.0 start\n",
 }
@@ -61,6 +70,10 @@ PLAYED_TEXTS = {
     "pandas with an index name": pd.DataFrame(PLAYED).to_csv(index_label="row"),
     "pandas printed": str(pd.DataFrame(PLAYED)),
     "pandas printed with names": str(named(PLAYED)),
+    "framed and spaced": " +---------+\n | _ 1 * . |\n | 1 2 1 . |\n | * . . . |\n +---------+",
+    "pandas with another index": named(PLAYED).set_axis([5, 1, 2]).to_csv(),
+    "pandas printed with another index": str(named(PLAYED).set_axis([5, 1, 2])),
+    "pandas printed with an index name": str(named(PLAYED).rename_axis("row")),
     "JSON": json.dumps(PLAYED.tolist(), indent=2),
     "JSON object": json.dumps({"rows": 3, "board": PLAYED.tolist(), "name": "[x]"}),
     "assignment": "board = [\n  [-2, 1, -1, 0],\n  [1, 2, 1, 0],\n  [-1, 0, 0, 0],\n]\n",
@@ -126,6 +139,21 @@ def test_a_file_as_people_save_it_reads_as_a_clean_one(case):
         ("True\nfalse", "* ."),
         (",0\n0,-1\n1,0", "* ."),
         ("\f\n. *\n", ".*"),
+        ("    *2*\n    121", "*2* 121"),
+        ("*2*  \n121", "*2* 121"),
+        ("*,2,*,\n1,2,1,", "*2* 121"),
+        ("\t*\t2\t*\n\t1\t2\t1", "*2* 121"),
+        ("2 3\n  *2*\n  121\n0 0", "*2* 121"),
+        ("1 3\n*1 \n0 0", "*1."),
+        ("   a  c  d\n0  0  0  1\n1  0  0  0", "..* ..."),
+        ("   a  c\n0  0  1", ".*"),
+        ("\t0,0\n\t-1,0", ".. *."),
+        (",x\n0,-1\n1,0", "* ."),
+        ("*1 \n11 \n   ", "*1. 11. ..."),
+        ("Board 2024\n0000\n0000", ".... ...."),
+        ("Easy, 2x3 with 1 mine\n*..\n...", "*.. ..."),
+        ("My board\n0 0 1\n1 0 0", "..* *.."),
+        ("+------+\n| Easy |\n+------+\n*..", "*.."),
         ("Game\n\n..*.\n", "..*."),
         ("Game 1\n..*.\n", "..*."),
         ("[Level one]\n..*.\n", "..*."),
@@ -155,14 +183,31 @@ def test_texts_near_another_format(text, board):
         ("*..\n.2.", "line 2, column 2", "shows 2, but the mines around it number 1"),
         ("*_", "line 1, column 2", "shows 0"),
         ("..\n.1", "line 2, column 2", "number 0"),
-        (".x..\n....", "line 1, column 2", "unknown symbol 'x'"),
-        ("..x\n....", "line 1, column 3", "unknown symbol 'x'"),
-        ("EEx\n\nMEE", "line 1, column 3", "unknown symbol 'x'"),
-        ("xxx.\n....", "line 1, column 1", "blank line after it"),
+        (".q..\n....", "line 1, column 2", "unknown symbol 'q'"),
+        ("..q\n....", "line 1, column 3", "unknown symbol 'q'"),
+        ("EEq\n\nMEE", "line 1, column 3", "unknown symbol 'q'"),
+        ("qqq.\n....", "line 1, column 1", "blank line after it"),
         ("o,o,l\n0,0,1", "line 1, column 1", "blank line after it"),
         ("# # .\n. . *", "line 1, column 1", "blank line after it"),
-        ("x,,\n,,\n,*,", "line 1, column 1", "blank line after it"),
+        ("q,,\n,,\n,*,", "line 1, column 1", "blank line after it"),
         ("....\n....\nthe end", "line 3, column 1", "unknown symbol 't'"),
+        ("board: *..\n.*.\n...", "line 1, column 1", "holds a row of cells"),
+        ("board:*..\n\n.*.\n\n...", "line 1, column 1", "holds a row of cells"),
+        ("first row: 121\n*.*", "line 1, column 1", "holds a row of cells"),
+        ("0,1,0,,my first board\n0,0,0,,\n1,0,0,,", "line 1, column 1", "holds a row of cells"),
+        ("0 1 0  # the first row\n0 0 0", "line 1, column 1", "holds a row of cells"),
+        (",*,,my first board\n,,\n*,,", "line 1, column 1", "holds a row of cells"),
+        ("the board is [0, 1]\n[0, 0]\n[0, 0]", "line 1, column 1", "holds a row of cells"),
+        ("  111\n  1*1\n  111", "line 1, column 1", "margin or cells"),
+        ("a,c,d\n0,0,0,1\n1,0,0,0", "line 1, column 1", "beside an index"),
+        ("*.\n.x", "line 2, column 2", "only where there is no *"),
+        ("rows: 3\n*..", "line 1", "says 3 for the rows"),
+        ("Easy 9x9\n*..", "line 1", "says (9, 9) for the sides"),
+        ("mines = 2\n*..", "line 1", "says 2 mines, but the grid has 1"),
+        ('{"mines": 5, "board": [[0, -1]]}', "line 1", "says 5 mines"),
+        ("```\n*.\n```\nand\n```\n.*\n```", "", "2 boards"),
+        ("Field #1:\n*1\nField #2:\n*1\n1", "line 5, column 2", "but line 4 has 2"),
+        ("+--+\n|*.|\n|..|", "line ", "unknown symbol"),
         ("[[0, 0],\n [0]]", "line 2, column 2", "ragged"),
         ("[[0, 0],\n [0, null]]", "line 2, column 2", "unknown symbol 'null'"),
         ("[[0, 0],\n [0, 0", "line 2", "cut off"),
@@ -172,7 +217,7 @@ def test_texts_near_another_format(text, board):
         ("[0, 1]", "line 1", "expected a row"),
         ("[[]]", "line 1", "no board"),
         ("[[0], [[0]]]", "line 1", "ragged"),
-        ('["..",\n ".x"]', "line 2, column 2", "unknown symbol 'x'"),
+        ('["..",\n ".q"]', "line 2, column 2", "unknown symbol 'q'"),
         ("[" * 100_000, "line 1", "nested too deeply"),
         ('{"a":' * 100_000, "line 1", "nested too deeply"),
         ('{"board": [[0]],\n}', "line ", "bad JSON"),
@@ -211,8 +256,36 @@ def test_a_wrong_file_is_refused_with_its_place_and_cause(text, place, cause, tm
 
 @pytest.mark.parametrize(
     "text",
-    ["1 2\n*.\n\n2 1\n.\n*\n0 0\n", "[[[-1, 0]], [[0], [-1]]]", '[["*.", ".."], ["..", ".*"]]'],
+    [
+        "Field #1:\n*0\n\nField #2:\n1*",
+        "```\n*.\n```\nNext:\n```text\n.*\n```",
+        "1 2\n*.\n\n2 1\n.\n*\n0 0\n",
+        "[[[-1, 0]], [[0], [-1]]]",
+        '[["*.", ".."], ["..", ".*"]]',
+    ],
 )
 def test_load_all_reads_several_boards(text):
     first, second = ms.load_all(io.StringIO(text))
     assert (first[0].tolist(), second[-1, -1]) == ([-1, 0], -1)
+
+
+@pytest.mark.parametrize("row", [".\n", "..\n", "0,0\n"])
+def test_a_tall_text_takes_memory_in_proportion(row):
+    assert peak_bytes(lambda: ms.parse(row * 20_000)) < 50 * 20_000
+
+
+def test_a_character_is_normalised_alone_so_combining_marks_cannot_pile_up():
+    with mock.patch("unicodedata.normalize", wraps=unicodedata.normalize) as normalize:
+        assert_same(ms.parse("e" + "\u0301\u0316" * 1000 + "\n\n*."), drawn("*."))
+    assert {len(call.args[1]) for call in normalize.call_args_list} == {1}
+
+
+def test_a_repeated_key_is_checked_once():
+    text = "{" + '"rows": 1, ' * 100 + '"board": [[0]]}'
+    with mock.patch.object(claims, "check", wraps=claims.check) as check:
+        ms.parse(text)
+    assert max(len(call.args[1]) for call in check.call_args_list) == 1
+
+
+def test_windows_bytes_that_look_like_cells():
+    assert_same(ms.load(io.BytesIO("0\xa0–1\n·\xa00".encode("cp1252"))), drawn(".* .."))

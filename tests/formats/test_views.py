@@ -1,0 +1,75 @@
+import io
+
+import numpy as np
+import pytest
+
+import minesweep_np as ms
+from tests.formats.parsing.test_dialects import SAVINGS
+from tests.helpers import assert_same, drawn
+
+VIEW = drawn("_1F. _2.. _1..")
+SAVED = "4x3x2\n01FH\n02HH\n01HH\n"  # version 1: every later release must read this
+TEXTS = {
+    SAVED: 2,
+    "4x3x2\n01OH\n02HH\n01HH\nSaved by a solver\n": 2,
+    "4x3x2\n0 1 F H\n0 2 H H\n0 1 H H\n": 2,
+    "mines: 2\n_1F.\n_2..\n_1..\n": 2,
+    "  _1F.\n  _2..\n  _1..  \n": None,
+    "0 1 F ?\n0 2 ? ?\n0 1 ? ?\n": None,
+    "0,1,F,H\n0,2,H,H\n0,1,H,H\n": None,
+    "+----+\n|01F·|\n|02··|\n|01··|\n+----+\n": None,
+    '["01F?", "02??", "01??"]': None,
+}
+
+
+@pytest.mark.parametrize("text", TEXTS)
+def test_a_position_as_people_save_it(text):
+    for name, saving in SAVINGS.items():
+        view, total = ms.load_position(io.BytesIO(saving(text)))
+        np.testing.assert_array_equal(view, VIEW, name, strict=True)
+        assert total == TEXTS[text]
+    assert ms.parse_position(text, total=2).total == 2
+
+
+def test_a_saved_position_keeps_its_form(tmp_path):
+    ms.save_position(path := tmp_path / "a.mine", VIEW, np.int64(2))
+    assert path.read_text() == SAVED
+    assert ms.mine_probabilities(*ms.load_position(path)).sum() == pytest.approx(2)
+
+
+def test_any_view_reads_back_equal(tmp_path, rng):
+    for _ in range(150):
+        view = rng.choice(rng.integers(-3, 9, 3), rng.integers(1, 5, 2)).astype(np.int8)
+        ms.save_position(tmp_path / "a.mine", view, 1)
+        assert_same(ms.load_position(tmp_path / "a.mine").view, view)
+
+
+def test_under_a_header_a_question_mark_is_a_known_mine():
+    assert_same(ms.parse_position("3x1x2\n?2I").view, drawn("*2*"))
+
+
+@pytest.mark.parametrize(
+    ("text", "total", "cause"),
+    [
+        (SAVED, 3, "line 1: the file says 2 mines, but the total is given as 3"),
+        ("3x4x2" + SAVED[5:], None, "says 4 rows, but 3 follow"),
+        ("5x3x2" + SAVED[5:], None, "5 wide and 3 high, but the grid is 4 wide"),
+        (SAVED + "01HH", None, "line 5, column 1: '01HH' is outside the 3 rows"),
+        (SAVED * 2, None, "line 5"),
+        ("2x1x3\nHH", None, "holds 0 to 2"),
+        ("[[0, 1], [0, 0]]", 1, "no cell is hidden"),
+        ("-2,1,0\n-2,1,0", 1, "unknown symbol '-2'"),
+        ("1*\n..", 1, "unknown symbol"),
+        ("```\n1.\n```\n```\n.1\n```", 1, "2 positions"),
+        ("", 1, "no board"),
+    ],
+)
+def test_a_wrong_position_is_refused(text, total, cause):
+    with pytest.raises(ms.FormatError, match=cause):
+        ms.parse_position(text, total=total)
+
+
+def test_a_lost_game_is_no_position(tmp_path):
+    with pytest.raises(ms.FormatError, match="to_dict"):
+        ms.save_position(tmp_path / "a.mine", drawn("!1"), 1)
+    assert not list(tmp_path.iterdir())
