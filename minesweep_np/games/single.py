@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, NamedTuple, Self, SupportsIndex
 
@@ -16,8 +16,10 @@ from ..base.inputs.clicks import check_click, check_mask
 from ..boards.generation import Rule, Seed, random_mines
 from ..boards.levels import Level, LevelLike
 from ..display.picture import show
+from ..formats.faults import Fault, in_file
 from ..positions import check_position, fully_revealed
 from .minefield import Minefield, framed, square_offsets
+from .records import Record, from_data, to_data
 from .rules import (
     Status,
     as_played_board,
@@ -49,7 +51,7 @@ class Game:
     """A game of Minesweeper. Its mines are laid at the first reveal.
 
     A finished game ignores moves, and a move that raises changes nothing. Games can be copied
-    and pickled.
+    and pickled, and `to_dict` saves one as JSON.
 
     Parameters
     ----------
@@ -188,6 +190,60 @@ class Game:
             self._watchers = [other for other in self._watchers if other is not call]
 
         return unwatch
+
+    def to_dict(self) -> dict[str, Any]:
+        """The whole game as JSON data: mines or what will lay them, flags, outcome and undo."""
+        past, moves = copy.copy(self), []
+        while past._moves:
+            cells = np.atleast_1d(past._moves[-1].cells)
+            rows, cols = np.divmod(np.sort(cells), self._level.cols + 2)
+            kind = "flag" if is_covered(past._view[cells]).all() else "reveal"
+            moves.append((kind, ((rows - 1) * self._level.cols + cols - 1).tolist()))
+            past.undo()
+        start, status = past.board if self._field else None, self.status.name.lower()
+        with in_file("<game>"):
+            return to_data(
+                Record(self._level, self._rule, self._rng, start, moves[::-1], self.view, status)
+            )
+
+    @classmethod
+    def from_dict(cls, data: Mapping[str, Any]) -> Self:
+        """Resume a game from `to_dict`. Anything inconsistent, or newer, is a `FormatError`."""
+        with in_file("<game>"):
+            try:
+                return cls._replay(from_data(data))
+            except (TypeError, ValueError) as error:
+                raise Fault(str(error)) from None
+
+    @classmethod
+    def _replay(cls, record: Record) -> Self:
+        game = cls(record.level, rule=record.rule, rng=record.rng)
+        if record.start is not None:
+            laid = cls.from_mines(record.start)
+            if laid.level != game.level or (record.rng and laid.view.any()):
+                raise Fault('"start" is not a start for this level')
+            game._field, game._view, game._tally, game._rng = (
+                laid._field,
+                laid._view,
+                laid._tally,
+                record.rng,
+            )
+        elif not record.rng:
+            raise Fault('there is neither a "start" nor an "rng" to lay one')
+        for index, (kind, cells) in enumerate(record.moves):
+            rows, cols = np.divmod(np.unique(cells), record.level.cols)
+            inside = (rows + 1) * (record.level.cols + 2) + cols + 1
+            if kind == "flag":
+                game.flag(rows[0], cols[0])
+            elif game._field:
+                game._click(inside)
+            if len(game._moves) <= index or not np.array_equal(
+                np.sort(game._moves[-1].cells, axis=None), inside
+            ):
+                raise Fault(f"move {index} cannot be played as it is written")
+        if game.status.name.lower() != record.status or not np.array_equal(game.view, record.view):
+            raise Fault('the moves do not lead to this "view" and "status"')
+        return game
 
     def _change(
         self, cells: Indices | int, values: Cells | int, tally: Tally, *, record: bool = True

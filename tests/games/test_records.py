@@ -1,0 +1,106 @@
+import json
+
+import numpy as np
+import pytest
+
+import minesweep_np as ms
+from tests.helpers import assert_same, drawn
+
+# Version 1: every later release must read these.
+PLAYED = {
+    "version": 1,
+    "level": [1, 6, 2],
+    "rule": "none",
+    "rng": None,
+    "start": ["..*.*1"],
+    "moves": [{"flag": [1]}, {"reveal": [0, 1]}, {"flag": [2]}, {"reveal": [4]}],
+    "view": ["_1F.!1"],
+    "status": "lost",
+}
+STATE = {
+    "bit_generator": "PCG64",
+    "state": {"state": "7", "inc": "11"},
+    "has_uint32": "0",
+    "uinteger": "0",
+}
+UNDEALT = PLAYED | {
+    "rule": "safe",
+    "rng": STATE,
+    "start": None,
+    "moves": [],
+    "view": ["......"],
+    "status": "playing",
+}
+
+
+def resumed(game):
+    return ms.Game.from_dict(json.loads(json.dumps(game.to_dict())))
+
+
+def test_saved_games_keep_their_form():
+    game = ms.Game.from_mines(drawn("..*.*1"))
+    game.flag(0, 1), game.reveal(0, 0), game.flag(0, 2), game.reveal(0, 4)
+    assert game.to_dict() == ms.Game.from_dict(PLAYED).to_dict() == PLAYED
+    assert ms.Game.from_dict(UNDEALT).to_dict() == UNDEALT
+
+
+def test_any_game_resumes_with_its_whole_history(rng):
+    endings = set()
+    for seed in range(60):
+        game = ms.Game((5, 6, 3), rng=seed)
+        for move in rng.choice(["reveal", "flag", "chord", "undo"], rng.integers(12)):
+            getattr(game, move)(*([] if move == "undo" else rng.integers(5, size=2)))
+        again = resumed(game)
+        endings.add(again.status)
+        while True:
+            assert (again.status, again.mines_left) == (game.status, game.mines_left)
+            assert_same([again.view, again.board], [game.view, game.board])
+            assert again.can_undo == game.can_undo
+            if not (game.undo() and again.undo()):
+                break
+    assert endings == set(ms.Status)
+
+
+@pytest.mark.parametrize("name", ["PCG64", "PCG64DXSM", "MT19937", "Philox", "SFC64"])
+def test_a_resumed_game_lays_the_same_mines_now_and_after_a_reset(name):
+    game = ms.Game("expert", rule="zero", rng=getattr(np.random, name)(1))
+    for _ in range(2):
+        again = resumed(game)
+        for twin in game, again:
+            twin.reset()
+            twin.reveal(5, 5)
+        assert_same(again.board, game.board)
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"version": 2}, "version is 2"),
+        ({"colour": 1}, "'colour' is unknown"),
+        ({"level": [1, 6, 3]}, "not a start for this level"),
+        ({"level": [1, 6, 2.5]}, "must be an integer"),
+        ({"level": [30_000, 30_000, 1]}, "30000 strings"),
+        ({"rule": "kind"}, "rule is 'kind'"),
+        ({"start": ["..*.*2"]}, "mines around"),
+        ({"start": ["..*?*1"]}, "1 strings of 6"),
+        ({"start": None}, "neither"),
+        ({"start": None, "rng": STATE}, "move 1 cannot be played"),
+        ({"moves": [{"reveal": [0]}]}, "move 0 cannot be played"),
+        ({"moves": [{"reveal": [6]}]}, "move 0 is"),
+        ({"moves": [{"flag": [True]}]}, "move 0 is"),
+        ({"status": "playing"}, "do not lead"),
+        ({"view": ["_1..!1"]}, "do not lead"),
+        ({"rng": {"bit_generator": "seed"}}, "not the state"),
+        ({"rng": STATE | {"state": {"state": "0", "inc": "0"}}}, "not the state"),
+    ],
+)
+def test_anything_inconsistent_is_refused(change, cause):
+    with pytest.raises(ms.FormatError, match=cause):
+        ms.Game.from_dict(PLAYED | change)
+
+
+def test_a_value_of_the_wrong_type_is_a_format_error():
+    for key in PLAYED:
+        for value in 1.5, "x", [[]], {"a": 1}, True:
+            with pytest.raises(ms.FormatError):
+                ms.Game.from_dict(PLAYED | {key: value})
