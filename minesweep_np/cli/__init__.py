@@ -1,9 +1,9 @@
 """The `minesweep` command."""
 
-import os
 import sys
 from collections.abc import Sequence
 
+from ..base.terminal import printable
 from ..errors import MinesweepError
 from .arguments import make_parser
 
@@ -13,9 +13,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = make_parser().parse_args(argv)
     try:
         args.run(args)
-        sys.stdout.flush()
-    except BrokenPipeError:  # as after `| head`; Python would complain again as it exits
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except BrokenPipeError:  # as after `| head`
         return 141
     except KeyboardInterrupt:
         return 130
@@ -27,5 +25,6 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 
 def _fail(message: str) -> int:
-    print("minesweep:", *message.splitlines(), file=sys.stderr)
+    if sys.stderr:
+        print("minesweep:", *printable(message).splitlines(), file=sys.stderr)
     return 1

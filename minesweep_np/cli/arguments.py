@@ -5,6 +5,7 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from .. import __version__
+from ..base.terminal import printable
 from ..boards.generation import CLEAR_SIDE
 from ..operations import KERNELS
 from ..solver.guessing import STRATEGIES
@@ -19,7 +20,7 @@ minesweep survey expert -n 1000000 --workers -1"""
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {' '.join(message.splitlines())} (see --help)\n")
+        self.exit(2, f"{self.prog}: {' '.join(printable(message).splitlines())} (see --help)\n")
 
 
 def make_parser() -> Parser:
@@ -47,7 +48,7 @@ def make_parser() -> Parser:
             "--output",
             default="-",
             metavar="PATH",
-            help="write here, in the format that the suffix names",
+            help="write here; a board takes the format that the suffix names",
         )
         return subparser
 
@@ -62,7 +63,12 @@ def make_parser() -> Parser:
     )
     survey = command(commands.survey, "minesweep survey expert -n 1000000 --seed 1 --json")
     win_rate = command(commands.win_rate, "minesweep win-rate expert --strategy safest -n 100000")
+    hint = command(
+        commands.hint, "minesweep hint game.mine\necho '?1??' | minesweep hint - --total 1"
+    )
 
+    hint.add_argument("file", metavar="FILE", help="a position, or - for standard input")
+    hint.add_argument("--total", type=int, metavar="N", help="the mines, if the file does not say")
     for reader in reveal, count, capture, stats:
         reader.add_argument(
             "file", metavar="FILE", help="a file in any known format, or - for standard input"
@@ -96,7 +102,7 @@ def make_parser() -> Parser:
     win_rate.add_argument(
         "--strategy", choices=STRATEGIES, default="lookahead", help="how to guess"
     )
-    for figures in stats, survey, win_rate:
+    for figures in stats, survey, win_rate, hint:
         figures.add_argument("--json", action="store_true", help="print JSON")
     return parser
 

@@ -10,14 +10,17 @@ from functools import partial
 import numpy as np
 
 from .. import operations
-from ..base.cells import MINE, Array, Cells
+from ..base.cells import FLAG, HIDDEN, MINE, Array, Cells
 from ..boards import surveys, win_rates
 from ..boards.generation import random_mines
 from ..boards.levels import LevelLike, as_level
 from ..boards.stats import board_stats, count_islands
 from ..errors import FormatError
-from ..formats.reading import Source, load_all, load_grids
+from ..formats.reading import load_all, load_grids
+from ..formats.sources import Source
+from ..formats.views import load_position
 from ..positions import fully_revealed
+from ..solver.questions import best_click, deduce, mine_probabilities
 from . import output
 
 
@@ -34,9 +37,9 @@ def reveal(args: Namespace) -> None:
 
 
 def count(args: Namespace) -> None:
-    """print the board with every safe cell's count"""
-    board = _one(load_all(_source(args)), args)
-    output.board(fully_revealed(board == MINE, args.method), args.output)
+    """print each board with every safe cell's count"""
+    boards = load_all(_source(args))
+    output.boards([fully_revealed(board == MINE, args.method) for board in boards], args.output)
 
 
 def capture(args: Namespace) -> None:
@@ -87,6 +90,20 @@ def win_rate(args: Namespace) -> None:
         "stderr": result.stderr,
     }
     output.figures([level._asdict() | figures], args.output, as_json=args.json)
+
+
+def hint(args: Namespace) -> None:
+    """print a position's certain cells, its best click and that click's risk"""
+    view, total = load_position(_source(args), total=args.total)
+    safe, mines = (list(map(tuple, np.argwhere(mask).tolist())) for mask in deduce(view, total))
+    figures: output.Figures = {"safe": safe, "mines": mines, "click": None, "risk": None}
+    if total is None and safe:
+        figures |= {"click": safe[0], "risk": 0.0}
+    if total is not None and view[best := best_click(view, total)] in (HIDDEN, FLAG):
+        figures |= {"click": best, "risk": float(mine_probabilities(view, total)[best])}
+    output.figures([figures], args.output, as_json=args.json)
+    if total is None and not safe:
+        print("minesweep: no cell is safe, and a guess needs --total", file=sys.stderr)
 
 
 def _figures(board: Cells) -> output.Figures:

@@ -6,8 +6,10 @@ import sys
 from pathlib import Path
 from typing import Any, TypeAlias
 
+import numpy as np
+
 from ..base.atomic import write_atomically
-from ..base.cells import Array
+from ..base.cells import Array, Cells
 from ..errors import FormatError
 from ..formats.text import to_text
 from ..formats.writing import save
@@ -27,6 +29,22 @@ def board(cells: Array, path: str) -> None:
         save(path, cells)
 
 
+def boards(several: list[Cells], path: str) -> None:
+    """As text they are a contest file, which alone can hold boards of different shapes."""
+    if len(several) == 1:
+        board(several[0], path)
+    elif path == "-" or Path(path).suffix.lower() in ("", ".txt"):
+        text = "".join(to_text(cells[None]).removesuffix("0 0") for cells in several) + "0 0"
+        if path == "-":
+            _print_cells(text)
+        else:
+            _write(text, path)
+    elif len({cells.shape for cells in several}) == 1:
+        board(np.array(several), path)
+    else:
+        raise FormatError(f"{path}: boards of different shapes can be written only as .txt")
+
+
 def grid(cells: Array, path: str) -> None:
     text = to_text(cells)
     if path == "-":
@@ -39,7 +57,7 @@ def grid(cells: Array, path: str) -> None:
         text = "\n".join(map(",".join, text.split()))
     elif suffix not in ("", ".txt"):
         raise FormatError(f"{path}: cannot write a grid as {suffix}; expected .txt, .csv or .json")
-    write_atomically(path, f"{text}\n".encode())
+    _write(text, path)
 
 
 def figures(records: list[Figures], path: str, *, as_json: bool) -> None:
@@ -50,13 +68,12 @@ def figures(records: list[Figures], path: str, *, as_json: bool) -> None:
             "\n".join(f"{name:9}{_plain(value)}" for name, value in record.items())
             for record in records
         )
-    if path == "-":
-        print(text)
-    else:
-        write_atomically(path, f"{text}\n".encode())
+    _write(text, path)
 
 
 def _plain(value: Any) -> str:
+    if value is None or isinstance(value, list):
+        return " ".join(map(str, value or ["none"]))
     if not isinstance(value, dict):
         return f"{value:.6g}" if isinstance(value, float) else str(value)
     return "  ".join(f"{name} {x:.6g}" for name, x in value.items() if isinstance(x, float))
@@ -64,4 +81,18 @@ def _plain(value: Any) -> str:
 
 def _print_cells(text: str) -> None:
     wants_colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
-    print(text.translate(_COLOURED) if wants_colour and sys.stdout.isatty() else text, flush=True)
+    is_terminal = sys.stdout is not None and sys.stdout.isatty()
+    _write(text.translate(_COLOURED) if wants_colour and is_terminal else text, "-")
+
+
+def _write(text: str, path: str) -> None:
+    if path != "-":
+        write_atomically(path, f"{text}\n".encode())
+    elif sys.stdout is None:
+        raise OSError("standard output is closed")
+    else:
+        try:
+            print(text, flush=True)
+        except OSError:  # or Python would try the rest again as it exits, and complain
+            os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            raise

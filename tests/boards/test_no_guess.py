@@ -41,7 +41,7 @@ def test_the_rule_works_wherever_a_rule_does():
     game.reveal(3, 4), games.reveal(3, range(5)), envs.step([0, 0, 0])
     assert ms.is_solvable(game.board, 3, 4)
     assert ms.is_solvable(games.board, 3, range(5)).all()
-    assert ms.is_solvable(envs.unwrapped._engine.board(), 0, 0).all()
+    assert ms.is_solvable(envs.unwrapped.board, 0, 0).all()
     assert ms.survey("beginner", 50, first_click=(4, 4), rule="no_guess").openings[0] == 0
 
 

@@ -1,6 +1,7 @@
 import io
 import json
 import re
+import shlex
 import subprocess
 import sys
 
@@ -30,6 +31,7 @@ def run(capsys, monkeypatch, tmp_path):
     [
         ("reveal - 2 0", "..*\n...\n...", "_1*\n_11\n___\n"),
         ("reveal - 0 1 --method loop", "[[-1, 0], [0, 0]]", "*1\n..\n"),
+        ("count -", "Field #1:\n*.\nField #2:\n.", "1 2\n*1\n1 1\n_\n0 0\n"),
         ("count -", "0,0,1", "_1*\n"),
         ("capture -", "XXX\nXOX\nXXO", "XXX\nXXX\nXXO\n"),
         ("capture - --connectivity 8", "Regions\nx,x,x\nx,o,x\nx,x,o", "XXX\nXOX\nXXO\n"),
@@ -96,7 +98,10 @@ def test_output_files_take_their_format_from_the_suffix(run, tmp_path):
         ("reveal - -1 0", "..*", "off the 1×3 board"),
         ("reveal - 0 2", "..*", "on a mine"),
         ("count -", "..*\n.?.", "line 2, column 2"),
-        ("count -", "1 1\n*\n1 1\n.\n0 0", "2 boards"),
+        ("reveal - 0 0", "1 1\n*\n1 1\n.\n0 0", "2 boards"),
+        ("count - -o a.npy", "1 1\n*\n1 2\n..\n0 0", "different shapes"),
+        ("count a\x1b[31m.txt", "", "a\\x1b[31m.txt"),
+        ("hint - --total 2", "?1?", "total is 2"),
         ("count - -o nowhere/a.txt", "..*", "nowhere/a.txt: No such file"),
         ("count - -o a.mbf", "..*", "revealed cells"),
         ("capture -", "XX\nX*", "expected X or O"),
@@ -123,7 +128,7 @@ def test_a_mistake_is_one_line_on_stderr(run, line, stdin, message):
 
 
 @pytest.mark.parametrize(
-    "command", ["", "reveal", "count", "capture", "stats", "new", "survey", "win-rate"]
+    "command", ["", "reveal", "count", "capture", "stats", "new", "survey", "win-rate", "hint"]
 )
 def test_help_has_examples(run, command):
     assert f"minesweep {command}" in run(f"{command} --help")[1].split("examples:")[1]
@@ -145,3 +150,39 @@ def test_python_m_stops_quietly_when_its_reader_does():
         process.stdout.close()
         assert process.stderr.read() == b""
     assert process.returncode == 141
+
+
+def test_a_hint(run):
+    found = json.loads(run("hint - --json", "4x1x1\nH1HH")[1])
+    assert found == {"safe": [[0, 3]], "mines": [], "click": [0, 3], "risk": 0}
+    assert run("hint - --total 2", "1??1??")[1].splitlines() == [
+        "safe     (0, 5)",
+        "mines    (0, 1)",
+        "click    (0, 5)",
+        "risk     0",
+    ]
+    assert json.loads(run("hint - --total 1 --json", "?1?")[1])["risk"] == 0.5
+    assert "needs --total" in run("hint -", "?1?")[2]
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="needs a shell and its devices")
+@pytest.mark.parametrize(
+    ("line", "stdout", "stderr"),
+    [
+        ("echo old > log; NEW -o /dev/stdout >> log; cat log", "old\n...\n", ""),
+        (
+            "ln -s loop loop; NEW -o loop",
+            "",
+            "minesweep: loop: Too many levels of symbolic links\n",
+        ),
+        ("NEW >&-", "", "minesweep: standard output is closed\n"),
+        ("NEW -o a.txt >&- && cat a.txt", "...\n", ""),
+        ("NEW > /dev/full", "", "minesweep: [Errno 28] No space left on device\n"),
+    ],
+)
+def test_odd_outputs(line, stdout, stderr, tmp_path):
+    line = line.replace("NEW", f"{shlex.quote(sys.executable)} -m minesweep_np new 1 3 0")
+    done = subprocess.run(
+        line, shell=True, cwd=tmp_path, capture_output=True, text=True, check=False
+    )
+    assert (done.stdout, done.stderr) == (stdout, stderr)
