@@ -33,7 +33,7 @@ from .operations import capture_surrounded, count_adjacent, reveal, reveal_cells
 from .puzzles import revealMinesweeper
 from .solver.playing import Outcome, autoplay, is_solvable
 from .solver.questions import Deduction, best_click, deduce, mine_probabilities
-from .steps import RevealSteps, label_openings, reveal_steps
+from .steps import Openings, RevealSteps, label_openings, reveal_steps
 from .widget.play import play
 
 __version__ = "0.1.0"
@@ -56,6 +56,7 @@ __all__ = [
     "LimitError",
     "MineError",
     "MinesweepError",
+    "Openings",
     "Outcome",
     "Picture",
     "Position",

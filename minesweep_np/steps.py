@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -54,7 +55,14 @@ def reveal_steps(board: ArrayLike, row: ArrayLike, col: ArrayLike) -> RevealStep
     return RevealSteps(**{name: array.reshape(boards.shape) for name, array in arrays.items()})
 
 
-def label_openings(mines: ArrayLike, *, workers: int = 1) -> tuple[Labels, Count]:
+class Openings(NamedTuple):
+    """A pair that `show` draws as coloured regions."""
+
+    labels: Labels
+    count: Count  # type: ignore[assignment]
+
+
+def label_openings(mines: ArrayLike, *, workers: int = 1) -> Openings:
     """Number the 8-connected regions of zero cells: the pipeline's second step.
 
     Parameters
@@ -72,7 +80,7 @@ def label_openings(mines: ArrayLike, *, workers: int = 1) -> tuple[Labels, Count
     Examples
     --------
     >>> label_openings([[0, 0, 0, -1, 0, 0]])
-    (array([[1, 1, 0, 0, 0, 2]], dtype=int32), 2)
+    Openings(labels=array([[1, 1, 0, 0, 0, 2]], dtype=int32), count=2)
     """
     workers, checked = check_workers(workers), check_mines(mines)
     shape = checked.cells.shape
@@ -88,4 +96,4 @@ def label_openings(mines: ArrayLike, *, workers: int = 1) -> tuple[Labels, Count
         counts[chunk] = count.reshape(counts[chunk].shape)
 
     for_each_chunk(label_chunk, shape, ndimage.CHUNK_CELLS, workers)
-    return labels, counts if counts.ndim else int(counts)
+    return Openings(labels, counts if counts.ndim else int(counts))

@@ -1,6 +1,7 @@
 """Where panels, their titles and their row and column numbers go, in pixels."""
 
 import math
+import unicodedata
 from typing import NamedTuple
 
 from .panels import Panel
@@ -11,7 +12,8 @@ MOST_CELLS_A_SIDE = PAGE_WIDTH // LEAST_CELL
 MOST_DRAWN_CELLS = 12_000
 OVERVIEW_SIDE = 640  # shared among the panels, this keeps even pure noise under 2 MB
 MARGIN, GAP, TITLE, AXIS = 10, 8, 20, 15
-DIGIT, TITLE_LETTER = 7, 8
+LEAST_ODDS_CELL = 20  # a smaller one has no room for a percentage
+DIGIT, LETTER = 7, 13
 
 
 class Layout(NamedTuple):
@@ -39,7 +41,7 @@ def arrange(panels: list[Panel]) -> Layout:
     width, height = math.ceil(cols * cell), math.ceil(rows * cell)
     left = MARGIN + label_width(rows)
     top = MARGIN + AXIS + TITLE * any(panel.title for panel in panels)
-    pitch = left + max(width, TITLE_LETTER * max((len(p.title) for p in panels), default=0)) + GAP
+    pitch = left + max(width, max((text_width(p.title) for p in panels), default=0)) + GAP
     lines = -(-len(panels) // max(PAGE_WIDTH // pitch, 1))
     across = -(-len(panels) // lines) if panels else 1  # fill the lines evenly
     corners = [
@@ -48,6 +50,19 @@ def arrange(panels: list[Panel]) -> Layout:
     ]
     page = across * pitch + MARGIN, lines * (top + height) + MARGIN + 2
     return Layout(cell, width, height, corners, *page)
+
+
+def text_width(text: str) -> int:
+    """Enough for a caption or a title in any common sans-serif font."""
+    return math.ceil(LETTER * sum(map(_ems, text)))
+
+
+def _ems(character: str) -> float:
+    if not character.isascii():
+        return 1.3 if unicodedata.east_asian_width(character) in "WF" else 1
+    if character in "MWmw@%":
+        return 1
+    return 0.4 if character in " .,:;'ijl" else 0.64 if character.islower() else 0.84
 
 
 def label_width(length: int) -> int:

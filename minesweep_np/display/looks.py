@@ -2,6 +2,9 @@
 
 from typing import NamedTuple
 
+import numpy as np
+
+from ..base.cells import Array, Floats
 from ..formats.text import SYMBOLS
 
 # A picture brings its own paper, so it reads the same on a light and on a dark page.
@@ -16,8 +19,12 @@ class Look(NamedTuple):
     """The cell in a terminal."""
     fill: str
     mark: str = ""
-    """What is drawn on it: "mine", "flag", or up to two characters."""
+    """What is drawn on it: "mine", "flag", "wrong flag", a percentage, or up to two characters."""
     ink: str = TEXT
+
+    @property
+    def is_odds(self) -> bool:
+        return self.mark.endswith("%")
 
 
 _FACES = [
@@ -32,6 +39,28 @@ CELL_LOOKS = [Look(symbol, *face) for symbol, face in zip(SYMBOLS, _FACES, stric
 COUNT_LOOKS = [Look("0", OPEN, "0", "#aab3bf"), *CELL_LOOKS[-len(NUMBERS) :]]
 GRID_LOOKS = [Look("O", OPEN, "O", NUMBERS[0]), Look("X", "#55616f", "X", "#dde3ea")]
 MASK_LOOKS = [Look(".", COVERED), Look("#", PICKED)]
+WRONG_FLAG = Look("X", "#f9d3cf", "wrong flag", RED)
+
+# From a small risk to a great one. The two certainties have colours of their own.
+_RAMP = {0: (255, 250, 205), 25: (254, 214, 118), 55: (253, 160, 90), 100: (238, 95, 80)}
+
+
+def _shade(percent: int) -> str:
+    mixed = (np.interp(percent, list(_RAMP), part) for part in zip(*_RAMP.values(), strict=True))
+    return "#" + bytes(map(round, mixed)).hex()
+
+
+ODDS_LOOKS = [
+    Look(".", "#7fd49a", "0%"),
+    *(Look(".", _shade(n), {0: "<1%", 100: ">99%"}.get(n, f"{n}%")) for n in range(101)),
+    Look(".", "#8f1d21", "100%", PAPER),
+]
+
+
+def odds_index(chances: Floats) -> Array:
+    """Each chance's place in ODDS_LOOKS."""
+    index: Array = np.rint(chances * 100).astype(np.uint8) + (chances > 0) + (chances == 1)
+    return index
 
 
 def region_looks(count: int, *, numbered: bool) -> list[Look]:
@@ -40,3 +69,7 @@ def region_looks(count: int, *, numbered: bool) -> list[Look]:
         Look(str(label % 10), REGIONS[(label - 1) % len(REGIONS)], str(label) if numbered else "")
         for label in range(1, count + 1)
     ]
+
+
+def without_percentages(looks: list[Look]) -> list[Look]:
+    return [look._replace(mark="") if look.is_odds else look for look in looks]

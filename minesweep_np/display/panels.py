@@ -2,20 +2,30 @@
 
 import itertools
 import math
+from collections.abc import Callable, Mapping
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..base.cells import EXPLODED, Array, Mask, Shape
+from ..base.cells import EXPLODED, FLAG, HIDDEN, Array, Floats, Mask, Shape
 from ..base.inputs.arrays import check_single, to_array
 from ..base.inputs.boards import check_drawable, to_cells
-from ..base.inputs.clicks import check_click, check_mask
 from ..base.inputs.grids import Grid, check_grid, holds_text
-from ..errors import BoardError
-from ..steps import RevealSteps
-from .looks import CELL_LOOKS, COUNT_LOOKS, GRID_LOOKS, MASK_LOOKS, REGIONS, Look, region_looks
+from ..steps import Openings, RevealSteps
+from .looks import (
+    CELL_LOOKS,
+    COUNT_LOOKS,
+    GRID_LOOKS,
+    MASK_LOOKS,
+    ODDS_LOOKS,
+    REGIONS,
+    Look,
+    odds_index,
+    region_looks,
+)
+from .overlays import check_highlight, check_probabilities
 
-GALLERY_BOARDS = 12
+GALLERY_BOARDS, LISTED_CELLS = 12, 5
 MOST_NUMBERED_REGIONS = 99
 
 
@@ -24,29 +34,68 @@ class Panel(NamedTuple):
     looks: list[Look]
     title: str = ""
     highlight: Mask | None = None
+    footnote: str = ""
+    """What text says in the place of colours."""
 
 
-def to_panels(thing: Any, highlight: object) -> tuple[list[Panel], str]:
+def to_panels(thing: Any, highlight: object, probabilities: object) -> tuple[list[Panel], str]:
     """The panels, and a note on what they leave out."""
     if isinstance(thing, RevealSteps):
         check_single(thing.result.shape, "the board of these steps")
-        mask = _highlight_mask(highlight, thing.result.shape)
+        mask = check_highlight(highlight, thing.result.shape)
+        check_probabilities(probabilities, None)
         return [panel._replace(highlight=mask) for panel in _stages(thing)], ""
-    view = getattr(thing, "view", None)  # an array's own `view` is a method
-    array = to_array(view if isinstance(view, np.ndarray) else thing, "thing")
-    is_grid = holds_text(array)
-    array = check_grid(array, "thing").cells if is_grid else check_drawable(array, "thing")
-    mask = _highlight_mask(highlight, array.shape)
-    stack = array.shape[:-2]
-    panels = [
-        (_grid_panel if is_grid else board_panel)(array[index])._replace(
-            title=f"board {', '.join(map(str, index))}" if stack else "",
-            highlight=None if mask is None else mask[index].copy(),
+    titles = list(map(str, thing)) if isinstance(thing, Mapping) else None
+    array, to_panel = _drawable(list(map(_view_of, thing.values())) if titles else _view_of(thing))
+    if titles:
+        check_single(array.shape[1:], "each value of thing")
+    mask, stack = check_highlight(highlight, array.shape), array.shape[:-2]
+    chances = check_probabilities(probabilities, array.shape if to_panel is board_panel else None)
+    panels = []
+    for index in _first_indices(stack):
+        panel = (
+            to_panel(array[index]) if chances is None else odds_panel(array[index], chances[index])
         )
-        for index in _first_indices(stack)
-    ]
+        title = (
+            titles[index[0]] if titles else f"board {', '.join(map(str, index))}" if stack else ""
+        )
+        panels.append(
+            panel._replace(title=title, highlight=None if mask is None else mask[index].copy())
+        )
     total = math.prod(stack)
     return panels, f"the first {len(panels)} of {total:,} boards" if total > len(panels) else ""
+
+
+def _view_of(thing: object) -> object:
+    view = getattr(thing, "view", None)  # an array's own `view` is a method
+    return view if isinstance(view, np.ndarray) else thing
+
+
+def _drawable(thing: object) -> tuple[Array, Callable[[Array], Panel]]:
+    """A checked board or stack, and how to draw one of its boards."""
+    if isinstance(thing, Openings):
+        return thing.labels, _labels_panel
+    if holds_text(array := to_array(thing, "thing")):
+        return check_grid(array, "thing").cells, _grid_panel
+    return check_drawable(array, "thing"), board_panel
+
+
+def odds_panel(view: Array, chances: Floats) -> Panel:
+    """A view with its hidden cells shaded. A flag stays on its shade."""
+    cells, index = board_panel(view).cells.view(np.uint8), odds_index(chances)
+    flags = [look._replace(symbol="F", mark="flag") for look in ODDS_LOOKS]
+    hidden, flagged = cells == HIDDEN - EXPLODED, cells == FLAG - EXPLODED
+    shaded = index + np.uint8(len(CELL_LOOKS)) + np.uint8(len(ODDS_LOOKS)) * flagged
+    covered = np.flatnonzero(hidden | flagged)
+    safest = covered[chances.take(covered).argsort(kind="stable")[:LISTED_CELLS]].tolist()
+    listed = (
+        f"{divmod(cell, view.shape[1])} {ODDS_LOOKS[index.item(cell)].mark}" for cell in safest
+    )
+    return Panel(
+        np.where(hidden | flagged, shaded, cells),
+        CELL_LOOKS + ODDS_LOOKS + flags,
+        footnote=f"least likely to be mines: {', '.join(listed)}" if safest else "",
+    )
 
 
 def board_panel(board: Array, title: str = "") -> Panel:
@@ -62,37 +111,21 @@ def _first_indices(stack: Shape) -> list[Shape]:
     return list(itertools.islice(itertools.product(*ranges), GALLERY_BOARDS))
 
 
-def _stages(steps: RevealSteps) -> list[Panel]:
-    labels, regions = steps.labels, int(steps.labels.max())
+def _labels_panel(labels: Array) -> Panel:
+    regions = int(labels.max(initial=0))
     numbered = regions <= MOST_NUMBERED_REGIONS
     if not numbered:
         regions = len(REGIONS)
         labels = np.where(labels, (labels - 1) % regions + 1, 0)
+    return Panel(labels.astype(np.uint8), region_looks(regions, numbered=numbered))
+
+
+def _stages(steps: RevealSteps) -> list[Panel]:
     return [
         board_panel(steps.mines, "mines"),
         Panel(steps.counts.copy(), COUNT_LOOKS, "counts (convolve)"),
-        Panel(
-            labels.astype(np.uint8), region_looks(regions, numbered=numbered), "labels (of zeros)"
-        ),
+        _labels_panel(steps.labels)._replace(title="labels (of zeros)"),
         Panel(steps.component.astype(np.uint8), MASK_LOOKS, "component"),
         Panel(steps.area.astype(np.uint8), MASK_LOOKS, "area (dilate)"),
         board_panel(steps.result, "result"),
     ]
-
-
-def _highlight_mask(highlight: object, shape: Shape) -> Mask | None:
-    """From a bool mask, one (row, col), or several."""
-    if highlight is None:
-        return None
-    given = to_array(highlight, "highlight")
-    if given.dtype.kind == "b" and given.ndim >= 2:
-        return check_mask(given, shape, "highlight")
-    if given.size and (given.ndim not in (1, 2) or given.shape[-1] != 2):
-        raise BoardError(
-            f"highlight has shape {given.shape} and dtype {given.dtype}; "
-            "expected a bool mask, one (row, col), or a list of them"
-        )
-    mask = np.zeros(shape[-2:], bool)
-    for row, col in given.reshape(-1, 2).tolist():
-        mask[check_click(shape, row, col)] = True
-    return np.broadcast_to(mask, shape)

@@ -50,19 +50,26 @@ class Picture:
 
 
 def show(
-    thing: object, *, highlight: ArrayLike | None = None, caption: str | None = None
+    thing: object,
+    *,
+    highlight: ArrayLike | None = None,
+    caption: str | None = None,
+    probabilities: ArrayLike | None = None,
 ) -> Picture:
-    """Draw a board, a view, counts, an X/O grid, a stack, a game, or `reveal_steps`.
+    """Draw a board, a view, counts, an X/O grid, a stack, a game, openings or steps.
 
     Parameters
     ----------
     thing
         What to draw. A stack becomes a gallery of its first twelve boards, and a board too
-        large for numbers becomes a raster overview.
+        large for numbers becomes a raster overview. A dict of boards is titled by its keys.
     highlight : array_like, optional
-        Cells to outline: a bool mask, one (row, col), or a list of them.
+        Cells to outline: a bool mask, one (row, col), a list of them, or a tuple of two NumPy
+        arrays, (rows, cols).
     caption : str, optional
         Plain text to go below.
+    probabilities : array_like, optional
+        From `mine_probabilities`. They shade the hidden cells; as text, the safest are listed.
 
     Returns
     -------
@@ -76,13 +83,17 @@ def show(
     _1.
     after one click
     """
-    panels, note = to_panels(thing, highlight)
+    panels, note = to_panels(thing, highlight, probabilities)
     return Picture(panels, _lines("" if caption is None else str(caption), note))
 
 
 def _as_text(panels: list[Panel], caption: str) -> str:
     boards = (
-        _lines(panel.title, spell(panel.cells, "".join(look.symbol for look in panel.looks)))
+        _lines(
+            printable(panel.title),
+            spell(panel.cells, "".join(look.symbol for look in panel.looks)),
+            panel.footnote,
+        )
         for panel in panels
     )
     return _lines("\n\n".join(boards), printable(caption))

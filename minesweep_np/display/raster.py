@@ -11,8 +11,8 @@ from scipy import ndimage
 
 from ..base.cells import Mask
 from .glyphs import glyph, text_glyph
-from .layout import AXIS, LEAST_CELL, Layout, arrange, label_width
-from .looks import FAINT, GRID, HIGHLIGHT, PAPER, Look
+from .layout import AXIS, CELL, LEAST_CELL, Layout, arrange, label_width
+from .looks import FAINT, GRID, HIGHLIGHT, PAPER, Look, without_percentages
 from .panels import Panel
 
 Pixels: TypeAlias = NDArray[np.uint8]
@@ -40,16 +40,17 @@ def draw(panels: list[Panel]) -> Pixels:
 
 def draw_board(panel: Panel, layout: Layout) -> Pixels:
     """One panel's cells and highlight."""
+    if layout.cell < CELL:
+        panel = panel._replace(looks=without_percentages(panel.looks))
     if layout.cell >= LEAST_CELL:
         pixels = draw_cells(panel, int(layout.cell))
     else:
         pixels = _overview(panel, layout)
     if panel.highlight is not None:
         picked = _resample_mask(panel.highlight, layout)
-        if layout.cell >= LEAST_CELL:
-            picked &= ~ndimage.binary_erosion(picked, np.ones((5, 5), bool))
-        else:
-            picked = ndimage.binary_dilation(picked, np.ones((5, 5), bool))
+        if layout.cell < LEAST_CELL:  # grown, so that a lone cell shows and small holes close
+            picked = ndimage.maximum_filter(picked, 9)
+        picked &= ~ndimage.minimum_filter(picked, 5, mode="constant")
         pixels[picked] = _rgb(HIGHLIGHT)
     return pixels
 
@@ -82,7 +83,7 @@ def _tile(look: Look, size: int) -> Pixels:
     tile[0] = tile[:, 0] = _rgb(GRID)
     if look.mark:
         mark = glyph(look.mark)
-        scale = max(size // 10, 1)
+        scale = 1 if look.is_odds else max(size // 10, 1)
         middle = (size + 1) / 2
         _stamp(tile, mark.repeat(scale, 0).repeat(scale, 1), middle, middle, look.ink)
     return tile

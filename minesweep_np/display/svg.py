@@ -9,28 +9,39 @@ import numpy as np
 
 from ..base.cells import Mask
 from . import raster
-from .layout import AXIS, CELL, LEAST_CELL, MARGIN, Layout, arrange, label_width
-from .looks import FAINT, GRID, HIGHLIGHT, PAPER, TEXT, Look
+from .layout import (
+    AXIS,
+    CELL,
+    LEAST_CELL,
+    LEAST_ODDS_CELL,
+    LETTER,
+    MARGIN,
+    Layout,
+    arrange,
+    label_width,
+    text_width,
+)
+from .looks import FAINT, GRID, HIGHLIGHT, PAPER, TEXT, Look, without_percentages
 from .panels import Panel
 
 FONT = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
-LINE, LETTER = 18, 7.2  # a caption's line height and generous letter width
+LINE = 18  # a caption's line height
 LEAST_CAPTION_WIDTH = 320
 
 # Paths from a cell's top left corner, in a cell of CELL units.
 _SHAPES = {
     "mine": "m12 6.5a5.5 5.5 0 1 0 .01 0zm0-2.5v16m-8-8h16m-13.7-5.7 11.4 11.4m0-11.4-11.4 11.4",
     "flag": "m8 5 10.5 4.5-10.5 4.5zv15",
+    "wrong flag": "m8 7 7 3-7 3zv11m-4-14 16 16m0-16-16 16",
 }
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def draw(panels: list[Panel], caption: str) -> str:
     layout = arrange(panels)
-    wanted = max(map(len, caption.splitlines()), default=0) * LETTER + 2 * MARGIN
-    width = max(layout.width, min(int(wanted) + 1, LEAST_CAPTION_WIDTH))
-    letters = int((width - 2 * MARGIN) / LETTER)
-    lines = [line for part in caption.splitlines() for line in textwrap.wrap(part, letters)]
+    wanted = max(map(text_width, caption.splitlines()), default=0) + 2 * MARGIN
+    width = max(layout.width, min(wanted, LEAST_CAPTION_WIDTH))
+    lines = [line for part in caption.splitlines() for line in _wrap(part, width - 2 * MARGIN)]
     height = layout.height + LINE * len(lines) + 4 * bool(lines)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
@@ -42,7 +53,7 @@ def draw(panels: list[Panel], caption: str) -> str:
             for panel, (x, y) in zip(panels, layout.corners, strict=True)
             if panel.cells.size
         ),
-        f'<g font-size="13" fill="{TEXT}">',
+        f'<g font-size="{LETTER}" fill="{TEXT}">',
         *(_text(line, MARGIN, layout.height + LINE * i + 11) for i, line in enumerate(lines)),
         "</g></svg>",
     ]
@@ -55,6 +66,17 @@ def draw_cell(look: Look) -> str:
         f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {CELL} {CELL}" '
         f'font-family="{FONT}">{_cells_like(look, [[0, 0]])}</svg>'
     )
+
+
+def _wrap(text: str, room: int) -> list[str]:
+    """`textwrap` counts characters, so allow it fewer until every line fits."""
+    letters = room * len(text) // max(text_width(text), 1) + 1
+    while (
+        max(map(text_width, lines := textwrap.wrap(text, letters)), default=0) > room
+        and letters > 1
+    ):
+        letters = letters * 9 // 10
+    return lines
 
 
 def _panel(panel: Panel, layout: Layout) -> str:
@@ -75,8 +97,9 @@ def _row_room(layout: Layout) -> int:
 
 def _cells(panel: Panel, layout: Layout) -> str:
     rows, cols = panel.cells.shape
+    looks = panel.looks if layout.cell >= LEAST_ODDS_CELL else without_percentages(panel.looks)
     parts = [
-        _cells_like(panel.looks[index], (np.argwhere(panel.cells == index) * CELL).tolist())
+        _cells_like(looks[index], (np.argwhere(panel.cells == index) * CELL).tolist())
         for index in np.unique(panel.cells)
     ]
     grid = [f"M0 {row * CELL}h{cols * CELL}" for row in range(rows + 1)]
@@ -93,6 +116,10 @@ def _cells_like(look: Look, corners: list[list[int]]) -> str:
     if look.mark in _SHAPES:
         shapes = "".join(f"M{x} {y}{_SHAPES[look.mark]}" for y, x in corners)
         drawn += f'<path d="{shapes}" fill="{look.ink}" stroke="{look.ink}" stroke-width="1.6"/>'
+    elif look.is_odds:
+        marks = "".join(_text(look.mark, x + CELL / 2, y + 15.5) for y, x in corners)
+        size = 9 if len(look.mark) < 4 else 7.5
+        drawn += f'<g font-size="{size}" text-anchor="middle" fill="{look.ink}">{marks}</g>'
     elif look.mark:
         marks = "".join(_text(look.mark, x + CELL / 2, y + 17.5) for y, x in corners)
         style = f'font-size="16" font-weight="700" text-anchor="middle" fill="{look.ink}"'

@@ -116,3 +116,71 @@ def test_an_unknown_picture_format_writes_nothing(tmp_path):
     with pytest.raises(ValueError, match=r"expected \.svg or \.png"):
         ms.show(BOARD).save(tmp_path / "a.gif")
     assert not list(tmp_path.iterdir())
+
+
+def test_odds_tell_certain_cells_from_nearly_certain_ones(tmp_path):
+    picture = ms.show(drawn("1.....F"), probabilities=[[0, 0, 0.004, 0.5, 0.996, 1, 0.25]])
+    assert texts(picture)[-5:] == ["0%", "<1%", "50%", ">99%", "100%"]
+    assert len(set(re.findall(r'z" fill="(#\w+)"', picture._repr_svg_()))) == 7
+    assert str(picture).splitlines() == [
+        "1.....F",
+        "least likely to be mines: (0, 1) 0%, (0, 2) <1%, (0, 6) 25%, (0, 3) 50%, (0, 4) >99%",
+    ]
+    picture.save(tmp_path / "a.png")
+
+
+@pytest.mark.parametrize("side", [60, 300])
+def test_odds_without_room_are_only_shaded(side):
+    view = np.zeros((side, side))
+    plain, shaded = ms.show(view), ms.show(view, probabilities=view + 0.3)
+    assert texts(shaded) == texts(plain)
+    assert shaded._repr_svg_() != plain._repr_svg_()
+
+
+@pytest.mark.parametrize(
+    ("thing", "chances", "message"),
+    [
+        ([[0, 0]], [[0.5]], "has shape"),
+        ([[0, 0]], [[0, np.nan]], "nan at"),
+        (["XO"], [[0, 1]], "a view"),
+    ],
+)
+def test_bad_probabilities_are_refused(thing, chances, message):
+    with pytest.raises(ms.BoardError, match=message):
+        ms.show(thing, probabilities=chances)
+
+
+@pytest.mark.parametrize("cells", [0, 1, 2, 3])
+def test_a_tuple_of_two_arrays_is_rows_and_cols(cells):
+    mask = np.isin(np.arange(9), [1, 2, 6][:cells]).reshape(3, 3)
+    assert (
+        ms.show(BOARD, highlight=mask.nonzero())._repr_svg_()
+        == ms.show(BOARD, highlight=mask)._repr_svg_()
+    )
+
+
+@pytest.mark.parametrize("side", [200, 2000])
+def test_a_large_highlight_is_an_outline(side, rng, tmp_path):
+    area = rng.random((side, side)) > 0.05
+    ms.show(~area, highlight=area).save(tmp_path / "a.png")
+    with Image.open(tmp_path / "a.png") as image:
+        assert 0.005 < (np.asarray(image) == (0xF2, 0x60, 0x0C)).all(axis=2).mean() < 0.03
+
+
+@pytest.mark.parametrize(("letter", "pixels"), [("W", 12.9), ("地", 13), ("n", 8.2), ("N", 9.7)])
+def test_a_caption_fits_whatever_its_letters(letter, pixels):
+    picture = ms.show(BOARD, caption=letter * 90)
+    lines = [text for text in texts(picture) if letter in text]
+    assert "".join(lines) == letter * 90
+    assert 10 + max(map(len, lines)) * pixels < int(
+        ElementTree.fromstring(picture._repr_svg_()).get("width")
+    )
+
+
+def test_a_dict_titles_its_boards_and_text_spells_out_escapes():
+    assert str(ms.show({"a\x1b": [[1]], "b": [[0]]}, caption="\x07")) == "a\\x1b\n1\n\nb\n.\n\\x07"
+
+
+def test_any_number_of_openings_is_drawn_as_regions():
+    mines = np.arange(60)[None] % 4 == 3
+    assert texts(ms.show(ms.label_openings(mines)))[-1] == "15"
