@@ -100,6 +100,11 @@ class Game:
         return self._level
 
     @property
+    def rule(self) -> Rule:
+        """What protects the first click: "none" after `from_mines`."""
+        return self._rule
+
+    @property
     def status(self) -> Status:
         if self._tally.lost:
             return Status.LOST

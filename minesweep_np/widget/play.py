@@ -4,7 +4,10 @@ from __future__ import annotations
 
 from typing import TYPE_CHECKING
 
+import numpy as np
+
 from ..base.extras import require
+from ..boards.generation import Rule
 from ..boards.levels import LevelLike, as_level
 from ..errors import BoardError
 from ..games.single import Game
@@ -15,16 +18,19 @@ if TYPE_CHECKING:
 MOST_CELLS, LONGEST_SIDE = 64**2, 100
 
 
-def play(game_or_level: Game | LevelLike) -> GameWidget:
+def play(game_or_level: Game | LevelLike, *, rule: Rule = "safe") -> GameWidget:
     """A clickable game, as a Jupyter widget. It needs the ``notebook`` extra.
 
     A left click reveals or, on a number, chords; a right click flags. From the keyboard, the
-    arrows move, Enter or Space clicks, F flags, U undoes and N starts a new game.
+    arrows move, Enter or Space clicks, F flags, H hints, O shades the odds, U undoes and N starts
+    a new game.
 
     Parameters
     ----------
     game_or_level : Game, Level, (rows, cols, mines) or str
         A game to go on with, or the level of a new one.
+    rule : {"safe", "zero", "none", "no_guess"}
+        For a new game, as in `random_mines`.
 
     Returns
     -------
@@ -32,6 +38,14 @@ def play(game_or_level: Game | LevelLike) -> GameWidget:
         Its `game` is the `Game` being played. Moves made on that in Python show at once.
     """
     given = game_or_level if isinstance(game_or_level, Game) else None
+    if given and rule not in ("safe", given.rule):
+        raise ValueError(
+            f"rule is {rule!r}, but this game's is {given.rule!r}; pass a level instead"
+        )
+    if not given and np.asarray(game_or_level, object).ndim > 1:
+        raise BoardError(
+            "play takes a game or a level; for a board, use play(Game.from_mines(board))"
+        )
     rows, cols, _ = level = given.level if given else as_level(game_or_level)
     if rows * cols > MOST_CELLS or max(rows, cols) > LONGEST_SIDE:
         raise BoardError(
@@ -41,4 +55,4 @@ def play(game_or_level: Game | LevelLike) -> GameWidget:
     require("anywidget", "notebook")
     from .widget import GameWidget
 
-    return GameWidget(given or Game(level))
+    return GameWidget(given or Game(level, rule=rule))

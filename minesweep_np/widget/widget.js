@@ -1,10 +1,19 @@
 // Draws the position that Python sends, and sends back what the player does. No rules live here.
 
-const NAMES = { ".": "hidden", _: "blank", F: "flag", "*": "mine", "!": "exploded mine" };
+const NAMES = { ".": "hidden", _: "blank", F: "flag", X: "wrong flag", "*": "mine", "!": "exploded mine" };
 const OUTCOMES = { playing: "", won: "You win!", lost: "You hit a mine." };
 const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
-const KEYS = { enter: "click", " ": "click", f: "flag", u: "undo", n: "new" };
-const HELP = "Click to reveal or chord, right-click to flag. Keys: arrows, Enter, F, U, N.";
+const KEYS = { enter: "click", " ": "click", f: "flag", h: "hint", o: "odds", u: "undo", n: "new" };
+const BUTTONS = { hint: "Hint", odds: "Odds", undo: "Undo", new: "New game" };
+const HELP =
+  "Click or Enter reveals, or chords on a number. Right-click or F flags. " +
+  "Arrows move, H hints, O shades the odds, U undoes, N starts again.";
+const CONFIRM = "Give up this game? Press N or New game once more.";
+// What to say after so many milliseconds without an answer.
+const SILENCES = [
+  [600, "Waiting for Python…"],
+  [5000, "Python is not answering. Unless it is busy with another cell, run this cell again."],
+];
 
 function add(parent, tag, className, attributes = {}, text = "") {
   const element = parent.appendChild(document.createElement(tag));
@@ -14,72 +23,111 @@ function add(parent, tag, className, attributes = {}, text = "") {
   return element;
 }
 
+function addCells(board, rows) {
+  const numbers = add(board, "div", "row", { "aria-hidden": "true" });
+  add(numbers, "span", "row-number");
+  rows[0].forEach((_, col) => add(numbers, "span", "col-number", {}, col));
+  return rows.map((faces, row) => {
+    const line = add(board, "div", "row", { role: "row" });
+    add(line, "span", "row-number", { "aria-hidden": "true" }, row);
+    return faces.map((_, col) =>
+      add(line, "div", "cell", { role: "gridcell", tabindex: -1, "data-row": row, "data-col": col }),
+    );
+  });
+}
+
+function claim(event) {
+  event.preventDefault();
+  event.stopPropagation();
+}
+
 function render({ model, el }) {
-  // The attribute keeps JupyterLab's own shortcuts from taking our keys.
-  const root = add(el, "div", "game", { "data-lm-suppress-shortcuts": "true" });
+  const root = add(el, "div", "game");
   for (const [name, value] of Object.entries(model.get("_theme"))) {
     root.style.setProperty(`--${name}`, value);
   }
   const bar = add(root, "div", "bar");
   const counter = add(bar, "span", "counter");
-  const undo = add(bar, "button", "button", { type: "button" }, "Undo");
-  const restart = add(bar, "button", "button", { type: "button" }, "New game");
+  const buttons = Object.fromEntries(
+    Object.entries(BUTTONS).map(([move, text]) => [move, add(bar, "button", "button", { type: "button" }, text)]),
+  );
   const board = add(root, "div", "board", { role: "grid", "aria-label": "Minesweeper board" });
-  const footer = add(root, "div", "footer", { role: "status" });
+  const cells = addCells(board, model.get("_position").rows);
+  const message = add(root, "div", "message", { role: "status" });
+  add(root, "div", "help", {}, HELP);
 
-  const start = model.get("_position").rows;
-  const numbers = add(board, "div", "row", { "aria-hidden": "true" });
-  add(numbers, "span", "row-number");
-  [...start[0]].forEach((_, col) => add(numbers, "span", "col-number", {}, col));
-  const cells = start.map((symbols, row) => {
-    const line = add(board, "div", "row", { role: "row" });
-    add(line, "span", "row-number", { "aria-hidden": "true" }, row);
-    return [...symbols].map((_, col) =>
-      add(line, "div", "cell", { role: "gridcell", tabindex: -1, "data-row": row, "data-col": col }),
-    );
-  });
+  let cursor = cells[0][0];
+  let notice = ""; // the page's own, which goes before Python's
+  let timers = [];
+  cursor.tabIndex = 0;
 
-  let cursor = { row: 0, col: 0 };
-  cells[0][0].tabIndex = 0;
+  const place = () => ({ row: Number(cursor.dataset.row), col: Number(cursor.dataset.col) });
 
-  function moveCursor(row, col) {
-    if (!cells[row]?.[col]) return;
-    cells[cursor.row][cursor.col].tabIndex = -1;
-    cursor = { row, col };
-    cells[row][col].tabIndex = 0;
-    cells[row][col].focus();
+  function focus(cell) {
+    cell?.focus({ preventScroll: true });
+    cell?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
-  const send = (move) => model.send({ move, ...cursor });
+  function say(text) {
+    notice = text;
+    draw();
+  }
 
-  function claim(event) {
-    event.preventDefault();
-    event.stopPropagation();
+  function send(move) {
+    const { status, canUndo } = model.get("_position");
+    if (move === "new" && status === "playing" && canUndo && notice !== CONFIRM) return say(CONFIRM);
+    if (notice === CONFIRM) say("");
+    if (!timers.length) timers = SILENCES.map(([delay, text]) => setTimeout(say, delay, text));
+    model.send({ move, ...place() });
+  }
+
+  function onAnswer() {
+    timers.forEach(clearTimeout);
+    timers = [];
+    if (notice !== CONFIRM) say("");
+  }
+
+  // The cursor is wherever the outline is, however the focus got there.
+  function onFocus({ target }) {
+    if (!target.matches(".minesweep-cell")) return;
+    cursor.tabIndex = -1;
+    cursor = target;
+    cursor.tabIndex = 0;
   }
 
   const onCell = (move) => (event) => {
     const cell = event.target.closest(".minesweep-cell");
     if (!cell) return;
     claim(event);
-    moveCursor(Number(cell.dataset.row), Number(cell.dataset.col));
-    send(move);
+    cell.focus({ preventScroll: true });
+    // The second half of a double click would chord the number that the first revealed.
+    if (move === "flag" || event.detail < 2) send(move);
   };
 
+  const onButton = (move) => (event) => {
+    cursor.focus({ preventScroll: true });
+    if (move !== "new" || event.detail < 2) send(move);
+  };
+
+  // Every other key, and every key with a modifier, goes on to JupyterLab.
   function onKey(event) {
     const step = ARROWS[event.key];
     const move = KEYS[event.key.toLowerCase()];
-    if (event.ctrlKey || event.metaKey || event.altKey || !(step || move)) return;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey || !(step || move)) return;
+    if (move === "click" && event.target.matches("button")) return event.stopPropagation();
     claim(event);
-    if (step) moveCursor(cursor.row + step[0], cursor.col + step[1]);
-    else send(move);
+    const { row, col } = place();
+    if (step) focus(cells[row + step[0]]?.[col + step[1]]);
+    else if (!event.repeat || move === "undo") send(move);
   }
 
   function draw() {
-    const { rows, status, minesLeft, canUndo } = model.get("_position");
+    const { rows, status, minesLeft, canUndo, odds, hint, note } = model.get("_position");
     const faces = model.get("_faces");
     rows.forEach((symbols, row) =>
-      [...symbols].forEach((symbol, col) => {
+      symbols.forEach((symbol, col) => {
         const cell = cells[row][col];
+        cell.toggleAttribute("data-hint", hint?.[0] === row && hint[1] === col);
         if (cell.dataset.symbol === symbol) return;
         cell.dataset.symbol = symbol;
         cell.innerHTML = faces[symbol];
@@ -88,18 +136,30 @@ function render({ model, el }) {
     );
     root.dataset.status = status;
     counter.textContent = `Mines: ${minesLeft}`;
-    footer.textContent = OUTCOMES[status] || HELP;
-    undo.disabled = !canUndo;
+    message.textContent = notice || note || OUTCOMES[status];
+    buttons.undo.disabled = !canUndo;
+    buttons.hint.disabled = status !== "playing";
+    buttons.odds.setAttribute("aria-pressed", odds);
   }
 
+  function onPosition() {
+    draw();
+    if (root.contains(document.activeElement)) focus(root.querySelector("[data-hint]"));
+  }
+
+  root.addEventListener("keydown", onKey);
+  board.addEventListener("focusin", onFocus);
   board.addEventListener("click", onCell("click"));
   board.addEventListener("contextmenu", onCell("flag"));
-  board.addEventListener("keydown", onKey);
-  undo.addEventListener("click", () => send("undo"));
-  restart.addEventListener("click", () => send("new"));
-  model.on("change:_position", draw);
+  for (const [move, button] of Object.entries(buttons)) button.addEventListener("click", onButton(move));
+  model.on("change:_position", onPosition);
+  model.on("msg:custom", onAnswer);
   draw();
-  return () => model.off("change:_position", draw);
+  return () => {
+    timers.forEach(clearTimeout);
+    model.off("change:_position", onPosition);
+    model.off("msg:custom", onAnswer);
+  };
 }
 
 export default { render };

@@ -7,20 +7,36 @@ import anywidget
 import traitlets
 
 from ..display.layout import CELL
-from ..display.looks import CELL_LOOKS, FAINT, GRID, HIGHLIGHT, OPEN, PAPER, TEXT
+from ..display.looks import (
+    CELL_LOOKS,
+    FAINT,
+    GRID,
+    HIGHLIGHT,
+    ODDS_LOOKS,
+    OPEN,
+    PAPER,
+    TEXT,
+    WRONG_FLAG,
+)
 from ..display.svg import FONT, draw_cell
-from ..formats.text import to_text
+from ..errors import MinesweepError
 from ..games.single import Game
+from .scene import describe
 
 _THEME = {
     "cell": f"{CELL}px",
     "faint": FAINT,
     "font": FONT,
+    "green": ODDS_LOOKS[0].fill,
     "grid": GRID,
     "highlight": HIGHLIGHT,
     "open": OPEN,
     "paper": PAPER,
     "text": TEXT,
+}
+_FACES = {
+    look.mark if look.is_odds else look.symbol: draw_cell(look)
+    for look in (*CELL_LOOKS, WRONG_FLAG, *ODDS_LOOKS)
 }
 
 
@@ -28,14 +44,14 @@ class GameWidget(anywidget.AnyWidget):
     _esm = Path(__file__).with_name("widget.js").read_text("utf-8")
     _css = Path(__file__).with_name("widget.css").read_text("utf-8")
     _theme = traitlets.Dict(_THEME).tag(sync=True)
-    _faces = traitlets.Dict({look.symbol: draw_cell(look) for look in CELL_LOOKS}).tag(sync=True)
+    _faces = traitlets.Dict(_FACES).tag(sync=True)
     _position: Any = traitlets.Dict().tag(sync=True)
 
     def __init__(self, game: Game) -> None:
-        self._game = game
-        super().__init__(_position=self._describe())
+        self._game, self._odds = game, False
+        super().__init__(_position=describe(game, odds=False, hint=False))
         self._unwatch = game.watch(self._refresh)
-        self.on_msg(self._move)
+        self.on_msg(self._answer)
 
     @property
     def game(self) -> Game:
@@ -45,19 +61,19 @@ class GameWidget(anywidget.AnyWidget):
         self._unwatch()
         super().close()
 
-    def _describe(self) -> dict[str, Any]:
-        game = self._game
-        return {
-            "rows": to_text(game.view).split(),
-            "status": game.status.name.lower(),
-            "minesLeft": game.mines_left,
-            "canUndo": game.can_undo,
-        }
+    def _refresh(self, game: Game, hint: bool = False) -> None:
+        self._position = describe(game, odds=self._odds, hint=hint)
 
-    def _refresh(self, game: Game) -> None:
-        self._position = self._describe()
+    def _answer(self, widget: object, message: dict[str, Any], buffers: object) -> None:
+        """Every move is answered, even one that changes nothing: silence means a lost kernel."""
+        try:
+            self._move(message)
+        except MinesweepError as error:  # such as a level with no room for its rule
+            self._position = self._position | {"note": f"{error}."}
+        finally:
+            self.send({"answered": True})
 
-    def _move(self, widget: object, message: dict[str, Any], buffers: object) -> None:
+    def _move(self, message: dict[str, Any]) -> None:
         game = self._game
         match message:
             case {"move": "click", "row": row, "col": col}:
@@ -69,6 +85,11 @@ class GameWidget(anywidget.AnyWidget):
                 game.undo()
             case {"move": "new"}:
                 game.reset()
+            case {"move": "hint"}:
+                self._refresh(game, hint=True)
+            case {"move": "odds"}:
+                self._odds = not self._odds
+                self._refresh(game)
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """Add a still picture, for viewers that run no widgets."""

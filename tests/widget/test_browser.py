@@ -16,6 +16,7 @@ from playwright.sync_api import expect, sync_playwright
 NAMES = "chromium", "chromium-browser", "google-chrome"
 CHROMIUM = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, NAMES)), None)
 PATIENCE = 90  # seconds
+VIEWPORT = {"width": 1300, "height": 1000}
 
 pytestmark = pytest.mark.skipif(
     not CHROMIUM and not os.environ.get("REQUIRE_BROWSER"),
@@ -28,6 +29,7 @@ CELLS = [
     "ms.play(game)",
     "print(game.status.name, game.mines_left, *ms.to_text(game.view).split())",
     "game.reveal(2, 6)",
+    "import minesweep_np as ms\nms.play('expert')",
 ]
 
 
@@ -63,7 +65,7 @@ def open_notebook(path):
     assert CHROMIUM, "REQUIRE_BROWSER is set, but there is no Chromium on PATH"
     with jupyter_lab(path.parent) as (address, token), sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=CHROMIUM)
-        page = browser.new_page(viewport={"width": 1300, "height": 1000})
+        page = browser.new_page(viewport=VIEWPORT)
         page.set_default_timeout(PATIENCE * 1000)
         expect.set_options(timeout=PATIENCE * 1000)
         page.route(lambda url: not url.startswith(address), lambda route: route.abort())
@@ -90,42 +92,133 @@ def run_cell(page, index):
     return page.locator(".jp-CodeCell").nth(index).locator(".jp-OutputArea-output")
 
 
-def test_a_game_is_played_by_mouse_keyboard_and_python(tmp_path):
+@pytest.fixture(scope="module")
+def lab(tmp_path_factory):
+    path = tmp_path_factory.mktemp("lab") / "game.ipynb"
     notebook = nbformat.v4.new_notebook(cells=list(map(nbformat.v4.new_code_cell, CELLS)))
     notebook.metadata.kernelspec = {"name": "python3", "display_name": "Python 3"}
-    nbformat.write(notebook, tmp_path / "game.ipynb")
+    nbformat.write(notebook, path)
+    with open_notebook(path) as page:
+        yield page, path
 
-    with open_notebook(tmp_path / "game.ipynb") as page:
 
-        def cell(row, col):
-            return page.locator(f'.minesweep-cell[data-row="{row}"][data-col="{col}"]')
+class Player:
+    """A new game in the notebook's first cell."""
 
-        def both_show(picture, status, mines_left):
-            for row, symbols in enumerate(picture.split()):
-                for col, symbol in enumerate(symbols):
-                    expect(cell(row, col)).to_have_attribute("data-symbol", symbol)
-            expect(page.locator(".minesweep-counter")).to_have_text(f"Mines: {mines_left}")
-            expect(run_cell(page, 1)).to_have_text(f"{status} {mines_left} {picture}")
+    def __init__(self, page, path):
+        self.page, self.path, self.press = page, path, page.keyboard.press
+        self.game = run_cell(page, 0)
+        self.message = self.game.locator(".minesweep-message")
+        self.sees("....... ....... .......")
 
-        run_cell(page, 0)
-        cell(0, 0).click()
-        both_show("___1... 11_112. .1___1.", "PLAYING", 3)
+    def cell(self, row, col):
+        return self.game.locator(f'[data-row="{row}"][data-col="{col}"]')
 
-        cell(0, 4).click(button="right")
-        expect(page.locator(".lm-Menu")).to_have_count(0)
-        cell(1, 4).click()  # a chord
-        both_show("___1F1. 11_112. .1___1.", "PLAYING", 2)
+    def button(self, name):
+        return self.game.get_by_role("button", name=name, exact=True)
 
-        run_cell(page, 2)
-        both_show("___1F1. 11_112. *1___1!", "LOST", 2)
-        expect(page.locator(".minesweep-footer")).to_have_text("You hit a mine.")
-        page.get_by_role("button", name="Undo", exact=True).click()
-        both_show("___1F1. 11_112. .1___1.", "PLAYING", 2)
+    def sees(self, picture):
+        for row, symbols in enumerate(picture.split()):
+            for col, symbol in enumerate(symbols):
+                expect(self.cell(row, col)).to_have_attribute("data-symbol", symbol)
 
-        cell(2, 5).click()
-        for key in "ArrowRight", "f", "ArrowUp", "Enter", "u", "Space", "ArrowUp", "Enter":
-            page.keyboard.press(key)
-        both_show("___1F1_ 11_1121 .1___1F", "WON", 1)
+    def both_show(self, picture, status, mines_left):
+        self.sees(picture)
+        expect(self.game.locator(".minesweep-counter")).to_have_text(f"Mines: {mines_left}")
+        expect(run_cell(self.page, 1)).to_have_text(f"{status} {mines_left} {picture}")
 
-        page.get_by_role("button", name="New game").click()
-        both_show("....... ....... .......", "PLAYING", 3)
+
+@pytest.fixture
+def player(lab):
+    return Player(*lab)
+
+
+def test_a_game_is_played_by_mouse_keyboard_and_python(player):
+    player.cell(0, 0).click()
+    player.both_show("___1... 11_112. .1___1.", "PLAYING", 3)
+
+    player.cell(0, 4).click(button="right")
+    expect(player.page.locator(".lm-Menu")).to_have_count(0)
+    player.cell(1, 4).click()  # a chord
+    player.both_show("___1F1. 11_112. .1___1.", "PLAYING", 2)
+
+    run_cell(player.page, 2)
+    player.both_show("___1F1. 11_112. *1___1!", "LOST", 2)
+    expect(player.message).to_have_text("You hit a mine.")
+    player.button("Undo").click()
+    player.both_show("___1F1. 11_112. .1___1.", "PLAYING", 2)
+
+    player.cell(2, 5).click()
+    for key in "ArrowRight", "f", "ArrowUp", "Enter", "u", "Space", "ArrowUp", "Enter":
+        player.press(key)
+    player.sees("___1F1_ 11_1121 F1___1F")
+    expect(player.game.locator(".minesweep-counter")).to_have_text("Mines: 0")
+
+    player.button("New game").click()
+    player.both_show("....... ....... .......", "PLAYING", 3)
+
+
+def test_a_hint_is_outlined_and_enter_takes_it(player):
+    player.cell(0, 0).click()
+    player.button("Hint").click()
+    expect(player.message).to_have_text("Try row 0, column 5. It is safe.")
+    expect(player.cell(0, 5)).to_have_css("outline-width", "3px")
+    player.press("Enter")
+    player.press("o")
+    expect(player.cell(0, 5)).to_have_attribute("data-symbol", "1")
+    expect(player.cell(0, 4)).to_have_attribute("data-symbol", "100%")
+
+
+def test_slips_of_the_hand_lose_nothing(player):
+    player.cell(0, 4).click(button="right")
+    player.cell(1, 4).dblclick(delay=100)
+    player.cell(2, 0).hover()
+    player.page.mouse.down()
+    player.cell(2, 3).hover()
+    player.page.mouse.up()
+    player.press("f")
+    player.press("n")
+    expect(player.message).to_contain_text("Give up this game?")
+    player.sees("....F.. ....1.. F......")
+    player.press("n")
+    player.sees("....... ....... .......")
+
+
+def test_jupyterlab_keeps_its_keys(player):
+    player.cell(1, 0).click()
+    player.press("ArrowDown")  # onto a mine
+    saved = player.path.read_text()
+    with player.page.expect_response(
+        lambda response: response.request.method == "PUT" and "game.ipynb" in response.url
+    ):
+        player.press("Control+s")
+    assert player.path.read_text() != saved
+    expect(player.cell(2, 0)).to_be_focused()
+    player.page.evaluate(
+        "ran = []; jupyterapp.commands.commandExecuted.connect((_, {id}) => { ran.push(id); })"
+    )
+    player.press("Shift+Enter")
+    player.page.wait_for_function("ran.includes('notebook:run-cell-and-select-next')")
+    expect(run_cell(player.page, 1)).to_contain_text("PLAYING")
+
+
+def test_a_narrow_page_scrolls_to_the_cursor(lab):
+    page, _ = lab
+    page.set_viewport_size({"width": 480, "height": 900})
+    game = run_cell(page, 3)
+    game.locator('[data-row="0"][data-col="0"]').focus()
+    for _ in range(29):
+        page.keyboard.press("ArrowRight")
+    expect(game.locator('[data-row="0"][data-col="29"]')).to_be_in_viewport(ratio=1)
+    page.set_viewport_size(VIEWPORT)
+
+
+def test_after_a_restart_the_page_says_to_run_the_cell_again(player):
+    player.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    player.cell(0, 0).click()
+    expect(player.message).to_have_text("Waiting for Python…")
+    expect(player.message).to_contain_text("run this cell again")
+    again = Player(player.page, player.path)
+    expect(again.message).to_have_text("")
+    again.cell(0, 0).click()
+    again.sees("___1... 11_112. .1___1.")

@@ -2,10 +2,13 @@ import copy
 import json
 import pickle
 import sys
+from unittest import mock
 
 import pytest
 
 import minesweep_np as ms
+from minesweep_np.solver import integers
+from minesweep_np.solver.arrays import budget
 from tests.helpers import drawn
 
 
@@ -13,15 +16,20 @@ def send(widget, move, row=0, col=0):
     widget._handle_custom_msg({"move": move, "row": row, "col": col}, [])
 
 
+def scene(widget):
+    return widget.get_state()["_position"]
+
+
 def shown(widget):
-    return " ".join(widget.get_state()["_position"]["rows"])
+    return " ".join(map("".join, scene(widget)["rows"]))
 
 
 def test_the_page_gets_nothing_that_depends_on_hidden_mines():
     pages = []
     for picture in "..*.*.", "..*..*":
         widget = ms.play(ms.Game.from_mines(drawn(picture)))
-        send(widget, "click")
+        for move in "click", "odds", "hint":
+            send(widget, move)
         state, (data, _) = widget.get_state(), widget._repr_mimebundle_()
         del state["layout"], data["application/vnd.jupyter.widget-view+json"]  # random ids
         pages.append(json.dumps([state, data]))
@@ -65,3 +73,53 @@ def test_the_missing_extra_is_named(monkeypatch):
     monkeypatch.setitem(sys.modules, "anywidget", None)
     with pytest.raises(ImportError, match=r"minesweep_np\[notebook\]"):
         ms.play("beginner")
+
+
+def test_a_hint_lasts_one_move_and_the_odds_until_they_are_switched_off():
+    widget = ms.play(ms.Game.from_mines(drawn("..*.*.")))
+    for move in "click", "odds", "hint":
+        send(widget, move)
+    assert scene(widget)["rows"] == [["_", "1", "100%", "33%", "33%", "33%"]]
+    assert scene(widget)["note"].endswith("Its risk is 33%.")
+    send(widget, "click", 0, 5)
+    assert (scene(widget)["hint"], scene(widget)["rows"][0][3]) == (None, "0%")
+    send(widget, "odds")
+    assert shown(widget) == "_1...1"
+
+
+def test_there_are_no_odds_before_a_safe_first_click_or_past_the_limit(monkeypatch):
+    widget = ms.play("expert", rule="no_guess")
+    send(widget, "hint")
+    assert scene(widget)["note"] == "The first click is safe anywhere."
+    send(widget, "click")
+    assert ms.is_solvable(widget.game.board, 0, 0)
+    monkeypatch.setattr(integers, "MOST_BITS", 0)
+    monkeypatch.setattr(budget, "MOST_STATES", -1)
+    widget = ms.play(ms.Game.from_mines(drawn("*1.")))
+    send(widget, "hint")
+    assert "too tangled" in scene(widget)["note"]
+
+
+def test_an_ending_shows_on_the_board():
+    widget = ms.play(ms.Game.from_mines(drawn("*.*.*")))
+    for move, col in ("flag", 0), ("flag", 1), ("click", 2):
+        send(widget, move, 0, col)
+    assert shown(widget) == "FX!.*"
+    widget.game.reset()
+    widget.game.reveal_cells(widget.game.board == 0)
+    assert (shown(widget), scene(widget)["minesLeft"]) == ("F2F2F", 0)
+
+
+def test_every_move_is_answered_even_if_it_is_refused():
+    widget = ms.play((2, 3, 1), rule="no_guess")
+    with mock.patch.object(widget, "send") as answer:
+        send(widget, "undo")
+        send(widget, "click")
+    assert answer.call_count == 2
+    assert "all needed a guess" in scene(widget)["note"]
+
+
+def test_a_board_points_to_from_mines():
+    for board in drawn("... ... ..*"), [[0, -1]]:
+        with pytest.raises(ms.BoardError, match=r"Game\.from_mines"):
+            ms.play(board)
