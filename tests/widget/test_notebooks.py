@@ -1,8 +1,11 @@
 from pathlib import Path
 
 import nbformat
+import numpy as np
 import pytest
 from nbclient import NotebookClient
+
+import minesweep_np as ms
 
 FOLDER = Path(__file__).parents[2] / "notebooks"
 
@@ -14,7 +17,7 @@ def pictures(notebook, kinds):
     ]
 
 
-@pytest.mark.parametrize("name", ["1-how-reveal-works", "2-loop-against-arrays", "3-experiments"])
+@pytest.mark.parametrize("name", sorted(path.stem for path in FOLDER.glob("*.ipynb")))
 def test_a_notebook_runs_and_its_stored_pictures_are_current(name):
     notebook = nbformat.read(FOLDER / f"{name}.ipynb", as_version=4)
     boards, charts = pictures(notebook, ["image/svg+xml"]), pictures(notebook, ["image/png"])
@@ -22,3 +25,21 @@ def test_a_notebook_runs_and_its_stored_pictures_are_current(name):
     NotebookClient(notebook, timeout=300).execute()
     assert pictures(notebook, ["image/svg+xml"]) == boards, "run `make notebooks`"
     assert len(pictures(notebook, ["image/png"])) == len(charts)
+
+
+@pytest.mark.parametrize(
+    ("solution", "verdict"),
+    [
+        ("ms.reveal(board, row, col).tolist()", "All 500 boards agree"),
+        ("ms.reveal(board, 0, 0).tolist() if board[0][0] == 0 else board", "of 500 boards differ"),
+        ("board[col][row] and board", "Your function"),
+        ("None", "Your function returned None"),
+        ("[[9] * len(line) for line in board]", "Your function wrote 9"),
+        ("[['B'] * len(line) for line in board]", "Your function wrote 'B'"),
+    ],
+)
+def test_the_checker_gives_a_plain_verdict(solution, verdict):
+    cells = nbformat.read(FOLDER / "1-how-reveal-works.ipynb", as_version=4).cells
+    names = {"np": np, "ms": ms}
+    exec(next(cell.source for cell in cells if "def check(" in cell.source), names)
+    assert verdict in str(names["check"](eval(f"lambda board, row, col: {solution}", names)))
