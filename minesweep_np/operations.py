@@ -13,7 +13,13 @@ from .base.chunks import Chunk, Plan, for_each_chunk, plan_for
 from .base.inputs.boards import check_mines, judge_board, result_type, to_cells
 from .base.inputs.clicks import check_safe_clicks, check_safe_mask, one_a_board
 from .base.inputs.grids import Grid, check_grid, write_walls
-from .base.inputs.options import check_choice, check_integer, check_out, check_workers, safe_to_read
+from .base.inputs.options import (
+    check_choice,
+    check_connectivity,
+    check_out,
+    check_workers,
+    safe_to_read,
+)
 from .kernels import Kernel, loop, ndimage, packed
 
 Method: TypeAlias = Literal["ndimage", "packed", "loop"]
@@ -29,7 +35,8 @@ def count_adjacent(
     Parameters
     ----------
     mines : array_like, shape (..., rows, cols)
-        A board, or a mask of bools or of 0 and 1.
+        A board, or a mask of bools or of 0 and 1. A Dask array is loaded whole: see
+        `minesweep_np.dask`.
     method : {"ndimage", "packed", "loop"}
         SciPy's pipeline, the fastest kernel, or plain Python. All give the same result.
     workers : int
@@ -82,7 +89,8 @@ def reveal(
     Parameters
     ----------
     board : array_like, shape (..., rows, cols)
-        A board, fresh or partly revealed, or a bool mine mask.
+        A board, fresh or partly revealed, or a bool mine mask. A Dask array is loaded whole: see
+        `minesweep_np.dask`.
     row, col : int or array_like of int
         The click. For a stack they broadcast to its leading axes, one click a board.
     method, workers
@@ -214,6 +222,7 @@ def capture_surrounded(
     ----------
     grid : array_like, shape (..., rows, cols)
         X and O characters, a list of strings of them, or bools or 0 and 1, where true is X.
+        A Dask array is loaded whole: see `minesweep_np.dask`.
     connectivity : {4, 8}
         With 8, O cells that touch at a corner are one region.
     method, workers
@@ -235,7 +244,7 @@ def capture_surrounded(
      ['X' 'O' 'X' 'X']]
     """
     kernel, workers = _kernel(method), check_workers(workers)
-    neighbours = check_choice(check_integer(connectivity, "connectivity"), (4, 8), "connectivity")
+    neighbours = check_connectivity(connectivity)
     cells = check_grid(grid).cells
     if out is None:
         out = result = np.empty(cells.shape, cells.dtype)

@@ -5,6 +5,7 @@ import os
 import subprocess
 import sys
 import tracemalloc
+from contextlib import contextmanager
 
 import numpy as np
 from hypothesis import strategies as st
@@ -121,3 +122,39 @@ def stopped_at(line, call):
     finally:
         sys.settrace(tracer)
     return False
+
+
+@contextmanager
+def local_cluster():
+    """Two Dask workers, on loopback."""
+    from distributed import Client, LocalCluster
+
+    addresses = {"dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
+    with (
+        LocalCluster(n_workers=2, threads_per_worker=1, host="127.0.0.1", **addresses) as cluster,
+        Client(cluster) as client,
+    ):
+        yield cluster, client
+
+
+def board_with(cells, shape=(9, 11), dtype=np.int8):
+    board = np.zeros(shape, dtype)
+    for position, value in cells.items():
+        board[position] = value
+    return board
+
+
+# For Dask and the GPU, whose errors must be those of the top-level functions.
+BAD_CALLS = [
+    ("reveal", board_with({(7, 1): 9, (6, 10): -3}), (0, 0)),
+    ("reveal", board_with({(8, 9): np.nan}, dtype=float), (0, 0)),
+    ("reveal", board_with({(5, 9): 1, (6, 0): 1}), (0, 0)),
+    ("reveal", board_with({(5, 9): -1}), (5, 9)),
+    ("reveal", board_with({(5, 6, 2): True}, (6, 7, 7), bool), (6, 2)),
+    ("reveal", board_with({}), (9, 0)),
+    ("reveal", board_with({}, (2, 5, 5)), (0, [0, -1])),
+    ("reveal", board_with({}), (0.5, 0)),
+    ("reveal", np.zeros(5), (0, 0)),
+    ("count_adjacent", board_with({(0, 0): 1, (8, 8): 2}), ()),
+    ("count_adjacent", board_with({(4, 5, 6): 200}, (5, 7, 7), np.uint8), ()),
+]

@@ -36,7 +36,7 @@ def around(row: int, col: int) -> tuple[slice, slice]:
 
 def as_ones(mask: Mask) -> Cells:
     """A mask as 0 and 1. That is a view, unless true is some other byte, as from Pillow."""
-    is_plain = mask.view(np.uint8).max(initial=0) <= 1
+    is_plain = not mask.size or mask.view(np.uint8).max() <= 1
     return mask.view(np.int8) if is_plain else mask.astype(np.int8)
 
 

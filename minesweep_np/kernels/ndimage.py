@@ -3,7 +3,7 @@
 SciPy runs each step on one thread, so a `plan` has nothing to share out here.
 """
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 from scipy import ndimage
@@ -22,6 +22,16 @@ CROSS = np.array([[[0, 1, 0], [1, 1, 1], [0, 1, 0]]], bool)
 JOINED = {n: np.pad(pattern, [(1, 1), (0, 0), (0, 0)]) for n, pattern in [(4, CROSS), (8, SQUARE)]}
 
 
+class Modules(NamedTuple):
+    """Where the pipeline runs: NumPy and SciPy, or their twins on a GPU."""
+
+    np: Any
+    ndimage: Any
+
+
+CPU = Modules(np, ndimage)
+
+
 class Steps(NamedTuple):
     mines: Mask
     counts: Cells
@@ -30,58 +40,66 @@ class Steps(NamedTuple):
     area: Mask
 
 
-def find_area(boards: Cells, clicks: Clicks) -> Steps:
+def find_area(boards: Cells, clicks: Clicks, on: Modules = CPU) -> Steps:
     """Find what the clicks reveal."""
     mines = boards == MINE
 
     # 1. One convolution counts the mines around every cell.
-    counts = convolve(mines)
+    counts = convolve(mines, on)
 
     # 2. The zero cells fall into 8-connected regions; a click picks one, or none.
-    labels = label((counts == 0) & ~mines, connectivity=8)
-    component = pick(labels, clicks)
+    labels = label((counts == 0) & ~mines, connectivity=8, on=on)
+    component = pick(labels, clicks, on)
 
     # 3. One dilation adds those regions' numbered border.
-    area = ndimage.binary_dilation(component, SQUARE)
+    area = on.ndimage.binary_dilation(component, on.np.asarray(SQUARE))
     area[clicks] = True
 
     return Steps(mines, counts, labels, component, area)
 
 
-def convolve(mines: Mask) -> Cells:
-    return ndimage.convolve(as_ones(mines), RING, mode="constant")
+def convolve(mines: Mask, on: Modules = CPU) -> Cells:
+    counts: Cells = on.ndimage.convolve(as_ones(mines), on.np.asarray(RING), mode="constant")
+    return counts
 
 
-def label(cells: Mask, connectivity: int) -> Labels:
+def label(cells: Mask, connectivity: int, on: Modules = CPU) -> Labels:
     """Number the connected regions of `cells` from 1; other cells get 0."""
-    labels = np.empty(cells.shape, np.int32)
-    ndimage.label(cells, JOINED[connectivity], output=labels)
+    labels: Labels = on.np.empty(cells.shape, np.int32)
+    on.ndimage.label(cells, JOINED[connectivity], output=labels)
     return labels
 
 
-def pick(labels: Labels, clicks: Clicks) -> Mask:
+def pick(labels: Labels, clicks: Clicks, on: Modules = CPU) -> Mask:
     """The regions that hold a click."""
     clicked = labels[clicks]
     if isinstance(clicks, tuple):  # one a board, and comparing is quicker than looking up
-        same: Mask = labels == np.where(clicked, clicked, -1)[:, None, None]
+        same: Mask = labels == on.np.where(clicked, clicked, -1)[:, None, None]
         return same
-    wanted = np.zeros(int(labels.max()) + 1, bool)
+    wanted: Mask = on.np.zeros(int(labels.max()) + 1, bool)
     wanted[clicked] = clicked > 0
     return wanted[labels]
 
 
-def paint(boards: Cells, steps: Steps) -> Cells:
+def paint(boards: Cells, steps: Steps, on: Modules = CPU) -> Cells:
     """Inside the area, the boards show their counts."""
-    result = np.where(steps.area, steps.counts, boards)
-    np.copyto(result, BLANK, where=steps.component)
+    result: Cells = on.np.where(steps.area, steps.counts, boards)
+    on.np.copyto(result, BLANK, where=steps.component)
     return result
 
 
-def capture(walls: Mask, connectivity: int, plan: Plan) -> Mask:
-    """The same idea: label the open regions, and let the edge pick among them."""
-    edge = np.ones(walls.shape, bool)
+def surround(walls: Mask, connectivity: int, on: Modules = CPU) -> Mask:
+    """Capture is the same idea: label the open regions, and let the edge pick among them."""
+    edge = on.np.ones(walls.shape, bool)
     edge[:, 1:-1, 1:-1] = False
-    return ~pick(label(~walls, connectivity), edge)
+    return ~pick(label(~walls, connectivity, on), edge, on)
+
+
+# The rest makes this a `Kernel`.
+
+
+def capture(walls: Mask, connectivity: int, plan: Plan) -> Mask:
+    return surround(walls, connectivity)
 
 
 def count(mines: Mask, out: Cells, plan: Plan) -> None:

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from ..base.cells import Count, Indices, Mask, as_stack
 from ..base.chunks import ALONE, Chunk, Plan, for_each_chunk
 from ..base.inputs.boards import check_mines
-from ..base.inputs.clicks import check_click, check_clicks, flat
+from ..base.inputs.clicks import check_any_clicks, flat
 from ..base.inputs.options import check_workers
 from ..errors import LimitError
 from ..kernels.packed.storage import packing
@@ -151,8 +151,7 @@ def _each_chunk(
 ) -> Played:
     workers, checked = check_workers(workers), check_mines(mines)
     shape = checked.cells.shape
-    check = check_click if len(shape) == 2 else check_clicks
-    rows, cols = map(np.asarray, check(shape, row, col))
+    rows, cols = check_any_clicks(shape, row, col)
     played = _unplayed(shape[:-2])
 
     def play_chunk(chunk: Chunk, plan: Plan) -> None:

@@ -5,14 +5,13 @@ from concurrent.futures import CancelledError, Executor, Future, ProcessPoolExec
 
 import numpy as np
 import pytest
-from distributed import Client, LocalCluster
 from matplotlib import pyplot
 
 import minesweep_np as ms
 from minesweep_np.base import progress
 from minesweep_np.base.threads import count_cores
 from minesweep_np.boards import streams
-from tests.helpers import assert_same, peak_bytes
+from tests.helpers import assert_same, local_cluster, peak_bytes
 
 
 @pytest.fixture
@@ -104,16 +103,7 @@ def test_threads_and_processes_give_the_serial_result(small_blocks):
 
 def test_dask_gives_the_serial_result_though_a_worker_is_lost(small_blocks, monkeypatch):
     serial = run()
-    with (
-        LocalCluster(
-            n_workers=2,
-            threads_per_worker=1,
-            host="127.0.0.1",
-            dashboard_address="127.0.0.1:0",
-            worker_dashboard_address="127.0.0.1:0",
-        ) as cluster,
-        Client(cluster) as client,
-    ):
+    with local_cluster() as (cluster, client):
         executor = client.get_executor()
         assert_same_survey(run(executor=executor), serial)
 

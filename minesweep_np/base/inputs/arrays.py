@@ -33,11 +33,15 @@ def refuse_masked(given: object, name: str) -> None:
         raise BoardError(f"{name} has a masked cell at {position}; fill it first, with .filled()")
 
 
-def check_shape(shape: Shape, name: str) -> None:
+def check_axes(shape: Shape, name: str) -> None:
     if len(shape) < 2:
         raise BoardError(
             f"{name} has shape {shape}; expected (rows, cols), or (..., rows, cols) for a stack"
         )
+
+
+def check_shape(shape: Shape, name: str) -> None:
+    check_axes(shape, name)
     if shape[-2] * shape[-1] > MAX_CELLS:
         raise BoardError(f"{name} is {shape[-2]}×{shape[-1]}; a board has at most 2**30 cells")
 
@@ -93,7 +97,11 @@ def first_in_chunk(found: Mask, chunk: Chunk) -> Shape:
 
 
 def bad_cell(array: Array, position: Shape, name: str, expected: str) -> BoardError:
-    return BoardError(f"{name} has {array.item(position)!r} at {place(position)}; {expected}")
+    return bad_value(array.item(position), position, name, expected)
+
+
+def bad_value(value: object, position: Shape, name: str, expected: str) -> BoardError:
+    return BoardError(f"{name} has {value!r} at {place(position)}; {expected}")
 
 
 def place(position: Shape) -> str:

@@ -16,8 +16,8 @@ from ..threads import run
 from .arrays import first_where, refuse_cells, to_numbers
 
 _FEW_CELLS = 1 << 17
-_CELLS = "expected a whole number from -2 to 8 (-1 is a mine), or a bool mine mask"
-_UNMARKED = (
+EXPECTED = "expected a whole number from -2 to 8 (-1 is a mine), or a bool mine mask"
+UNMARKED = (
     "but no mine anywhere. A board marks its mines with -1; "
     "if this is a mask of 0 and 1, pass it with .astype(bool)"
 )
@@ -59,20 +59,20 @@ def check_board(given: object, name: str = "board") -> Array:
 
 def judge_board(given: object, name: str = "board", workers: int = 1) -> tuple[Array, bool]:
     """The checked board, and whether it is fresh: whether it shows nothing yet."""
-    array = to_numbers(given, name, _CELLS)
+    array = to_numbers(given, name, EXPECTED)
     if array.dtype.kind == "b":
         return array, True
-    low, high = check_range(array, BLANK, MAX_COUNT, name, _CELLS, workers)
+    low, high = check_range(array, BLANK, MAX_COUNT, name, EXPECTED, workers)
     if high > 0:
         _require_a_mine(array, name)
     return array, low >= MINE and high <= HIDDEN
 
 
 def check_mines(given: object, name: str = "mines") -> Mines:
-    array = to_numbers(given, name, _CELLS)
+    array = to_numbers(given, name, EXPECTED)
     if array.dtype.kind == "b":
         return Mines(array, True)
-    low, high = check_range(array, BLANK, MAX_COUNT, name, _CELLS)
+    low, high = check_range(array, BLANK, MAX_COUNT, name, EXPECTED)
     if low >= 0 and high <= 1:
         return Mines(array, 1)
     if high > 0:
@@ -126,4 +126,4 @@ def marked(cells: Array, mark: object) -> Mask:
 
 def _require_a_mine(array: Array, name: str) -> None:
     if first_where(array, lambda cells: cells == MINE) is None:
-        refuse_cells(array, lambda cells: cells > 0, name, _UNMARKED)
+        refuse_cells(array, lambda cells: cells > 0, name, UNMARKED)

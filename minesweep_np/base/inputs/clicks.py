@@ -41,6 +41,12 @@ def check_clicks(shape: Shape, row: object, col: object) -> tuple[Array, Array]:
     return rows, cols
 
 
+def check_any_clicks(shape: Shape, row: object, col: object) -> tuple[Array, Array]:
+    """Arrays shaped like the stack's leading axes, of which one board has none."""
+    rows, cols = (check_click if len(shape) == 2 else check_clicks)(shape, row, col)
+    return np.asarray(rows), np.asarray(cols)
+
+
 def check_click_pair(
     board: Shape, given: object, stack: Shape | None, name: str
 ) -> tuple[Array, Array]:
@@ -112,7 +118,7 @@ def check_safe_clicks(boards: Array, row: object, col: object) -> tuple[Any, Any
     if boards.ndim == 2:
         click = check_click(boards.shape, row, col)
         if boards.item(click) == mine:
-            raise _on_a_mine(click)
+            raise on_a_mine(click)
         return click
     rows, cols = check_clicks(boards.shape, row, col)
     for chunk in chunks(rows.shape, CHUNK_CLICKS):
@@ -120,7 +126,7 @@ def check_safe_clicks(boards: Array, row: object, col: object) -> tuple[Any, Any
         hit = boards[chunk][*np.indices(at[0].shape, sparse=True), *at] == mine
         if hit.any():
             board = first_in_chunk(hit, chunk)
-            raise _on_a_mine((*board, rows[board], cols[board]))
+            raise on_a_mine((*board, rows[board], cols[board]))
     return rows, cols
 
 
@@ -129,7 +135,7 @@ def check_safe_mask(boards: Array, given: object, name: str) -> Mask:
     clicks, mine = check_mask(given, boards.shape, name), True if boards.dtype.kind == "b" else MINE
     for chunk in chunks(boards.shape, CHUNK_CELLS):
         if (hit := clicks[chunk] & (boards[chunk] == mine)).any():
-            raise _on_a_mine(first_in_chunk(hit, chunk))
+            raise on_a_mine(first_in_chunk(hit, chunk))
     return clicks
 
 
@@ -144,7 +150,7 @@ def check_mask(given: object, shape: Shape, name: str) -> Mask:
         raise BoardError(f"{name} has shape {mask.shape}; expected {shape}") from None
 
 
-def _on_a_mine(position: Shape) -> MineError:
+def on_a_mine(position: Shape) -> MineError:
     return MineError(f"the click at {place(position)} is on a mine; reveal shows only safe cells")
 
 

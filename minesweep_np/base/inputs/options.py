@@ -42,6 +42,10 @@ def check_choice(given: Choice, choices: Collection[Choice], name: str) -> Choic
     return given
 
 
+def check_connectivity(given: object) -> int:
+    return check_choice(check_integer(given, "connectivity"), (4, 8), "connectivity")
+
+
 def check_workers(given: object) -> int:
     """The number of threads to run: as many as are asked for, while more are quicker."""
     workers = count_workers(given)
