@@ -178,7 +178,7 @@ def test_bad_actions_and_boards_are_refused_and_change_nothing():
 def test_the_core_imports_no_extra_and_the_env_names_its_own():
     code = """
 import sys, minesweep_np
-print(sorted({"gymnasium", "matplotlib", "tqdm", "anywidget"} & set(sys.modules)))
+print(sorted({"gymnasium", "matplotlib", "tqdm", "anywidget", "dask", "cupy"} & set(sys.modules)))
 sys.modules["gymnasium"] = None
 import minesweep_np.env
 """

@@ -1,0 +1,119 @@
+import tracemalloc
+from collections import Counter
+
+import dask
+import dask.array as da
+import numpy as np
+import pytest
+
+import minesweep_np as ms
+from minesweep_np import dask as lazy
+from tests.helpers import BAD_CALLS, assert_same, local_cluster, random_clicks, rings, spiral
+
+
+@pytest.fixture(autouse=True)
+def one_thread():
+    with dask.config.set(scheduler="synchronous"):
+        yield
+
+
+def random_chunks(rng, shape):
+    """With blocks one cell wide, and empty ones."""
+    cuts = (np.sort(rng.integers(side + 1, size=rng.integers(4))) for side in shape)
+    return tuple(
+        tuple(np.diff([0, *at, side]).tolist()) for at, side in zip(cuts, shape, strict=True)
+    )
+
+
+def check(name, cells, chunks, *clicks, **options):
+    result = getattr(lazy, name)(given := da.from_array(cells, chunks), *clicks, **options)
+    expected = getattr(ms, name)(cells, *clicks, **options)
+    assert (result.chunks, result.dtype) == (given.chunks, expected.dtype)
+    assert_same(result.compute(), expected)
+
+
+@pytest.mark.parametrize("stack", [(), (3,), (2, 2)])
+def test_random_chunkings_agree_with_memory(stack, rng):
+    for index in range(24 // 2 ** len(stack)):
+        shape = (*stack, *rng.integers(1, 16, 2).tolist())
+        boards, rows, cols = random_clicks(rng, shape, 0.07, shown=index % 2 * 0.3)
+        boards = [boards, boards.astype(np.int32), boards == ms.MINE, boards.astype(float)][
+            index % 4
+        ]
+        check("reveal", boards, chunks := random_chunks(rng, shape), rows, cols)
+        check("count_adjacent", boards, chunks)
+        check(
+            "capture_surrounded", rng.random(shape) < 0.45, chunks, connectivity=4 + index % 2 * 4
+        )
+
+
+def test_blocks_of_one_cell(rng):
+    board, row, col = random_clicks(rng, (7, 8), 0.08)
+    check("reveal", board, 1, row, col)
+    check("count_adjacent", -board, 1)
+    check("capture_surrounded", rng.random((7, 8)) < 0.5, 1)
+
+
+@pytest.mark.parametrize("flip", [1, -1])
+def test_regions_joined_only_at_the_blocks_corners(flip):
+    distance = abs(np.subtract(*np.indices((16, 16))))[:, ::flip]
+    check("reveal", distance > 2, 4, 8, 8 if flip == 1 else 7)
+    for connectivity in 4, 8:
+        check("capture_surrounded", distance > 0, 4, connectivity=connectivity)
+
+
+def test_spirals_across_many_blocks():
+    for maze in spiral, rings:
+        check("reveal", maze(47, 3), (7, 9), 0, 0)
+        check("capture_surrounded", maze(31, 1), (6, 5))
+
+
+@pytest.mark.parametrize("shape", [(0, 3, 4), (2, 0, 3, 4)])
+def test_an_empty_stack(shape):
+    for name, clicks in ("reveal", (0, 0)), ("count_adjacent", ()), ("capture_surrounded", ()):
+        check(name, np.zeros(shape, bool), 2, *clicks)
+
+
+@pytest.mark.parametrize(("name", "cells", "clicks"), BAD_CALLS)
+def test_errors_are_those_of_the_whole_board(name, cells, clicks):
+    with pytest.raises((ms.MinesweepError, TypeError)) as expected:
+        getattr(ms, name)(cells, *clicks)
+    with pytest.raises(expected.type) as found:
+        getattr(lazy, name)(da.from_array(cells, 4), *clicks)
+    assert str(found.value) == str(expected.value)
+
+
+def test_what_only_dask_can_get_wrong():
+    cells = da.zeros((4, 4), dtype=int)
+    with pytest.raises(ms.BoardError, match="unknown size"):
+        lazy.reveal(cells[cells[:, 0] == 0], 0, 0)
+    with pytest.raises(ms.BoardError, match="expected bools"):
+        lazy.capture_surrounded(cells)
+    assert lazy.count_adjacent(da.zeros((2**16, 2**16), dtype=bool, chunks=2**13)).size == 2**32
+
+
+def test_each_pass_reads_a_block_once_and_keeps_none():
+    reads = Counter()
+
+    def block(block_id):
+        reads[block_id] += 1
+        return np.zeros((500, 500), np.int8)
+
+    board = da.map_blocks(block, chunks=((500,) * 8,) * 2, meta=np.zeros((0, 0), np.int8))
+    tracemalloc.start()
+    try:
+        result = lazy.reveal(board, 0, 0)
+        assert list(reads.values()) == [1] * 64
+        assert result.sum().compute() == ms.BLANK * board.size
+        assert tracemalloc.get_traced_memory()[1] < 0.7 * board.size
+    finally:
+        tracemalloc.stop()
+    assert list(reads.values()) == [2] * 64
+
+
+def test_on_a_distributed_cluster(rng):
+    board, row, col = random_clicks(rng, (60, 70), 0.06)
+    with local_cluster() as (_, client), dask.config.set(scheduler=client):
+        check("reveal", board, (25, 30), row, col)
+        check("count_adjacent", board, (25, 30))
+        check("capture_surrounded", rng.random((60, 70)) < 0.4, (25, 30))
