@@ -15,15 +15,16 @@ from .knowledge import MINES, NUMBER, POSSIBLE, SPEAKS, Knowledge
 from .odds import Odds
 
 CHUNK_CELLS = 1 << 21
-PROGRESS, CAREFUL_PROGRESS = 0.05, 0.02  # the bonus for a certainly safe cell afterwards
-SECOND_BEST = 0.2  # its weight beside the best: one guess is seldom the last
-TIE = 1e-10
+PROGRESS = 0.05  # the bonus for a certainly safe cell afterwards; `careful` does as well without
 
 
 def score(
     known: Knowledge, odds: Odds, totals: Indices, boards: Indices, cells: Indices, *, careful: bool
 ) -> Floats:
-    """The score of each of `cells` on its one of `boards`."""
+    """The score of each of `cells` on its one of `boards`.
+
+    A `careful` score passes over dead cells, now and afterwards: they are no way forward.
+    """
     ways = known.count_around(known.unknown)[boards, cells].astype(np.intp) + 1
     least = known.count_around(known.planes[MINES])[boards, cells]
     click = np.arange(len(cells)).repeat(ways)
@@ -69,10 +70,4 @@ def _prospects(known: Knowledge, totals: Indices, careful: bool) -> tuple[Floats
         odds.mark_mines(known)
         is_live = ~known.to_mask(patterns.dead_cells(known)).take(odds.cells)
         risk = np.where((live := least(is_live)) < 1, live, risk)
-        is_best = is_live & (chances <= risk[boards] + TIE)
-        second = least(is_live & ~is_best)
-        is_alone = (np.bincount(boards[is_best], minlength=len(risk)) < 2) & (second < 1)
-        risk += SECOND_BEST * (second - risk) * is_alone
-    return odds.layouts, np.where(
-        is_free, 1 + (CAREFUL_PROGRESS if careful else PROGRESS), 1 - risk
-    )
+    return odds.layouts, np.where(is_free, 1 if careful else 1 + PROGRESS, 1 - risk)
