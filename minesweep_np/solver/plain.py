@@ -37,6 +37,9 @@ class GiveUp(Exception):
 def count(sizes: dict[Group, int], needs: int, total: int | None, most_states: int) -> Answer:
     """Count the layouts of `total` mines, or of any number, on groups of the given `sizes`."""
     interior, sweeps = sizes[0], []
+    most_states -= len(sizes) ** 2 // 10  # ordering and joining many groups costs as much
+    if most_states < 0:
+        raise GiveUp
     for groups in _components([group for group in sizes if group]):
         sweeps.append(sweep := Sweep(groups, sizes, needs, most_states))
         most_states -= sweep.states

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass
@@ -11,11 +12,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..base.cells import (
-    BLANK,
-    EXPLODED,
     FLAG,
     HIDDEN,
-    MINE,
     Array,
     Cells,
     Count,
@@ -25,18 +23,17 @@ from ..base.cells import (
     as_stack,
 )
 from ..base.chunks import Chunk, Plan, for_each_chunk
-from ..base.inputs.arrays import place
 from ..base.inputs.boards import check_drawable, to_cells
 from ..base.inputs.clicks import check_totals, flat
 from ..base.inputs.options import check_integer, check_workers
-from ..errors import ClickError, ContradictionError, LimitError
+from ..errors import ClickError
 from ..kernels.packed.storage.planes import count_cells
-from ..operations import count_adjacent
 from . import integers, plain
 from .counting import weigh_views
 from .guessing import Strategy, check_strategy, guess
 from .knowledge import MINES, POSSIBLE, Knowledge
 from .odds import Odds
+from .refusals import refusal
 
 CHUNK_CELLS = 1 << 21
 
@@ -214,39 +211,11 @@ def _ask(
         known = Knowledge.of_views(cells, bool(trust_flags))
         case = Case(chunk, cells, some, known, weigh_views(known, some, strict=True))
         if not np.isfinite(case.odds.layouts).all():
-            raise _refusal(case, views.shape[:-2], trust_flags)
+            board = int(np.isfinite(case.odds.layouts).argmin())
+            numbers = np.arange(math.prod(stack := views.shape[:-2])).reshape(stack)
+            where = tuple(map(int, np.unravel_index(numbers[chunk].flat[board], stack)))
+            total = None if some is None else int(some[board])
+            raise refusal(cells[board], total, trust_flags, case.odds, board, where)
         answer(case)
 
     for_each_chunk(ask_chunk, views.shape, CHUNK_CELLS, check_workers(workers))
-
-
-def _refusal(
-    case: Case, stack: tuple[int, ...], trust_flags: bool
-) -> ContradictionError | LimitError:
-    board = int(np.isfinite(case.odds.layouts).argmin())
-    index = np.arange(np.prod(stack, dtype=int)).reshape(stack)[case.chunk].ravel()[board]
-    where = tuple(map(int, np.unravel_index(index, stack)))
-    name = f"board {where[0] if len(where) == 1 else where} of view" if stack else "view"
-    if np.isnan(case.odds.layouts[board]):
-        return LimitError(f"{name} has too many tangled numbers to count its layouts exactly")
-    view, (fewest, most) = case.views[board], case.odds.fitting[board]
-    if (fault := case.odds.fault[board]) >= 0 or case.totals is None:
-        mines = np.isin(view, [MINE, EXPLODED, FLAG] if trust_flags else [MINE, EXPLODED])
-        least, greatest = (
-            count_adjacent(mask) for mask in (mines, mines | np.isin(view, [HIDDEN, FLAG]))
-        )
-        number = view.clip(min=0)
-        alone = ((view > 0) | (view == BLANK)) & ((number < least) | (number > greatest))
-        cell = divmod(int(alone.argmax() if alone.any() else fault), view.shape[1])
-        cause = (
-            f"its neighbours hold {least[cell]} to {greatest[cell]} mines"
-            if alone.any()
-            else "it conflicts with the numbers near it"
-        )
-        return ContradictionError(
-            f"view has {number[cell]} at {place((*where, *cell))}, but {cause}"
-        )
-    total = case.totals[board]
-    gap = f", and {total} is not one of them" if fewest <= total <= most else ""
-    fitting = f"only a total of {most}" if fewest == most else f"totals from {fewest} to {most}"
-    return ContradictionError(f"total is {total}, but {name} fits {fitting}{gap}")

@@ -208,3 +208,10 @@ def test_games_draw_their_view():
     assert str(ms.show(game)) == "...F"
     assert "1x4, playing, mines left: 0" in game._repr_svg_()
     assert "2 playing, 0 won, 0 lost" in ms.GameBatch("beginner", 2)._repr_svg_()
+
+
+def test_a_batch_takes_a_mask_in_any_layout(rng):
+    mines = ms.random_mines("beginner", size=5, rng=rng)
+    games, clicks = ms.GameBatch.from_mines(mines), ~mines & (rng.random(mines.shape) < 0.1)
+    games.reveal_cells(np.asfortranarray(clicks))
+    assert_same(games.board, ms.reveal_cells(mines, clicks))

@@ -1,7 +1,7 @@
 import pytest
 
 from minesweep_np.solver import integers, local
-from minesweep_np.solver.arrays import combine, schedule, sweep
+from minesweep_np.solver.arrays import combine, schedule, sweep, tree
 
 ARRAYS = {(integers, "MOST_BITS"): 0}
 SETTINGS = {
@@ -11,7 +11,7 @@ SETTINGS = {
     "other orders": ARRAYS | {(schedule, "FEW_OPEN"): 0},
     "several batches": ARRAYS | {(sweep, "KEY_BITS"): 24},
     "wide keys": ARRAYS | {(sweep, "KEY_BITS"): 0},
-    "tilted long pairs": ARRAYS | {(combine, "UNTILTED_CELLS"): 0, (combine, "SHORT_PAIR"): 0},
+    "tilted long pairs": ARRAYS | {(combine, "UNTILTED_CELLS"): 0, (tree, "SHORT_PAIR"): 0},
 }
 
 

@@ -34,8 +34,10 @@ def reveal(boards: Cells, clicks: Clicks, out: Cells | None, plan: Plan, fresh: 
 
 def spread(clicks: Mask, zeros: Mask) -> Mask:
     """The `clicks`, any number a board, and the openings of those that are among the `zeros`."""
-    area = _area(packing.from_mask(clicks, ALONE), packing.from_mask(zeros, ALONE), ALONE)
-    return packing.to_mask(area, zeros.shape[2], ALONE)
+    seeds, cells = (
+        packing.from_mask(np.ascontiguousarray(mask), ALONE) for mask in (clicks, zeros)
+    )
+    return packing.to_mask(_area(seeds, cells, ALONE), zeros.shape[2], ALONE)
 
 
 def _zeros(boards: Cells, plan: Plan, fresh: bool) -> Plane:

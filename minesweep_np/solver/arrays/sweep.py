@@ -17,9 +17,9 @@ import numpy as np
 
 from ...base.cells import Array, Floats, Indices
 from .budget import Budget, OverBudget
-from .combine import LOG_FLOOR, Counts, floored
 from .frontier import LARGEST_GROUP, Frontier
 from .schedule import Schedule
+from .weights import LOG_FLOOR, Counts, floored
 
 KEY_BITS = 63
 STEP_COST, WIDE_COST = 1000, 12  # in states: a step's calls, and a state that is a Python integer
