@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-jupyter lint wheel-test bench bench-peers bench-scaling lab notebooks clean
+.PHONY: demo test test-jupyter lint wheel-test bench bench-peers bench-scaling bench-solver bench-dask bench-gpu lab notebooks clean
 .PRECIOUS: $(VENV)/has-%
 
 demo: $(VENV)/has-core  ## Reveal a board, and time the three methods
@@ -33,6 +33,16 @@ bench-peers: $(VENV)/has-peers  ## The packed method against compiled libraries
 
 bench-scaling: $(VENV)/has-peers  ## Time per cell against size; redraws docs/images/scaling.svg
 	$(BIN)/python -m benchmarks.scaling
+
+bench-solver: $(VENV)/has-core  ## Games a second, and large positions
+	$(BIN)/python -m benchmarks.solver
+
+bench-dask: $(VENV)/has-dask  ## A 40,000² board, block by block
+	$(BIN)/python -m benchmarks.blocks
+
+bench-gpu: $(VENV)/has-test $(VENV)/has-cupy  ## A GPU against the packed method
+	$(BIN)/python -m pytest benchmarks/test_gpu.py --benchmark-json=$(VENV)/gpu.json
+	$(BIN)/python -m benchmarks.table $(VENV)/gpu.json
 
 lab: $(VENV)/has-notebook  ## Open the notebooks; pass options as LAB_FLAGS=...
 	$(BIN)/jupyter trust notebooks/*.ipynb

@@ -6,6 +6,7 @@ They take a fresh int8 board and a click on a zero cell, and check nothing.
 import cc3d
 import cv2
 import fill_voids
+import ms_toollib
 import numba
 import numpy as np
 
@@ -100,3 +101,12 @@ def numba_reveal_stack(boards, rows, cols):
 def as_toollib_board(mines):
     """ms_toollib takes lists of counts, with -1 for a mine."""
     return np.where(mines, MINE, ms.count_adjacent(mines)).tolist()
+
+
+def as_toollib_view(view):
+    """It takes 10 for a hidden cell, and 0 for a blank one."""
+    return np.select([view == HIDDEN, view == BLANK], [10, 0], view).tolist()
+
+
+def toollib_probabilities(views, total):
+    return [ms_toollib.cal_probability_onboard(view, total)[0] for view in views]

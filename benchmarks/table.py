@@ -27,7 +27,7 @@ def main(path):
     for run in json.loads(Path(path).read_text())["benchmarks"]:
         info = run["extra_info"]
         key = run["group"], info["contender"], info["baseline"]
-        laps[key].append(run["stats"]["min"] / info["units"])
+        laps[key].append(info.get("seconds", run["stats"]["min"]) / info["units"])
     baselines, ours = defaultdict(dict), defaultdict(dict)
     for (group, contender, is_baseline), times in laps.items():
         (baselines if is_baseline else ours)[group][contender] = median(times)

@@ -1,6 +1,8 @@
 """The packed method, and what stands on it, against other libraries. Results are checked too."""
 
 import itertools
+import subprocess
+import sys
 from functools import cache, partial
 
 import gymnasium
@@ -166,6 +168,53 @@ def test_survey(versus):
         n,
     )
     assert sum(histogram) == n
+
+
+@against_toollib
+@pytest.mark.parametrize("how", ["in a stack", "alone"])
+def test_probabilities(measure, ours, how):
+    views = workloads.stuck_views(4096)[: None if ours and how == "in a stack" else 200]
+    lists = peers.as_toollib_view(views[:200])
+    if not ours:
+        call = partial(peers.toollib_probabilities, lists, 99)
+    elif how == "alone":
+
+        def call():
+            return [ms.mine_probabilities(view, 99) for view in views]
+
+    else:
+        call = partial(ms.mine_probabilities, views, 99)
+    group, who = f"probabilities of an Expert position, {how}", OURS if ours else "ms_toollib"
+    found = measure(group, who, call, baseline=not ours, units=len(views))
+    np.testing.assert_allclose(found[:200], ms.mine_probabilities(views[:200], 99), atol=1e-9)
+
+
+@against_toollib
+def test_no_guess_boards(measure, ours):
+    n = 2000 if ours else 60
+
+    def theirs():
+        return np.equal([ms_toollib.laymine_solvable(16, 30, 99, 8, 15)[0] for _ in range(n)], -1)
+
+    lay = partial(ms.random_mines, "expert", size=n, first_click=(8, 15), rule="no_guess")
+    group, who = "lay a no-guess Expert board", OURS if ours else "ms_toollib"
+    mines = measure(group, who, lay if ours else theirs, baseline=not ours, units=n)
+    assert ms.is_solvable(mines, 8, 15).all()
+
+
+@pytest.mark.parametrize("who", [OURS, "OpenCV", "cc3d"])
+@pytest.mark.parametrize("side", [316, 1024])
+def test_in_a_fresh_process(benchmark, side, who, tmp_path):
+    """A process that has freed no large array pays for new pages more often, as a script does."""
+    board, row, col = workloads.square_board(side, 0.05)
+    np.save(path := tmp_path / "board.npy", board)
+    command = [sys.executable, "-m", "benchmarks.fresh", who, str(path), str(row), str(col)]
+    seconds, total = benchmark.pedantic(subprocess.check_output, (command,), rounds=1).split()
+    assert int(total) == ms.reveal(board, row, col).sum()
+    benchmark.group, benchmark.name = f"reveal {side}², 5% mines, in a fresh process", who
+    benchmark.extra_info.update(
+        contender=who, baseline=who != OURS, units=1, seconds=float(seconds)
+    )
 
 
 @pytest.mark.parametrize("side", [2048, 256])

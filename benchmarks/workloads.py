@@ -1,5 +1,7 @@
 """Seeded inputs for the benchmarks."""
 
+from functools import cache
+
 import numpy as np
 
 import minesweep_np as ms
@@ -50,3 +52,25 @@ def serpentine(side):
     mines[:-4, 3::8] = True
     mines[4:, 7::8] = True
     return ms.as_board(mines), 0, 0
+
+
+@cache
+def stuck_views(size):
+    """Expert positions in which no cell is safe, two lucky guesses into their games."""
+    games, rng = ms.GameBatch("expert", size, rule="zero", rng=0), np.random.default_rng(0)
+    for guess in range(3):
+        luck = (games.board == ms.HIDDEN) * rng.random((size, 16, 30))
+        games.reveal(*(np.divmod(luck.reshape(size, -1).argmax(axis=1), 30) if guess else (3, 3)))
+        while games.reveal_cells(ms.deduce(games.view, 99).safe).any():
+            pass
+    return games.view[games.status == ms.Status.PLAYING]
+
+
+def played_view(side):
+    """A board with 20% mines, opened from many clicks until no cell is safe; and its total."""
+    mines = random_mask((side, side), 0.2)
+    game, total = ms.Game.from_mines(mines), int(mines.sum())
+    game.reveal_cells((ms.count_adjacent(mines) == 0) & ~mines)
+    while game.reveal_cells(ms.deduce(game.view).safe):
+        pass
+    return game.view, total
