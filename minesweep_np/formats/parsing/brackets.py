@@ -76,14 +76,7 @@ def _read_object(text: str, line: int, alphabet: Alphabet) -> list[Sheet]:
     start = places[0].end()
     end = json.JSONDecoder().raw_decode(text, start)[1]
     sheets = read(text[start:end], line + text.count("\n", 0, start), alphabet)
-    stated = {
-        claim: line
-        for key, value in pairs
-        if re.fullmatch(
-            r"[0-9]{1,30}(\.0)?", number := str(value) if type(value) is not list else ""
-        )
-        for claim in claims.named(key, int(number.removesuffix(".0")))
-    }
+    stated = {claim: line for pair in pairs for claim in claims.in_json(*pair)}
     return [claims.check(sheet, stated) for sheet in sheets]
 
 

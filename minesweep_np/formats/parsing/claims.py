@@ -44,6 +44,14 @@ def in_title(title: str) -> Iterable[Claim]:
         yield from named("mines", int(mines)) if mines else ()
 
 
+def in_json(key: str, value: object) -> Iterable[Claim]:
+    match value:
+        case [int(one), int(other)] if key.lower() in ("size", "shape"):
+            yield Claim("sides", tuple(sorted((one, other))))
+        case int() | float() | str() if re.fullmatch(r"-?[0-9]{1,30}(\.0)?", str(value)):
+            yield from named(key, int(str(value).removesuffix(".0")))
+
+
 def check(sheet: Sheet, claims: dict[Claim, int]) -> Sheet:
     """`claims` maps each to its line. Mine counts go with the sheet, which has yet to be read."""
     rows, cols = sheet.codes.shape
@@ -51,6 +59,8 @@ def check(sheet: Sheet, claims: dict[Claim, int]) -> Sheet:
     for (kind, value), line in claims.items():
         if kind == "mines" and isinstance(value, int):
             totals.append((value, line))
+            if len(totals) > 1:  # one of two is wrong already
+                break
         elif value != facts[kind]:
             raise Fault(
                 f"the file says {value} for the {kind}, but the {rows}×{cols} grid disagrees", line

@@ -79,7 +79,7 @@ def _without_labels(
         is_data = len(header) < 3 and not {"true", "false"} & set(first)
         if header == _counting(len(header)) and not is_data:
             return titles, rest, 0
-    for title in reversed(titles if filled else []):
+    for title in reversed(titles[-2:] if filled else []):  # the last may be the index's own name
         if _names_columns(page, title, filled, delimiter):
             return [other for other in titles if other < title], indices, 1
     return titles, indices, 0

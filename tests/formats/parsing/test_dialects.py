@@ -204,6 +204,7 @@ def test_texts_near_another_format(text, board):
         ("rows: 3\n*..", "line 1", "says 3 for the rows"),
         ("Easy 9x9\n*..", "line 1", "says (9, 9) for the sides"),
         ("mines = 2\n*..", "line 1", "says 2 mines, but the grid has 1"),
+        ('{"shape": [2, 2], "board": [[0, -1]]}', "line 1", "says (2, 2)"),
         ('{"mines": 5, "board": [[0, -1]]}', "line 1", "says 5 mines"),
         ("```\n*.\n```\nand\n```\n.*\n```", "", "2 boards"),
         ("Field #1:\n*1\nField #2:\n*1\n1", "line 5, column 2", "but line 4 has 2"),
