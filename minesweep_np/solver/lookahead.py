@@ -15,7 +15,7 @@ from .knowledge import MINES, NUMBER, POSSIBLE, SPEAKS, Knowledge
 from .odds import Odds
 
 CHUNK_CELLS = 1 << 21
-PROGRESS = 0.05  # the bonus for a certainly safe cell afterwards; `careful` does as well without
+PROGRESS, CAREFUL_PROGRESS = 0.05, 0.02  # the bonus for a certainly safe cell afterwards
 
 
 def score(
@@ -70,4 +70,6 @@ def _prospects(known: Knowledge, totals: Indices, careful: bool) -> tuple[Floats
         odds.mark_mines(known)
         is_live = ~known.to_mask(patterns.dead_cells(known)).take(odds.cells)
         risk = np.where((live := least(is_live)) < 1, live, risk)
-    return odds.layouts, np.where(is_free, 1 if careful else 1 + PROGRESS, 1 - risk)
+    return odds.layouts, np.where(
+        is_free, 1 + (CAREFUL_PROGRESS if careful else PROGRESS), 1 - risk
+    )
