@@ -16,7 +16,6 @@ CHUNK_CELLS = 1 << 23  # planes are small, and calls on them must be long for th
 # The largest boards that each technique takes whole. On larger ones it gets a window.
 INTEGER_CELLS, BYTE_CELLS = 64**2, 500**2
 BYTE_REACH = 256
-# The integer's window grows with the board, so that a failed attempt is a small part of the cost.
 CELLS_PER_REACH, LEAST_REACH, MOST_REACH = 2**16, 8, 48
 # Planes take hundreds of NumPy calls; on fewer cells than this, SciPy's pipeline is done sooner.
 PLANE_CELLS = {"reveal": 15_000, "capture": 50_000}
@@ -25,13 +24,10 @@ NARROW_COLS, TALL_ROWS = 12, 24
 
 def reveal(board: Cells, row: int, col: int, out: Cells | None, plan: Plan, fresh: bool) -> Cells:
     """Try the cheapest techniques first, until one holds the opening."""
-    size = board.size
-    reach = min(max(size // CELLS_PER_REACH, LEAST_REACH), MOST_REACH)
-    done = reveal_number(board, row, col, out)
+    size, done = board.size, reveal_number(board, row, col, out)
     if done is None:
-        done = reveal_within(
-            size if size <= INTEGER_CELLS else reach, integer.reveal, board, row, col, out
-        )
+        reach = size if size <= INTEGER_CELLS else _integer_reach(size)
+        done = reveal_within(reach, integer.reveal, board, row, col, out)
     if done is None and not _is_narrow(board):
         reach = size if size <= BYTE_CELLS else BYTE_REACH
         done = reveal_within(reach, byte_strips.reveal, board, row, col, out)
@@ -62,6 +58,11 @@ def capture(walls: Mask, connectivity: int, plan: Plan) -> Mask:
     if _is_narrow(walls):
         return regions.capture(walls.mT.copy(), connectivity, plan).mT
     return regions.capture(walls, connectivity, plan)
+
+
+def _integer_reach(cells: int) -> int:
+    """The window grows with the board, so that a failed attempt is a small part of the cost."""
+    return min(max(cells // CELLS_PER_REACH, LEAST_REACH), MOST_REACH)
 
 
 def _is_narrow(boards: Array) -> bool:
