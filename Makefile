@@ -10,7 +10,7 @@ demo: $(VENV)/has-core  ## Reveal a board, and time the three methods
 		| $(BIN)/minesweep reveal - 8 15 --time
 
 test: $(VENV)/has-test  ## The library's tests, and the examples in its docs
-	$(BIN)/python -m pytest
+	$(BIN)/python -m pytest --numprocesses=auto --maxprocesses=4 -p no:benchmark
 
 test-jupyter: $(VENV)/has-test-jupyter  ## The widget, in a browser too, and the notebooks
 	$(BIN)/python -m pytest tests/widget
