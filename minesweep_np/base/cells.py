@@ -40,6 +40,11 @@ def as_ones(mask: Mask) -> Cells:
     return mask.view(np.int8) if is_plain else mask.astype(np.int8)
 
 
+def gather(items: Array, indices: Array) -> Array:
+    """``items.flat[indices]``, unchecked, which on some processors halves the time."""
+    return items.take(indices, mode="clip")
+
+
 def one_click(row: int, col: int) -> Clicks:
     """A click on a stack of one board."""
     return np.array([0]), np.array([row]), np.array([col])

@@ -6,7 +6,7 @@ graph. A node with an edge merges within two such rounds, so there are O(log n) 
 
 import numpy as np
 
-from ....base.cells import Indices
+from ....base.cells import Indices, gather
 
 
 def components(nodes: int, low: Indices, high: Indices) -> tuple[int, Indices]:
@@ -17,13 +17,13 @@ def components(nodes: int, low: Indices, high: Indices) -> tuple[int, Indices]:
     if not len(low):
         return nodes, np.arange(nodes)
     trees, tree = _hook_into_trees(nodes, low, high)
-    count, component = components(trees, *_edges_between(tree.take(low), tree.take(high)))
-    return count, component.take(tree)
+    count, component = components(trees, *_edges_between(gather(tree, low), gather(tree, high)))
+    return count, gather(component, tree)
 
 
 def _edges_between(one: Indices, other: Indices) -> tuple[Indices, Indices]:
     crossing = (one != other).nonzero()[0]
-    one, other = one.take(crossing), other.take(crossing)
+    one, other = gather(one, crossing), gather(other, crossing)
     return np.minimum(one, other), np.maximum(one, other)
 
 
@@ -32,11 +32,11 @@ def _hook_into_trees(nodes: int, low: Indices, high: Indices) -> tuple[int, Indi
     parent, spare = np.arange(nodes), np.arange(nodes)
     np.minimum.at(parent, high, low)
     roots = (parent == spare).nonzero()[0]
-    while True:  # each jump halves every path to a root; "clip" spares NumPy a buffer
+    while True:  # each jump halves every path to a root; "clip" is as in `gather`
         for _ in range(2):  # a check costs as much as two jumps
             parent.take(parent, out=spare, mode="clip")
             spare.take(spare, out=parent, mode="clip")
         if not np.count_nonzero(parent != spare):
             break
     spare[roots] = np.arange(len(roots))
-    return len(roots), spare.take(parent)
+    return len(roots), gather(spare, parent)

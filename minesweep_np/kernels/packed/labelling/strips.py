@@ -21,7 +21,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....base.cells import Indices, Mask
+from ....base.cells import Indices, Mask, gather
 from ..storage.planes import Plane, keep_bits, set_bits, shift_east
 from .graph import components
 
@@ -57,25 +57,27 @@ class Strips:
 
     def regions_at(self, seeds: Plane) -> Indices:
         """The regions, with repeats, that hold `seeds`, which are some of the cells."""
-        columns = np.bitwise_or.reduce(self._by_row(seeds))
-        regions: Indices = self.region.take(self._chains(columns, *set_bits(columns)))
-        return regions
+        word, bit = set_bits(seeds.ravel())
+        row, word = np.divmod(word, self.words)
+        word += row // self.height * self.words
+        return gather(self.region, self._chains(self.starts, word, bit))
 
     def select(self, wanted: Mask, out: Plane) -> None:
         """Write the cells of the `wanted` regions."""
         if not wanted.any():
             out[...] = 0
             return
-        chosen = wanted.take(self.region)
+        chosen = gather(wanted, self.region)
         starts = keep_bits(self.starts, chosen)
         # Adding one to the bottom of a run of links clears the whole run. A run's bottom
         # follows its chain's start, or is the first bit of a word that the chain flows into.
-        bottoms = ((starts << 1) | chosen.take(self.last_chain[:-1])) & self.links
+        bottoms = ((starts << 1) | gather(chosen, self.last_chain[:-1])) & self.links
         kept = (starts | (self.links & ~(self.links + bottoms))).reshape(-1, *out.shape[1:])
         np.bitwise_and(self.cells, kept.repeat(self.height, axis=0)[: len(out)], out=out)
 
-    def _by_row(self, plane: Plane) -> Plane:
+    def _by_row(self) -> Plane:
         """The strips' first rows, flat, then their second rows, and so on."""
+        plane = self.cells
         rows = np.zeros((self.height, -(-len(plane) // self.height), *plane.shape[1:]), plane.dtype)
         for index, row in enumerate(rows):
             some = plane[index :: self.height]
@@ -84,7 +86,7 @@ class Strips:
 
     def _find_chains(self, diagonal: bool) -> tuple[Plane, Plane, Plane]:
         """Return the strips' top rows, their bottom rows, and the contacts between them."""
-        rows, words = self._by_row(self.cells), self.words
+        rows, words = self._by_row(), self.words
         west = shift_east(rows)  # each cell's western neighbour
         touching = west.copy()
         if diagonal:
@@ -115,10 +117,10 @@ class Strips:
 
     def _chains(self, row: Plane, word: Indices, bit: Plane) -> Indices:
         """The chain of each given cell of `row` or, if that is clear, of the cell to its west."""
-        starts = row.take(word) & bit
+        starts = gather(row, word) & bit
         starts |= bit - 1
-        starts &= self.starts.take(word)
-        chains: Indices = self.last_chain.take(word)
+        starts &= gather(self.starts, word)
+        chains: Indices = gather(self.last_chain, word)
         chains += np.bitwise_count(starts)
         return chains
 

@@ -6,7 +6,7 @@ calls are what costs.
 
 import numpy as np
 
-from ....base.cells import MINE, Array, Cells, Indices, Mask
+from ....base.cells import MINE, Array, Cells, Indices, Mask, gather
 from ..labelling.graph import components
 from .window import Rim
 
@@ -88,7 +88,7 @@ def _stretches(starts: Mask) -> Indices:
 
 def _chains(chain: Array, row: Mask, columns: Indices) -> Indices:
     """The chain of each given cell of `row` or, if that is clear, of the cell to its west."""
-    return chain.take(columns - ~row.take(columns)).astype(np.intp)
+    return gather(chain, columns - ~gather(row, columns)).astype(np.intp)
 
 
 def _lengthen(row: Mask) -> Mask:

@@ -14,7 +14,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ....base.cells import Indices, Mask, Shape
+from ....base.cells import Indices, Mask, Shape, gather
 
 Plane: TypeAlias = NDArray[np.unsignedinteger[Any]]
 
@@ -44,7 +44,7 @@ def set_columns(words: Plane) -> Indices:
     """The positions of the set bits of flat words."""
     octets, bits = _busy_octets(words)
     found = bits.nonzero()[0]
-    columns = (octets << 3).take(found >> 3)
+    columns = gather(octets << 3, found >> 3)
     found &= 7
     columns |= found
     return columns
@@ -125,4 +125,4 @@ def put_boards(plane: Plane, boards: Indices, part: Plane) -> None:
 def _busy_octets(words: Plane) -> tuple[Indices, Mask]:
     """The nonzero bytes, and their bits. NumPy lists so dense a mask without a branch."""
     octets = words.view(np.uint8).astype(bool).nonzero()[0]
-    return octets, unpack(words.view(np.uint8).take(octets))
+    return octets, unpack(gather(words.view(np.uint8), octets))
