@@ -47,11 +47,11 @@ def join(
         return Whole(posterior, (half, half), np.zeros(boards), fewest, most + interior)
 
     # Count only the mines beyond each component's fewest. One with a single count then drops out.
-    counts, left = counts._replace(used=used - low.take(component)), left - fewest
-    varies, is_large = (high > low).take(component), unknown > UNTILTED_CELLS
+    counts, left = counts._replace(used=used - low[component]), left - fewest
+    varies, is_large = (high > low)[component], unknown > UNTILTED_CELLS
     varying = Counts._make(array[varies] for array in counts)
     tilt = find_tilt(varying, board, interior, left, is_large)
-    weights, scale = normalise(counts, tilt.take(board))
+    weights, scale = normalise(counts, tilt[board])
 
     level, entry = _leaves(varying, weights[varies], high - low + 1, board, boards)
     tree = []
@@ -65,8 +65,8 @@ def join(
         outside = pairing.backward(outside)
 
     divisor = np.where(evidence > 0, evidence, 1)
-    joint = weights[varies] * outside.take(entry)
-    posterior[varies] = floored(joint / divisor.take(board.take(varying.component)))
+    joint = weights[varies] * outside[entry]
+    posterior[varies] = floored(joint / divisor[board[varying.component]])
     untilt = np.bincount(board, scale, boards) + interior * np.logaddexp(0, tilt) - left * tilt
     layouts = np.where(evidence > 0, np.log(divisor) + untilt, -np.inf)
     return Whole(posterior, shares, layouts, fewest, most + interior)
@@ -77,15 +77,15 @@ def _leaves(
 ) -> tuple[Ragged, Indices]:
     """The components' weights as sequences, and where each count is among those."""
     leaves = np.flatnonzero(length > 1)
-    bare = np.flatnonzero(np.bincount(board.take(leaves), minlength=boards) == 0)  # get a lone 1
-    owner = np.concatenate((board.take(leaves), bare))
-    lengths = np.concatenate((length.take(leaves), np.ones_like(bare)))
+    bare = np.flatnonzero(np.bincount(board[leaves], minlength=boards) == 0)  # get a lone 1
+    owner = np.concatenate((board[leaves], bare))
+    lengths = np.concatenate((length[leaves], np.ones_like(bare)))
     order, start = owner.argsort(kind="stable"), np.empty_like(lengths)
-    start[order] = starts_of(lengths.take(order))
-    entry = start.take((length > 1).cumsum().take(counts.component) - 1) + counts.used
+    start[order] = starts_of(lengths[order])
+    entry = start[(length > 1).cumsum()[counts.component] - 1] + counts.used
     values = np.zeros(lengths.sum())
     values[entry], values[start[len(leaves) :]] = weights, 1
-    return Ragged(values, lengths.take(order), owner.take(order)), entry
+    return Ragged(values, lengths[order], owner[order]), entry
 
 
 def _meet_interior(

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...base.cells import Array, Indices
+from ...base.cells import Array, Indices, gather
 from ...kernels.packed.storage.planes import Plane, locate, set_columns, unpack
 from .. import bits, local
 from ..knowledge import Knowledge
@@ -43,18 +43,20 @@ def find_frontier(known: Knowledge) -> Frontier:
     clues, stride = local.clues(known.planes, go), boards * known.width
     numbers = set_columns(clues.numbers.ravel())
     word, bit = locate(numbers, clues.numbers)
-    needs = sum((digit.take(word) & bit != 0) << index for index, digit in enumerate(clues.needs))
+    needs = sum(
+        (gather(digit, word) & bit != 0) << index for index, digit in enumerate(clues.needs)
+    )
 
     offsets = _AROUND @ [stride, 1]
     cells = set_columns((clues.unknown & go.square(clues.numbers)).ravel())
     around = _neighbours(cells, clues.numbers, offsets)
-    keys = (cells + offsets.take(_FIRST).take(around)) << 8 | _PATTERN.take(around)
+    keys = (cells + gather(offsets[_FIRST], around)) << 8 | gather(_PATTERN, around)
     order = keys.argsort(kind="stable")
-    starts = _group_starts(keys.take(order))
-    leaders = order.take(starts)
+    starts = _group_starts(keys[order])
+    leaders = order[starts]
     links = unpack(around.take(leaders)).nonzero()[0]
     link_group = links >> 3
-    linked = cells.take(leaders).take(link_group) + offsets.take(links & 7)
+    linked = cells[leaders][link_group] + offsets[links & 7]
 
     def in_stack(positions: Indices) -> Indices:
         line, row = positions // known.width, positions // stride
@@ -62,7 +64,7 @@ def find_frontier(known: Knowledge) -> Frontier:
 
     return Frontier(
         known.shape,
-        in_stack(cells.take(order)),
+        in_stack(cells[order]),
         np.diff(starts, append=len(cells)),
         in_stack(numbers),
         np.asarray(needs, np.intp),
@@ -95,5 +97,5 @@ def _rank(positions: Indices, words: Plane) -> Indices:
     """How many set bits come before each position."""
     word, bit = locate(positions, words)
     through = np.bitwise_count(words).cumsum(dtype=np.intp)
-    rank: Indices = through.take(word) - np.bitwise_count(words.take(word) & ~(bit - 1))
+    rank: Indices = through[word] - np.bitwise_count(words[word] & ~(bit - 1))
     return rank

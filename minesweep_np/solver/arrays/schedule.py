@@ -38,7 +38,7 @@ def make_schedule(frontier: Frontier) -> Schedule:
     count, component = components(nodes, frontier.link_group, frontier.link_number + groups)
     component = component[:groups]
     length = np.bincount(component, minlength=count)
-    first_step, place = length.cumsum() - length, frontier.cells.take(frontier.sizes.cumsum() - 1)
+    first_step, place = length.cumsum() - length, frontier.cells[frontier.sizes.cumsum() - 1]
 
     order = _Order(frontier, _breadth_first(frontier, component, first_step))
     if (is_wide := np.maximum.reduceat(order.open, first_step) > FEW_OPEN).any():
@@ -52,8 +52,8 @@ def make_schedule(frontier: Frontier) -> Schedule:
                 order = _Order(frontier, np.where(is_better.repeat(length), group, order.group))
 
     slots = np.maximum.reduceat(order.open, first_step)
-    slot = _share_slots(order, component.take(order.group.take(order.opens)), slots)
-    board = place.take(order.group.take(first_step)) // (rows * cols)
+    slot = _share_slots(order, component[order.group[order.opens]], slots)
+    board = place[order.group[first_step]] // (rows * cols)
     return Schedule(
         order.group, order.link_step, order.opens, slot, first_step, length, slots, board
     )
@@ -64,7 +64,7 @@ class _Order:
         steps, numbers = len(group), len(frontier.numbers)
         step = np.empty_like(group)
         step[group] = np.arange(steps)
-        self.group, self.link_step = group, step.take(frontier.link_group)
+        self.group, self.link_step = group, step[frontier.link_group]
         self.opens, self.closes = np.full(numbers, steps), np.zeros(numbers, np.intp)
         np.minimum.at(self.opens, frontier.link_number, self.link_step)
         np.maximum.at(self.closes, frontier.link_number, self.link_step)
@@ -91,11 +91,11 @@ def _breadth_first(frontier: Frontier, component: Indices, first_step: Indices) 
         graph = csr_array((np.ones(len(targets)), targets, rows), shape=(root + 1, root + 1))
         nodes = csgraph.breadth_first_order(graph, root, directed=False, return_predecessors=False)
         found = nodes[nodes < groups].astype(np.intp)
-        return found.take(narrow.take(found).argsort(kind="stable"))
+        return found[narrow[found].argsort(kind="stable")]
 
     first_group = np.full(len(first_step), groups)
     np.minimum.at(first_group, component, np.arange(groups))
-    return search(search(first_group).take(np.append(first_step, groups)[1:] - 1))
+    return search(search(first_group)[np.append(first_step, groups)[1:] - 1])
 
 
 def _share_slots(order: _Order, component: Indices, slots: Indices) -> Indices:
@@ -108,9 +108,9 @@ def _share_slots(order: _Order, component: Indices, slots: Indices) -> Indices:
         rank < slots, by_opening, by_closing.take(index - slots, mode="clip")
     )
     own[by_opening] = rank
-    while ((earlier := giver.take(giver)) != giver).any():
+    while ((earlier := giver[giver]) != giver).any():
         giver = earlier
-    return own.take(giver)
+    return own[giver]
 
 
 def _order_of(steps: Indices) -> Indices:

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...base.cells import Array, Floats, Indices
+from ...base.cells import Array, Floats, Indices, gather
 from .budget import Budget, OverBudget
 from .frontier import LARGEST_GROUP, Frontier
 from .schedule import Schedule
@@ -49,7 +49,7 @@ class Sweeps:
 
     def __init__(self, frontier: Frontier, schedule: Schedule, budget: Budget) -> None:
         self.frontier, self.schedule, self.budget = frontier, schedule, budget
-        self.sizes = frontier.sizes.take(schedule.group)
+        self.sizes = frontier.sizes[schedule.group]
         self.reached = np.zeros(len(self.sizes), bool)
         self.history: list[Step] = []
         cells = np.add.reduceat(self.sizes, schedule.first_step)
@@ -66,7 +66,7 @@ class Sweeps:
         stuck[1:] &= self.reached[:-1]
         stuck[self.schedule.first_step] = ~self.reached[self.schedule.first_step]
         links = self.frontier.link_group.searchsorted(self.schedule.group[stuck])
-        return self.frontier.numbers.take(self.frontier.link_number.take(links))
+        return self.frontier.numbers[self.frontier.link_number[links]]
 
     def backward(self, posterior: Floats) -> tuple[Floats, Floats]:
         """From the chance of each of the `counts`, each group's expected mines and safe cells."""
@@ -74,7 +74,7 @@ class Sweeps:
         for step in reversed(self.history):
             cut = len(posterior) - step.ended
             arriving = np.concatenate((onward[: step.going_on], posterior[cut:]))
-            flow, posterior = arriving.take(step.target) * step.share, posterior[:cut]
+            flow, posterior = gather(arriving, step.target) * step.share, posterior[:cut]
             np.add.at(placed.ravel(), step.choice, flow)
             np.add.at(onward := np.zeros(step.states), step.source, flow)
             onward = floored(onward)
@@ -84,7 +84,7 @@ class Sweeps:
             safe += chances * (self.sizes - count)
         step_of = np.empty_like(self.schedule.group)
         step_of[self.schedule.group] = np.arange(len(step_of))
-        return mines.take(step_of), safe.take(step_of)
+        return mines[step_of], safe[step_of]
 
     def _key_bits(self, batch: Indices) -> tuple[int, int, int]:
         """The lowest bit of the mines used, that of the component, and the bits in all."""
@@ -111,12 +111,12 @@ class Sweeps:
         frontier, schedule = self.frontier, self.schedule
         chosen = np.zeros(len(schedule.length), bool)
         chosen[batch] = True
-        is_ours = chosen.repeat(schedule.length).take(schedule.opens)
+        is_ours = chosen.repeat(schedule.length)[schedule.opens]
         unit = is_ours.astype(np.int64).astype(dtype) << (4 * schedule.slot * is_ours).astype(dtype)
-        cells = np.bincount(frontier.link_number, self.sizes.take(schedule.link_step), len(unit))
+        cells = np.bincount(frontier.link_number, self.sizes[schedule.link_step], len(unit))
         moves: Array = np.zeros((3, len(self.sizes)), dtype)
         touched, needs, room = moves
-        np.add.at(touched, schedule.link_step, unit.take(frontier.link_number))
+        np.add.at(touched, schedule.link_step, unit[frontier.link_number])
         np.add.at(needs, schedule.opens, unit * frontier.needs)
         np.add.at(room, schedule.opens, unit * cells.astype(np.int64))
         return touched, needs, (room - touched * self.sizes).cumsum()
@@ -134,23 +134,23 @@ class Sweeps:
         for time, unfinished in enumerate((-lengths).searchsorted(-np.arange(1, lengths[0] + 1))):
             place = (keys >> component_at).astype(np.intp, copy=False)
             self._spend(STEP_COST + cost * len(keys), batch, place)
-            step = first.take(place) + time
-            size = self.sizes.take(step)
-            after = _PLACED[:, None] * per_mine.take(step)
-            after += keys + needs.take(step)
-            faults = room.take(step) - after
+            step = first[place] + time
+            size = self.sizes[step]
+            after = _PLACED[:, None] * per_mine[step]
+            after += keys + needs[step]
+            faults = room[step] - after
             faults |= after
             faults &= signs
             fits = (faults == 0) & (_PLACED[:, None] <= size)
             edges = fits.ravel().nonzero()[0]
             # Each number of mines gives a sorted run, which a stable sort merges cheaply.
-            edges = edges.take(after.take(edges).argsort(kind="stable"))
+            edges = edges[gather(after, edges).argsort(kind="stable")]
             placed = edges // len(keys)
             source = edges - placed * len(keys)
-            ways = counts.take(source) + _LOG_WAYS.take(size.take(source) * _CHOICES + placed)
-            keys, counts, target, share = _merge(after.take(edges), ways)
+            ways = counts[source] + _LOG_WAYS[size[source] * _CHOICES + placed]
+            keys, counts, target, share = _merge(gather(after, edges), ways)
 
-            self.reached[step := step.take(source)] = True
+            self.reached[step := step[source]] = True
             narrow = (
                 array.astype(np.int32) for array in (source, target, step * _CHOICES + placed)
             )
@@ -160,7 +160,7 @@ class Sweeps:
             )
             ended = (keys[going_on:] >> used_at).astype(np.intp)
             which, used = np.divmod(ended, 1 << component_at - used_at)
-            yield Counts(batch.take(which), used, counts[going_on:])
+            yield Counts(batch[which], used, counts[going_on:])
             if not going_on:
                 return
             keys, counts = keys[:going_on], counts[:going_on]
@@ -175,9 +175,9 @@ def _merge(keys: Array, ways: Floats) -> tuple[Array, Floats, Indices, Floats]:
     is_new = np.ones(len(keys), bool)
     np.not_equal(keys[1:], keys[:-1], out=is_new[1:])
     target, starts = is_new.cumsum() - 1, is_new.nonzero()[0]
-    largest = ways.take(starts)
+    largest = ways[starts]
     np.maximum.at(largest, target, ways)
-    share = np.exp((ways - largest.take(target)).clip(min=LOG_FLOOR))
+    share = np.exp((ways - largest[target]).clip(min=LOG_FLOOR))
     np.add.at(total := np.zeros(len(starts)), target, share)
-    share /= total.take(target)
-    return keys.take(starts), largest + np.log(total), target, share
+    share /= total[target]
+    return keys[starts], largest + np.log(total), target, share

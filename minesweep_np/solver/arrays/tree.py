@@ -25,10 +25,10 @@ class Pairing:
 
     def __init__(self, level: Ragged, budget: Budget) -> None:
         sequences, index = np.bincount(level.board), np.arange(len(level.board))
-        rank = index - starts_of(sequences).take(level.board)
+        rank = index - starts_of(sequences)[level.board]
         one = np.flatnonzero(rank & 1 == 0)
-        self.board = level.board.take(one)
-        other = np.where(rank.take(one) + 1 < sequences.take(self.board), one + 1, len(index))
+        self.board = level.board[one]
+        other = np.where(rank[one] + 1 < sequences[self.board], one + 1, len(index))
         self.values, length = np.append(level.values, 1), np.append(level.length, 1)
         start = starts_of(length)
         self.length = length[one] + length[other] - 1
@@ -49,17 +49,15 @@ class Pairing:
         ]
         products[is_long] = 0
         pair = np.arange(len(one)).repeat(products)
-        i, j = np.divmod(
-            np.arange(len(pair)) - starts_of(products).take(pair), length[other].take(pair)
-        )
+        i, j = np.divmod(np.arange(len(pair)) - starts_of(products)[pair], length[other][pair])
         self.short = [
-            at.take(pair) + offset for (at, _), offset in zip(spans, (i, j, i + j), strict=True)
+            at[pair] + offset for (at, _), offset in zip(spans, (i, j, i + j), strict=True)
         ]
 
     def forward(self) -> Ragged:
         values, (one, other, both) = self.values, self.short
         sums = np.zeros(self.length.sum())
-        np.add.at(sums, both, values.take(one) * values.take(other))
+        np.add.at(sums, both, values[one] * values[other])
         for first, second, pair in self.long:
             sums[pair] = np.convolve(values[first], values[second])
         return Ragged(floored(sums), self.length, self.board)
@@ -67,9 +65,9 @@ class Pairing:
     def backward(self, outside: Floats) -> Floats:
         """From the weight of everything outside each pair, that outside each of its two."""
         values, (one, other, both) = self.values, self.short
-        sums, weights = np.zeros(len(values)), outside.take(both)
-        np.add.at(sums, one, weights * values.take(other))
-        np.add.at(sums, other, weights * values.take(one))
+        sums, weights = np.zeros(len(values)), outside[both]
+        np.add.at(sums, one, weights * values[other])
+        np.add.at(sums, other, weights * values[one])
         for first, second, pair in self.long:
             sums[first] = np.correlate(outside[pair], values[second])
             sums[second] = np.correlate(outside[pair], values[first])

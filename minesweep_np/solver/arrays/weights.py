@@ -29,12 +29,12 @@ def floored(values: Floats) -> Floats:
 
 def normalise(counts: Counts, tilt: Floats) -> tuple[Floats, Floats]:
     """Each component's tilted counts as shares of their sum, and the logarithm of that."""
-    logs = counts.log_layouts + counts.used * tilt.take(counts.component)
+    logs = counts.log_layouts + counts.used * tilt[counts.component]
     largest = np.full(len(tilt), -1e300)
     np.maximum.at(largest, counts.component, logs)
-    weights = np.exp((logs - largest.take(counts.component)).clip(min=LOG_FLOOR))
+    weights = np.exp((logs - largest[counts.component]).clip(min=LOG_FLOOR))
     sums = np.bincount(counts.component, weights, len(tilt)).clip(min=1)
-    return weights / sums.take(counts.component), largest + np.log(sums)
+    return weights / sums[counts.component], largest + np.log(sums)
 
 
 def find_tilt(
@@ -42,10 +42,10 @@ def find_tilt(
 ) -> Floats:
     """The logarithm of each board's factor, bisected until the mines expected are those `left`."""
     angle, reach = np.zeros(len(left)), 4.0  # through sinh, which is fine near 0 and reaches far
-    owner = board.take(counts.component)
+    owner = board[counts.component]
     while wanted.any() and reach > 1e-9:
         tilt = np.sinh(angle)
-        mines = normalise(counts, tilt.take(board))[0] * counts.used
+        mines = normalise(counts, tilt[board])[0] * counts.used
         excess = np.bincount(owner, mines, len(left)) + interior * expit(tilt) - left
         wanted = wanted & (
             abs(excess) > 0.5 + np.sqrt(np.minimum(left, interior - left).clip(0)) / 2
