@@ -59,7 +59,7 @@ def count_adjacent(
     kernel, workers = _kernel(method), check_workers(workers)
     checked = check_mines(mines)
     if out is None:
-        out = counts = np.empty(checked.cells.shape, np.int8)
+        counts = np.empty(checked.cells.shape, np.int8)
     else:
         counts = check_out(out, checked.cells.shape, "i")
         checked = checked._replace(cells=safe_to_read(checked.cells, counts))
@@ -67,12 +67,14 @@ def count_adjacent(
     def count_chunk(chunk: Chunk, plan: Plan) -> None:
         direct = _int8_target(counts[chunk])
         found = np.empty(counts[chunk].shape, np.int8) if direct is None else direct
-        kernel.count(as_stack(checked.mask(chunk)), as_stack(found), plan)
+        # `out` may be the boards unseen, as a second map of their file, so they are read first.
+        cells = checked.cells[chunk] if out is None else checked.mask(chunk)
+        kernel.count(as_stack(cells), checked.mark, as_stack(found), plan)
         if direct is None:
             counts[chunk] = found
 
     for_each_chunk(count_chunk, counts.shape, kernel.CHUNK_CELLS, workers)
-    return out
+    return counts if out is None else out
 
 
 def reveal(

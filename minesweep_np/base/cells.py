@@ -34,6 +34,13 @@ def around(row: int, col: int) -> tuple[slice, slice]:
     return slice(max(row - 1, 0), row + 2), slice(max(col - 1, 0), col + 2)
 
 
+def marked(cells: Array, mark: object) -> Mask:
+    """Where `cells` equal `mark`, in C order; a bool array is its own mask."""
+    if cells.dtype.kind == "b":
+        return np.ascontiguousarray(cells)
+    return np.ascontiguousarray(cells == mark)
+
+
 def as_ones(mask: Mask) -> Cells:
     """A mask as 0 and 1. That is a view, unless true is some other byte, as from Pillow."""
     is_plain = not mask.size or mask.view(np.uint8).max() <= 1

@@ -1,7 +1,7 @@
 """The three methods: checked arrays in, arrays out.
 
 Each has the same functions. Their arrays are C-ordered, non-empty stacks of shape
-(boards, rows, cols): int8 for boards and counts, bool for mines and walls.
+(boards, rows, cols): int8 for boards and counts, bool for walls.
 
 A reveal returns its result: a new array, or `out` if that is given. `out` may be the boards
 themselves, so each of its cells is written once, with its final value. `fresh` promises that the
@@ -10,7 +10,7 @@ boards hold only 0 and -1, and that `out` shares no memory with them.
 
 from typing import Protocol
 
-from ..base.cells import Cells, Clicks, Mask
+from ..base.cells import Array, Cells, Clicks, Mask
 from ..base.chunks import Plan
 
 
@@ -18,8 +18,8 @@ class Kernel(Protocol):
     CHUNK_CELLS: int
     """How much of a stack to hand over at a time."""
 
-    def count(self, mines: Mask, out: Cells, plan: Plan) -> None:
-        """Write every cell's number of adjacent mines into `out`."""
+    def count(self, cells: Array, mark: int, out: Cells, plan: Plan) -> None:
+        """Write into `out` how many of each cell's neighbours equal `mark`, in any dtype."""
 
     def reveal(
         self, board: Cells, row: int, col: int, out: Cells | None, plan: Plan, fresh: bool

@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ..base.cells import BLANK, MINE, Cells, Clicks, Mask
+from ..base.cells import BLANK, MINE, Array, Cells, Clicks, Mask, marked
 from ..base.chunks import Plan
 from .patches import into
 
@@ -78,8 +78,8 @@ def capture_one(walls: list[list[bool]], offsets: Offsets) -> list[list[bool]]:
     return captured
 
 
-def count(mines: Mask, out: Cells, plan: Plan) -> None:
-    out[...] = [count_one(board) for board in mines.tolist()]
+def count(cells: Array, mark: int, out: Cells, plan: Plan) -> None:
+    out[...] = [count_one(board) for board in marked(cells, mark).tolist()]
 
 
 def reveal(board: Cells, row: int, col: int, out: Cells | None, plan: Plan, fresh: bool) -> Cells:

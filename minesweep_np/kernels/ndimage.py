@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import ndimage
 
-from ..base.cells import BLANK, MINE, Cells, Clicks, Labels, Mask, as_ones, one_click
+from ..base.cells import BLANK, MINE, Array, Cells, Clicks, Labels, Mask, as_ones, marked, one_click
 from ..base.chunks import Plan
 from .patches import into, reveal_number
 
@@ -102,8 +102,8 @@ def capture(walls: Mask, connectivity: int, plan: Plan) -> Mask:
     return surround(walls, connectivity)
 
 
-def count(mines: Mask, out: Cells, plan: Plan) -> None:
-    out[...] = convolve(mines)
+def count(cells: Array, mark: int, out: Cells, plan: Plan) -> None:
+    out[...] = convolve(marked(cells, mark))
 
 
 def reveal(board: Cells, row: int, col: int, out: Cells | None, plan: Plan, fresh: bool) -> Cells:

@@ -47,7 +47,7 @@ class Knowledge(NamedTuple):
 
     @classmethod
     def before_play(cls, mines: Mask) -> Self:
-        packed.count(mines, counts := np.empty(mines.shape, np.int8), ALONE)
+        packed.count(mines, True, counts := np.empty(mines.shape, np.int8), ALONE)
         return cls._of_codes(counts.view(np.uint8) * (1 << NUMBER) | _UNKNOWN | _ZERO)
 
     @classmethod
@@ -87,7 +87,7 @@ class Knowledge(NamedTuple):
 
     def count_around(self, plane: Plane) -> Cells:
         """For each board's flat cells, the neighbours that are set in a plane."""
-        packed.count(self.to_mask(plane), counts := np.empty(self.shape, np.int8), ALONE)
+        packed.count(self.to_mask(plane), True, counts := np.empty(self.shape, np.int8), ALONE)
         return counts.reshape(len(counts), -1)
 
     def to_plane(self, cells: Indices) -> Plane:

@@ -1,4 +1,4 @@
-"""`out` is never scratch: each of its cells is written once, with its final value."""
+"""`out` is never scratch: a reveal writes each of its cells once, with its final value."""
 
 import itertools
 
@@ -64,3 +64,11 @@ def test_counts_go_into_any_signed_out(method, dtype, rng):
     for out in np.empty((3, 5, 6), dtype), np.empty((6, 5, 3), dtype).T:
         assert ms.count_adjacent(boards, method=method, out=out) is out
         assert (out == ms.count_adjacent(boards)).all()
+
+
+@pytest.mark.parametrize("dtype", [np.int8, ">i8", float])
+@pytest.mark.parametrize("mark", [1, -1])
+def test_counts_read_any_layout_a_tile_at_a_time(board, dtype, mark):
+    mines = board == ms.MINE
+    cells = np.asfortranarray(mines * mark, dtype)
+    assert_same(ms.count_adjacent(cells, method="packed"), ms.count_adjacent(mines))

@@ -11,7 +11,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..cells import BLANK, EXPLODED, HIDDEN, MAX_COUNT, MINE, Array, Board, Cells, Mask
+from ..cells import BLANK, EXPLODED, HIDDEN, MAX_COUNT, MINE, Array, Board, Cells, Mask, marked
 from ..threads import run
 from .arrays import first_where, refuse_cells, to_numbers
 
@@ -115,13 +115,6 @@ def to_cells(checked: Array) -> Cells:
 
 def result_type(checked: Array) -> np.dtype[np.signedinteger]:
     return checked.dtype if checked.dtype.kind == "i" else np.dtype(np.int8)
-
-
-def marked(cells: Array, mark: object) -> Mask:
-    """Where `cells` equal `mark`, in C order; a bool array is its own mask."""
-    if cells.dtype.kind == "b":
-        return np.ascontiguousarray(cells)
-    return np.ascontiguousarray(cells == mark)
 
 
 def _require_a_mine(array: Array, name: str) -> None:

@@ -2,16 +2,19 @@
 
 import numpy as np
 
-from ...base.cells import Cells, Mask, as_ones
+from ...base.cells import Array, Cells, as_ones, marked
 from ...base.chunks import Chunk, Plan
 from .storage.tiles import above_and_below, for_each_tile, left_and_right, with_halo
 
 
-def count(mines: Mask, out: Cells, plan: Plan) -> None:
+def count(cells: Array, mark: int, out: Cells, plan: Plan) -> None:
     def count_tile(tile: Chunk) -> None:
-        cells, inner = with_halo(mines, tile)
-        cells = as_ones(cells)
-        vertical = above_and_below(cells)[inner]
-        np.add(left_and_right(vertical + cells[inner]), vertical, out=out[tile])
+        part, inner = with_halo(cells, tile)
+        mines = marked(part, mark)
+        ones = as_ones(mines) if part.dtype.kind == "b" else mines.view(np.int8)
+        vertical = above_and_below(ones)[inner]
+        counts = left_and_right(vertical + ones[inner], out[tile])
+        counts += vertical
 
-    for_each_tile(count_tile, mines.shape, plan)
+    # With whole tiles, a mid-sized board spends most of its time on new pages for scratch.
+    for_each_tile(count_tile, cells.shape, plan._replace(tile_cells=plan.tile_cells // 2))

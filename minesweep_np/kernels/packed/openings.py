@@ -56,7 +56,7 @@ def _minus_shown(cells: Cells, inner: Chunk, fresh: bool) -> Cells:
     marks = cells if fresh else np.negative((cells == MINE).view(np.int8))
     columns = above_and_below(marks)[inner]
     columns += marks[inner]
-    sums = left_and_right(columns)
+    sums = left_and_right(columns, np.empty(columns.shape, np.int8))
     sums += columns
     # Read as unsigned, minus a count is 248 or more, so the maximum changes only the zeros.
     columns.fill(-BLANK)  # an array is many times quicker than a scalar here

@@ -34,19 +34,17 @@ def above_and_below(cells: Cells) -> Cells:
     """The sum of each cell's two neighbours in its column."""
     if cells.shape[1] == 1:
         return np.zeros_like(cells)
-    sums = _either_side(cells, cells.shape[2])
+    sums = _either_side(cells, cells.shape[2], np.empty(cells.shape, np.int8))
     source, target = whole_rows(cells), whole_rows(sums)
     target[:, 0], target[:, -1] = source[:, 1], source[:, -2]
     return sums
 
 
-def left_and_right(cells: Cells) -> Cells:
+def left_and_right(cells: Cells, out: Cells) -> Cells:
     """The sum of each cell's two neighbours in its row."""
-    if cells.shape[2] == 1:
-        return np.zeros_like(cells)
-    sums = _either_side(cells, 1)
-    sums[..., 0], sums[..., -1] = cells[..., 1], cells[..., -2]
-    return sums
+    _either_side(cells, 1, out)
+    out[..., 0], out[..., -1] = (cells[..., 1], cells[..., -2]) if cells.shape[2] > 1 else (0, 0)
+    return out
 
 
 def whole_rows(cells: Array) -> Array:
@@ -54,7 +52,7 @@ def whole_rows(cells: Array) -> Array:
     return cells.view(f"V{cells.shape[-1]}")
 
 
-def _either_side(cells: Cells, step: int) -> Cells:
-    sums, flat = np.empty(cells.shape, np.int8), cells.ravel()
-    np.add(flat[: -2 * step], flat[2 * step :], out=sums.ravel()[step:-step])
-    return sums
+def _either_side(cells: Cells, step: int, out: Cells) -> Cells:
+    flat = cells.ravel()
+    np.add(flat[: -2 * step], flat[2 * step :], out=out.ravel()[step:-step])
+    return out
