@@ -209,9 +209,9 @@ def test_in_a_fresh_process(benchmark, side, who, tmp_path):
     board, row, col = workloads.square_board(side, 0.05)
     np.save(path := tmp_path / "board.npy", board)
     command = [sys.executable, "-m", "benchmarks.fresh", who, str(path), str(row), str(col)]
+    benchmark.group, benchmark.name = f"reveal {side}², 5% mines, in a fresh process", who
     seconds, total = benchmark.pedantic(subprocess.check_output, (command,), rounds=1).split()
     assert int(total) == ms.reveal(board, row, col).sum()
-    benchmark.group, benchmark.name = f"reveal {side}², 5% mines, in a fresh process", who
     benchmark.extra_info.update(
         contender=who, baseline=who != OURS, units=1, seconds=float(seconds)
     )
