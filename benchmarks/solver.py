@@ -1,5 +1,6 @@
 """The solver by itself: whole games a second, and the time of one large position."""
 
+import itertools
 import timeit
 from functools import partial
 
@@ -16,12 +17,12 @@ def main():
         play = partial(ms.autoplay, mines, 0, 0, strategy=strategy)
         seconds = min(timeit.repeat(play, number=1, repeat=3))
         print(f"{strategy}: {size / seconds:,.0f} Expert games a second")
-    for side in 100, 1000:
-        view, total = workloads.played_view(side)
+    for side, rounds in itertools.product((100, 1000), (0, 2)):
+        view, total = workloads.played_view(side, rounds)
         weigh = partial(ms.mine_probabilities, view, total)
         assert abs(weigh().sum() - total) < 1e-6
         seconds = min(timeit.repeat(weigh, number=1, repeat=10))
-        print(f"a position of {side}² with {total:,} mines: {1e3 * seconds:.1f} ms")
+        print(f"{side}² with {total:,} mines, after {rounds} rounds: {1e3 * seconds:.1f} ms")
 
 
 if __name__ == "__main__":

@@ -66,11 +66,11 @@ def stuck_views(size):
     return games.view[games.status == ms.Status.PLAYING]
 
 
-def played_view(side):
-    """A board with 20% mines, opened from many clicks until no cell is safe; and its total."""
+def played_view(side, rounds):
+    """A board with 20% mines, after all its openings and `rounds` of safe cells; and its total."""
     mines = random_mask((side, side), 0.2)
     game, total = ms.Game.from_mines(mines), int(mines.sum())
     game.reveal_cells((ms.count_adjacent(mines) == 0) & ~mines)
-    while game.reveal_cells(ms.deduce(game.view).safe):
-        pass
+    for _ in range(rounds):
+        game.reveal_cells(ms.deduce(game.view).safe)
     return game.view, total
