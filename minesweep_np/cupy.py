@@ -11,7 +11,7 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
-from .base.cells import MINE, as_stack
+from .base.cells import MINE, as_stack, mines_of
 from .base.chunks import chunks
 from .base.extras import require
 from .base.inputs import elsewhere
@@ -35,9 +35,7 @@ def count_adjacent(mines: DeviceArray) -> DeviceArray:
     """Count, for every cell, the mines among its eight neighbours."""
     cells = _to_device(mines, "mines")
     mark = elsewhere.judge([elsewhere.examine(cells, (0,) * cells.ndim)], "mines", masks=True)
-    return _in_chunks(
-        lambda some, _: ndimage.convolve(elsewhere.mines_of(some, mark), GPU), cells, np.int8
-    )
+    return _in_chunks(lambda some, _: ndimage.convolve(mines_of(some, mark), GPU), cells, np.int8)
 
 
 def reveal(board: DeviceArray, row: DeviceArray, col: DeviceArray) -> DeviceArray:
@@ -47,10 +45,7 @@ def reveal(board: DeviceArray, row: DeviceArray, col: DeviceArray) -> DeviceArra
     # CuPy would wrap an index that is off the board, so the clicks are checked before any use.
     clicks = check_any_clicks(cells.shape, _to_host(row), _to_host(col))
     rows, cols = (cupy.asarray(flat(part)) for part in clicks)
-    if (
-        cells.size
-        and (hit := elsewhere.mines_of(as_stack(cells)[cupy.arange(len(rows)), rows, cols])).any()
-    ):
+    if cells.size and (hit := mines_of(as_stack(cells)[cupy.arange(len(rows)), rows, cols])).any():
         which = tuple(map(int, np.unravel_index(int(hit.argmax()), cells.shape[:-2])))
         raise on_a_mine((*which, clicks[0][which], clicks[1][which]))
 

@@ -34,11 +34,14 @@ def around(row: int, col: int) -> tuple[slice, slice]:
     return slice(max(row - 1, 0), row + 2), slice(max(col - 1, 0), col + 2)
 
 
+def mines_of(cells: Any, mark: object = MINE) -> Any:
+    """Where `cells` equal `mark`, on a GPU too; a bool array is its own mask."""
+    return cells if cells.dtype.kind == "b" else cells == mark
+
+
 def marked(cells: Array, mark: object) -> Mask:
-    """Where `cells` equal `mark`, in C order; a bool array is its own mask."""
-    if cells.dtype.kind == "b":
-        return np.ascontiguousarray(cells)
-    return np.ascontiguousarray(cells == mark)
+    """`mines_of`, in C order."""
+    return np.ascontiguousarray(mines_of(cells, mark))
 
 
 def as_ones(mask: Mask) -> Cells:
@@ -50,6 +53,12 @@ def as_ones(mask: Mask) -> Cells:
 def gather(items: Array, indices: Array) -> Array:
     """``items.flat[indices]``, unchecked, which on some processors halves the time."""
     return items.take(indices, mode="clip")
+
+
+def starts_of(lengths: Indices) -> Indices:
+    """Where each run starts, if runs of these lengths are laid end to end."""
+    starts: Indices = lengths.cumsum() - lengths
+    return starts
 
 
 def one_click(row: int, col: int) -> Clicks:

@@ -23,9 +23,7 @@ class Blocks:
     array: Any
 
     def __init__(self, given: Any, name: str, *, bools: bool = False) -> None:
-        self.given: Any = (
-            given if isinstance(given, da.Array) else da.from_array(to_array(given, name))
-        )
+        self.given = given if isinstance(given, da.Array) else da.from_array(to_array(given, name))
         elsewhere.check_type(self.given, name, bools=bools)
         if np.isnan(self.given.shape).any():
             raise BoardError(f"{name} has chunks of unknown size; call its compute_chunk_sizes()")

@@ -18,7 +18,7 @@ from dask.delayed import delayed
 from numpy.typing import ArrayLike
 
 from .. import operations
-from ..base.cells import BLANK, Array, Mask, Shape, as_stack
+from ..base.cells import BLANK, Array, Mask, Shape, as_stack, mines_of
 from ..base.inputs import elsewhere
 from ..base.inputs.boards import result_type, to_cells
 from ..base.inputs.clicks import check_any_clicks, flat, on_a_mine
@@ -144,7 +144,7 @@ class _Digest(NamedTuple):
 
 
 def _digest(block: Array, clicks: _Clicks, is_cut: bool) -> _Digest:
-    mines, hit = as_stack(elsewhere.mines_of(block)), None
+    mines, hit = as_stack(mines_of(block)), None
     if (is_hit := mines[inside := clicks.within(block.shape)]).any():
         board, row, col = (part[is_hit.argmax()] for part in inside)
         position = *np.unravel_index(board, block.shape[:-2]), row, col
@@ -161,7 +161,7 @@ def _zero_regions(digest: Any, halo: Sides, clicks: _Clicks) -> Regions:
 
 def _reveal_block(clicks: _Clicks, halo: Sides | None, picked: Sides | None, block: Array) -> Array:
     cells = as_stack(to_cells(block))
-    mines = elsewhere.mines_of(cells)
+    mines = mines_of(cells)
     shown = _count(framed(mines, halo))[INSIDE]
     zeros, seeds = (shown == 0) & ~mines, framed(np.zeros_like(mines), picked)
     seeds[INSIDE][clicks.within(cells.shape)] = True

@@ -10,6 +10,7 @@ from typing import TypeAlias
 import numpy as np
 
 from ..base.cells import Array, Indices
+from ..kernels.packed.storage.planes import count_cells
 from . import bits, local
 from .knowledge import MINES, Knowledge
 
@@ -31,13 +32,11 @@ def best_cell(known: Knowledge, total: int) -> int | None:
     cells, numbers = (np.argwhere(known.to_mask(plane)[0]) for plane in clues[:2])
     if len(cells) > MOST_CELLS:
         return None
-    needs = sum(
-        known.to_mask(plane)[0][*numbers.T] << digit for digit, plane in enumerate(clues.needs)
-    )
+    needs = known.to_numbers(clues.needs)[0][*numbers.T]
     members = _adjacent(numbers, cells)
     order = np.argsort(~members.any(axis=0), kind="stable")  # the numbers prune, so theirs go first
     cells, members = cells[order], members[:, order]
-    left = total - int(np.bitwise_count(known.planes[MINES]).sum())
+    left = total - int(count_cells(known.planes[MINES])[0])
     try:
         layouts = _list_layouts(
             np.vstack((members, np.ones(len(cells), bool))), np.append(needs, left)

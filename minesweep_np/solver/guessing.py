@@ -94,7 +94,7 @@ def _forced(known: Knowledge, odds: Odds, totals: Indices, rank: Array) -> Indic
 def _with_local_evidence(known: Knowledge, odds: Odds, totals: Indices) -> Odds:
     """Past the limit, take a cell to be as risky as the neediest number beside it says."""
     unknown, shape = known.to_mask(known.unknown), known.shape
-    number = sum(known.to_mask(plane) << digit for digit, plane in enumerate(known.planes[NUMBER:]))
+    number = known.to_numbers(known.planes[NUMBER:])
     mines, room = (
         known.count_around(plane).reshape(shape) for plane in (known.planes[MINES], known.unknown)
     )

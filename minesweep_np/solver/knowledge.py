@@ -6,6 +6,7 @@ possible mine. In a view only the revealed cells speak. In play all of them do, 
 possible mine is the click, and no flood is needed.
 """
 
+from collections.abc import Iterable
 from functools import cache
 from typing import NamedTuple, Self
 
@@ -13,6 +14,7 @@ import numpy as np
 
 from ..base.cells import FLAG, Array, Cells, Indices, Mask, Shape
 from ..base.chunks import ALONE
+from ..base.inputs.clicks import one_a_board
 from ..kernels import packed
 from ..kernels.packed.storage import packing
 from ..kernels.packed.storage.planes import Plane, word_bits
@@ -85,6 +87,10 @@ class Knowledge(NamedTuple):
     def to_mask(self, plane: Plane) -> Mask:
         return packing.to_mask(plane, self.cols, ALONE)
 
+    def to_numbers(self, digits: Iterable[Plane]) -> Array:
+        """Each cell's number, from a plane for each binary digit."""
+        return np.asarray(sum(self.to_mask(plane) << index for index, plane in enumerate(digits)))
+
     def count_around(self, plane: Plane) -> Cells:
         """For each board's flat cells, the neighbours that are set in a plane."""
         packed.count(self.to_mask(plane), True, counts := np.empty(self.shape, np.int8), ALONE)
@@ -92,5 +98,4 @@ class Knowledge(NamedTuple):
 
     def to_plane(self, cells: Indices) -> Plane:
         """The plane of one flat cell a board."""
-        clicks = np.arange(len(cells)), *np.divmod(cells, self.cols)
-        return packing.from_clicks(clicks, self.shape, ALONE)
+        return packing.from_clicks(one_a_board(*np.divmod(cells, self.cols)), self.shape, ALONE)

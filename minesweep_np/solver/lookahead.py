@@ -6,7 +6,7 @@ one stack. A position's share of the layouts is the chance that the cell is safe
 
 import numpy as np
 
-from ..base.cells import Floats, Indices, Mask
+from ..base.cells import Floats, Indices, Mask, starts_of
 from ..base.chunks import chunks
 from ..kernels.packed.storage.planes import changed_boards
 from . import patterns
@@ -28,7 +28,7 @@ def score(
     ways = known.count_around(known.unknown)[boards, cells].astype(np.intp) + 1
     least = known.count_around(known.planes[MINES])[boards, cells]
     click = np.arange(len(cells)).repeat(ways)
-    number = np.arange(len(click)) - (ways.cumsum() - ways - least).repeat(ways)
+    number = np.arange(len(click)) - (starts_of(ways) - least).repeat(ways)
 
     chance, worth = np.empty((2, len(click)))
     for (part,) in chunks(click.shape, CHUNK_CELLS // (known.shape[1] * known.cols)):

@@ -54,12 +54,11 @@ class Odds(NamedTuple):
         """Add the certain mines to `known`, which then no longer depends on how they were found."""
         known.planes[MINES] |= packing.from_mask(self.certain(known, 1), ALONE)
 
-    def spread(self, known: Knowledge, out: Floats | None = None) -> Floats:
-        """Every cell's chance, shaped like the stack."""
-        chances = np.multiply(known.to_mask(known.unknown), self.interior[:, None, None], out=out)
-        chances += known.to_mask(known.planes[MINES])
-        chances.ravel()[self.cells] = self.chances
-        return chances
+    def spread(self, known: Knowledge, out: Floats) -> None:
+        """Write every cell's chance, shaped like the stack."""
+        np.multiply(known.to_mask(known.unknown), self.interior[:, None, None], out=out)
+        out += known.to_mask(known.planes[MINES])
+        out.ravel()[self.cells] = self.chances
 
 
 def chance(mines: Floats, safe: Floats) -> Floats:

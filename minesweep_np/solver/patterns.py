@@ -31,10 +31,8 @@ def coin_flips(known: Knowledge) -> Plane:
     """
     go = bits.for_planes(known.planes)
     unknown, numbers, (ones, twos, fours), _ = local.clues(known.planes, go)
-    needs_one, not_mines = (
-        numbers & ones & ~(twos | fours),
-        invert(known.planes[MINES].copy(), known.cols),
-    )
+    needs_one = numbers & ones & ~(twos | fours)
+    not_mines = invert(known.planes[MINES].copy(), known.cols)
     found: Plane = unknown & 0
     for turn in go.turns()[::2]:
         beside = turn.column(needs_one)

@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from ..base.cells import Count, Indices, Mask, as_stack
 from ..base.chunks import ALONE, Chunk, Plan, for_each_chunk
 from ..base.inputs.boards import check_mines
-from ..base.inputs.clicks import check_any_clicks, flat
+from ..base.inputs.clicks import check_any_clicks, flat, one_a_board
 from ..base.inputs.options import check_workers
 from ..errors import LimitError
 from ..kernels.packed.storage import packing
@@ -96,7 +96,7 @@ def is_solvable(
 
 def play_without_guessing(mines: Mask, rows: Indices, cols: Indices) -> Played:
     """A glance at the mines rules out about half of Expert's boards; the rest are played."""
-    click = packing.from_clicks((np.arange(len(mines)), rows, cols), mines.shape, ALONE)
+    click = packing.from_clicks(one_a_board(rows, cols), mines.shape, ALONE)
     swaps = patterns.swappable(packing.from_mask(mines, ALONE), click, mines.shape[2])
     played, hopeful = _unplayed((len(mines),)), np.flatnonzero(count_cells(swaps) == 0)
     if len(hopeful):

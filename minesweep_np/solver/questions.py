@@ -116,21 +116,14 @@ def deduce(
     found = Deduction(np.empty(views.shape, bool), np.empty(views.shape, bool))
 
     def answer(case: Case) -> None:
-        known, hidden = (
-            case.known,
-            (case.views == HIDDEN) | (case.views == FLAG) & (not trust_flags),
-        )
+        known = case.known
+        hidden = (case.views == HIDDEN) | (case.views == FLAG) & (not trust_flags)
         mines = hidden & (known.to_mask(known.planes[MINES]) | case.odds.certain(known, 1))
         as_stack(found.safe[case.chunk])[...] = hidden & case.safe()
         as_stack(found.mines[case.chunk])[...] = mines
 
-    _ask(
-        answer,
-        views,
-        None if total is None else check_totals(total, views.shape),
-        trust_flags,
-        workers,
-    )
+    totals = None if total is None else check_totals(total, views.shape)
+    _ask(answer, views, totals, trust_flags, workers)
     return found
 
 
@@ -204,10 +197,8 @@ def _ask(
     workers: int,
 ) -> None:
     def ask_chunk(chunk: Chunk, plan: Plan) -> None:
-        cells, some = (
-            as_stack(to_cells(views[chunk])),
-            None if totals is None else flat(totals[chunk]),
-        )
+        cells = as_stack(to_cells(views[chunk]))
+        some = None if totals is None else flat(totals[chunk])
         known = Knowledge.of_views(cells, bool(trust_flags))
         case = Case(chunk, cells, some, known, weigh_views(known, some, strict=True))
         if not np.isfinite(case.odds.layouts).all():

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 
 from ...errors import BoardError, ClickError, ContradictionError, MineError
-from ..cells import MAX_CELLS, MINE, Array, Clicks, Indices, Mask, Shape
+from ..cells import MAX_CELLS, MINE, Array, Clicks, Indices, Mask, Shape, mines_of
 from ..chunks import chunks
 from .arrays import (
     CHUNK_CELLS,
@@ -132,9 +132,9 @@ def check_safe_clicks(boards: Array, row: object, col: object) -> tuple[Any, Any
 
 def check_safe_mask(boards: Array, given: object, name: str) -> Mask:
     """A mask of clicks that miss the mines of checked boards."""
-    clicks, mine = check_mask(given, boards.shape, name), True if boards.dtype.kind == "b" else MINE
+    clicks = check_mask(given, boards.shape, name)
     for chunk in chunks(boards.shape, CHUNK_CELLS):
-        if (hit := clicks[chunk] & (boards[chunk] == mine)).any():
+        if (hit := clicks[chunk] & mines_of(boards[chunk])).any():
             raise on_a_mine(first_in_chunk(hit, chunk))
     return clicks
 

@@ -65,7 +65,3 @@ def judge(parts: Sequence[Findings], name: str, *, masks: bool) -> int:
         position, value = min(numbers)
         raise bad_value(value, position, name, UNMARKED)
     return MINE
-
-
-def mines_of(cells: Any, mark: int = MINE) -> Any:
-    return cells if cells.dtype.kind == "b" else cells == mark

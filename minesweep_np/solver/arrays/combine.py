@@ -9,9 +9,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...base.cells import Floats, Indices
+from ...base.cells import Floats, Indices, starts_of
 from .budget import Budget, OverBudget
-from .tree import Pairing, Ragged, starts_of
+from .tree import Pairing, Ragged
 from .weights import Counts, binomials, find_tilt, floored, normalise
 
 UNTILTED_CELLS = 490  # no layout of this many has a share below the floor

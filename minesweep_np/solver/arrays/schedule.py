@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...base.cells import Indices
+from ...base.cells import Indices, starts_of
 from ...kernels.packed.labelling.graph import components
 from .frontier import Frontier
 
@@ -38,7 +38,7 @@ def make_schedule(frontier: Frontier) -> Schedule:
     count, component = components(nodes, frontier.link_group, frontier.link_number + groups)
     component = component[:groups]
     length = np.bincount(component, minlength=count)
-    first_step, place = length.cumsum() - length, frontier.cells[frontier.sizes.cumsum() - 1]
+    first_step, place = starts_of(length), frontier.cells[frontier.sizes.cumsum() - 1]
 
     order = _Order(frontier, _breadth_first(frontier, component, first_step))
     if (is_wide := np.maximum.reduceat(order.open, first_step) > FEW_OPEN).any():
@@ -102,7 +102,7 @@ def _share_slots(order: _Order, component: Indices, slots: Indices) -> Indices:
     """With n slots, the i-th number to open takes over from the (i - n)-th to close."""
     by_opening, by_closing = _order_of(order.opens), _order_of(order.closes)
     index, numbers = np.arange(len(component)), np.bincount(component, minlength=len(slots))
-    rank, slots = index - (numbers.cumsum() - numbers).repeat(numbers), slots.repeat(numbers)
+    rank, slots = index - starts_of(numbers).repeat(numbers), slots.repeat(numbers)
     giver, own = np.empty_like(index), np.empty_like(index)
     giver[by_opening] = np.where(
         rank < slots, by_opening, by_closing.take(index - slots, mode="clip")

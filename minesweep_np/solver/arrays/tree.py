@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...base.cells import Floats, Indices
+from ...base.cells import Floats, Indices, starts_of
 from .budget import Budget, OverBudget
 from .weights import floored
 
@@ -72,8 +72,3 @@ class Pairing:
             sums[first] = np.correlate(outside[pair], values[second])
             sums[second] = np.correlate(outside[pair], values[first])
         return floored(sums[:-1])
-
-
-def starts_of(lengths: Indices) -> Indices:
-    starts: Indices = lengths.cumsum() - lengths
-    return starts
