@@ -84,15 +84,16 @@ def odds_panel(view: Array, chances: Floats) -> Panel:
     """A view with its hidden cells shaded. A flag stays on its shade."""
     cells, index = board_panel(view).cells.view(np.uint8), odds_index(chances)
     flags = [look._replace(symbol="F", mark="flag") for look in ODDS_LOOKS]
-    hidden, flagged = cells == HIDDEN - EXPLODED, cells == FLAG - EXPLODED
+    flagged = cells == FLAG - EXPLODED
+    is_covered = flagged | (cells == HIDDEN - EXPLODED)
     shaded = index + np.uint8(len(CELL_LOOKS)) + np.uint8(len(ODDS_LOOKS)) * flagged
-    covered = np.flatnonzero(hidden | flagged)
+    covered = np.flatnonzero(is_covered)
     safest = covered[chances.take(covered).argsort(kind="stable")[:LISTED_CELLS]].tolist()
     listed = (
         f"{divmod(cell, view.shape[1])} {ODDS_LOOKS[index.item(cell)].mark}" for cell in safest
     )
     return Panel(
-        np.where(hidden | flagged, shaded, cells),
+        np.where(is_covered, shaded, cells),
         CELL_LOOKS + ODDS_LOOKS + flags,
         footnote=f"least likely to be mines: {', '.join(listed)}" if safest else "",
     )

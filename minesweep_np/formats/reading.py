@@ -13,7 +13,7 @@ from . import mbf, npy, rawvf, replays
 from .faults import Fault, in_file
 from .parsing import brackets, splitting
 from .parsing.alphabets import BOARD, GRID
-from .parsing.decoding import NOT_TEXT, check_text_size, decode, normalise
+from .parsing.decoding import NOT_TEXT, check_text, decode
 from .parsing.sheets import to_board
 from .parsing.titles import JUDGED_CHARACTERS, Page
 from .sources import Source, bytes_left, name_of, opened, read_whole
@@ -71,11 +71,8 @@ def parse(text: str) -> Cells:
     array([[-2,  1, -1],
            [-2,  1,  0]], dtype=int8)
     """
-    if not isinstance(text, str):
-        raise TypeError(f"text must be a str, not {type(text).__name__}")
     with in_file("<text>"):
-        check_text_size(len(text))
-        return _only(_read_text(normalise(text), None))
+        return _only(_read_text(check_text(text), None))
 
 
 def load_grids(source: Source) -> list[Mask]:

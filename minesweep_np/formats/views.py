@@ -17,7 +17,7 @@ from ..base.inputs.options import check_integer
 from .faults import Fault, check_claimed_size, in_file, quote
 from .parsing import grids, splitting
 from .parsing.alphabets import MINE_FILE, POSITION, SAFE
-from .parsing.decoding import check_text_size, decode, normalise
+from .parsing.decoding import check_text, check_text_size, decode
 from .parsing.sheets import Sheet, to_values
 from .parsing.titles import Page
 from .sources import Source, name_of, opened, read_whole
@@ -53,11 +53,8 @@ def parse_position(text: str, *, total: SupportsIndex | None = None) -> Position
     >>> parse_position("0 1 ? F", total=1)
     Position(view=array([[-2,  1,  0, -3]], dtype=int8), total=1)
     """
-    if not isinstance(text, str):
-        raise TypeError(f"text must be a str, not {type(text).__name__}")
     with in_file("<text>"):
-        check_text_size(len(text))
-        return _read(normalise(text), total)
+        return _read(check_text(text), total)
 
 
 def save_position(path: str | os.PathLike[str], view: ArrayLike, total: SupportsIndex) -> None:

@@ -5,7 +5,7 @@ from __future__ import annotations
 import copy
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any, NamedTuple, Self, SupportsIndex
+from typing import Any, NamedTuple, Self, SupportsIndex, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -31,6 +31,8 @@ from .rules import (
 )
 
 INSIDE = np.s_[1:-1, 1:-1]
+
+Place = TypeVar("Place", int, Indices)
 
 
 class Tally(NamedTuple):
@@ -149,7 +151,7 @@ class Game:
     def reveal_cells(self, mask: ArrayLike) -> int:
         """Click every cell of a bool mask at once. The first-click rule protects the first."""
         rows, cols = check_mask(mask, self._level[:2], "mask").nonzero()
-        return self._click((rows + 1) * (self._level.cols + 2) + cols + 1)
+        return self._click(self._framed(rows, cols))
 
     def chord(self, row: SupportsIndex, col: SupportsIndex) -> int:
         """On a number with that many flags around it, click its other neighbours."""
@@ -201,9 +203,9 @@ class Game:
         past, moves = copy.copy(self), []
         while past._moves:
             cells = np.atleast_1d(past._moves[-1].cells)
-            rows, cols = np.divmod(np.sort(cells), self._level.cols + 2)
+            rows, cols = self._unframed(np.sort(cells))
             kind = "flag" if is_covered(past._view[cells]).all() else "reveal"
-            moves.append((kind, ((rows - 1) * self._level.cols + cols - 1).tolist()))
+            moves.append((kind, (rows * self._level.cols + cols).tolist()))
             past.undo()
         start, status = past.board if self._field else None, self.status.name.lower()
         with in_file("<game>"):
@@ -227,17 +229,13 @@ class Game:
             laid = cls.from_mines(record.start)
             if laid.level != game.level or (record.rng and laid.view.any()):
                 raise Fault('"start" is not a start for this level')
-            game._field, game._view, game._tally, game._rng = (
-                laid._field,
-                laid._view,
-                laid._tally,
-                record.rng,
-            )
+            game._field, game._view, game._tally = laid._field, laid._view, laid._tally
+            game._rng = record.rng
         elif not record.rng:
             raise Fault('there is neither a "start" nor an "rng" to lay one')
         for index, (kind, cells) in enumerate(record.moves):
             rows, cols = np.divmod(np.unique(cells), record.level.cols)
-            inside = (rows + 1) * (record.level.cols + 2) + cols + 1
+            inside = game._framed(rows, cols)
             if kind == "flag":
                 game.flag(rows[0], cols[0])
             elif game._field:
@@ -296,14 +294,21 @@ class Game:
         return opened
 
     def _lay_mines(self, cell: int) -> Minefield:
-        click = divmod(cell - self._level.cols - 3, self._level.cols + 2)
+        click = self._unframed(cell)
         mines = random_mines(self._level, first_click=click, rule=self._rule, rng=self._rng)
         self._field = Minefield(fully_revealed(mines))
         return self._field
 
     def _cell(self, row: SupportsIndex, col: SupportsIndex) -> int:
         row, col = check_click(self._level[:2], row, col)
+        return self._framed(row, col)
+
+    def _framed(self, row: Place, col: Place) -> Place:
+        """A cell's flat index in the board inside its frame."""
         return (row + 1) * (self._level.cols + 2) + col + 1
+
+    def _unframed(self, cell: Place) -> tuple[Place, Place]:
+        return divmod(cell - self._level.cols - 3, self._level.cols + 2)
 
     def _visible(self) -> Cells:
         return self._view.reshape(self._level.rows + 2, -1)[INSIDE]

@@ -30,6 +30,14 @@ def check_text_size(size: int) -> None:
         raise Fault("the text is over 256 MiB; keep boards this large as .npy")
 
 
+def check_text(text: object) -> str:
+    """A caller's string, as `decode` gives a file's bytes."""
+    if not isinstance(text, str):
+        raise TypeError(f"text must be a str, not {type(text).__name__}")
+    check_text_size(len(text))
+    return normalise(text)
+
+
 def decode(data: bytes) -> str:
     try:
         return normalise(data.decode(json.detect_encoding(data), "surrogateescape"))

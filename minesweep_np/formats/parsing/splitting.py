@@ -57,9 +57,10 @@ def _begins_a_format(line: str) -> object:
 
 
 def _read_section(page: Page, finish: Callable[[Sheet], Result]) -> list[Result]:
-    top = frames.find(page)
     titles, start = page.leading_prose(_begins_a_format)
-    if top is not None and top <= start:
+    if (top := frames.find(page)) is not None and top > start:  # cells above it: it is no frame
+        top = None
+    if top is not None:
         titles = [index for index in titles if index < top]
     stated = {claim: index + 1 for index in titles for claim in claims.in_title(page.lines[index])}
 
@@ -78,7 +79,7 @@ def _read_section(page: Page, finish: Callable[[Sheet], Result]) -> list[Result]
     def as_contest() -> list[Result]:
         return finished(contest.read(page, start))
 
-    if top is not None and top <= start:
+    if top is not None:
         return finished([frames.read(page, top)])
     if start == len(page.lines):
         if titles:
