@@ -2,8 +2,11 @@
 
 import ast
 from graphlib import TopologicalSorter
+from importlib import import_module
 from importlib.util import resolve_name
 from pathlib import Path
+
+import pytest
 
 import minesweep_np as ms
 
@@ -18,10 +21,13 @@ LAYERS = [
     "puzzles positions steps dask cupy",
     "operations",
     "kernels",
+    "bitplanes",
     "base",
     "errors",
 ]
 DEPTH = {room: depth for depth, rooms in enumerate(LAYERS) for room in rooms.split()}
+# From outside, these are used only through the names in their __init__.py.
+CLOSED = "bitplanes", "kernels.packed", "solver.rules", "solver.counting", "solver.strategies"
 ROOT = Path(ms.__file__).parent
 FILES = {
     ".".join(path.relative_to(ROOT.parent).with_suffix("").parts).removesuffix(".__init__"): path
@@ -37,6 +43,8 @@ def imported_by(module):
             source = resolve_name("." * node.level + (node.module or ""), package)
             for alias in node.names:
                 yield part if (part := f"{source}.{alias.name}") in FILES else source
+        elif isinstance(node, ast.Import):
+            yield from (alias.name for alias in node.names)
 
 
 IMPORTS = {module: set(imported_by(module)) & set(FILES) for module in FILES}
@@ -55,3 +63,23 @@ def test_imports_point_down():
 
 def test_no_import_circle():
     assert set(TopologicalSorter(IMPORTS).static_order()) == set(FILES)
+
+
+@pytest.mark.parametrize("folder", [f"minesweep_np.{name}" for name in CLOSED])
+def test_nothing_reaches_inside_a_closed_folder(folder):
+    outside = [module for module in FILES if not f"{module}.".startswith(f"{folder}.")]
+    users = [module for module in outside if folder in IMPORTS[module]]
+    assert users
+    assert not [(m, other) for m in outside for other in IMPORTS[m] if f"{folder}." in other]
+    for module in users:
+        assert set(names_taken(module, folder)) <= set(import_module(folder).__all__), module
+
+
+def names_taken(module, folder):
+    """What a module imports from a folder, or reads as an attribute of it."""
+    stem = folder.rpartition(".")[2]
+    for node in ast.walk(ast.parse(FILES[module].read_text("utf-8"))):
+        if isinstance(node, ast.ImportFrom) and (node.module or "").endswith(stem):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.Attribute) and getattr(node.value, "id", None) == stem:
+            yield node.attr

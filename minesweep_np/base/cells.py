@@ -69,3 +69,8 @@ def one_click(row: int, col: int) -> Clicks:
 def as_stack(boards: Array) -> Array:
     """C-ordered boards, viewed with exactly one leading axis."""
     return boards.reshape(-1, *boards.shape[-2:])
+
+
+def whole_rows(cells: Array) -> Array:
+    """Each row of bytes as one opaque item, which NumPy copies far faster than a short run."""
+    return cells.view(f"V{cells.shape[-1]}")

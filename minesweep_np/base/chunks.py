@@ -62,3 +62,12 @@ def for_each_chunk(
     else:
         plan = plan_for(workers)._replace(workers=1)
         run(lambda chunk: task(chunk, plan), chunks(tuple(stack), limit), workers)
+
+
+def for_each_tile(task: Callable[[Chunk], None], shape: Shape, plan: Plan) -> None:
+    """Call `task` on each cache-sized (boards, rows) index: whole boards, or a band of one."""
+    boards, rows, cols = shape
+    if boards * rows * cols <= plan.tile_cells:
+        task((slice(0, boards), slice(0, rows)))
+    else:
+        run(task, chunks((boards, rows), plan.tile_cells // cols), plan.workers)

@@ -13,7 +13,6 @@ from ..base.chunks import Chunk, Plan, for_each_chunk
 from ..base.inputs.boards import check_mines
 from ..base.inputs.options import check_workers
 from ..kernels import packed
-from ..kernels.packed import difficulty
 
 
 @dataclass(frozen=True)
@@ -43,7 +42,7 @@ def board_stats(mines: ArrayLike, *, workers: int = 1) -> BoardStats:
     >>> board_stats([[0, 0, 1, 0, 1, 0]])
     BoardStats(bbbv=3, openings=1)
     """
-    openings, lone_cells = _measure(difficulty.count_openings_and_lone_cells, 2, mines, workers)
+    openings, lone_cells = _measure(packed.count_openings_and_lone_cells, 2, mines, workers)
     return BoardStats(openings + lone_cells, openings)
 
 
@@ -57,7 +56,7 @@ def count_islands(mines: ArrayLike, *, workers: int = 1) -> Count:
     >>> count_islands([[0, 0, 1, 0, 1, 0]])
     2
     """
-    return _measure(lambda *args: [difficulty.count_islands(*args)], 1, mines, workers)[0]
+    return _measure(lambda *args: [packed.count_islands(*args)], 1, mines, workers)[0]
 
 
 def _measure(

@@ -11,8 +11,8 @@ import numpy as np
 
 from ..base.cells import Click, Mask
 from ..base.inputs.clicks import check_click_pair
-from ..solver.guessing import Strategy, check_strategy
 from ..solver.playing import autoplay
+from ..solver.strategies import Strategy, check_strategy
 from .generation import Rule, Seed
 from .levels import LevelLike, as_level
 from .streams import Histogram, tally

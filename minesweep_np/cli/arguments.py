@@ -8,7 +8,7 @@ from .. import __version__
 from ..base.terminal import printable
 from ..boards.generation import CLEAR_SIDE
 from ..operations import KERNELS
-from ..solver.guessing import STRATEGIES
+from ..solver.strategies import STRATEGIES
 from . import commands
 
 EXAMPLES = """\

@@ -23,7 +23,7 @@ from ..base.inputs import elsewhere
 from ..base.inputs.boards import result_type, to_cells
 from ..base.inputs.clicks import check_any_clicks, flat, on_a_mine
 from ..base.inputs.options import check_connectivity
-from ..kernels.packed.openings import spread
+from ..kernels.packed import spread
 from . import seams
 from .blocks import Blocks
 from .seams import Index, Regions, Sides, framed, halo_of, neighbours

@@ -13,8 +13,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from ..base.cells import Array, Clicks, Mask
+from ..bitplanes import components
 from ..kernels import ndimage
-from ..kernels.packed.labelling.graph import components
 
 Index: TypeAlias = tuple[int, ...]  # of a block
 

@@ -11,7 +11,7 @@ import numpy as np
 from ..base.cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE, Cells, Indices, Mask, Shape
 from ..boards.generation import Rule, random_mines
 from ..boards.levels import Level
-from ..kernels.packed.openings import spread
+from ..kernels.packed import spread
 from ..positions import fully_revealed
 from .rules import Status, as_played_board, is_covered, with_mines_shown
 

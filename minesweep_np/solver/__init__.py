@@ -1,5 +1,5 @@
 """Exact reasoning on views, for whole stacks.
 
-`plain` is the whole idea, on Python integers: read it first. `arrays/` is the same count for all
-the boards of a stack at once. Both start from what the rules in `local` leave unsettled.
+`reference` defines the answers in a page: read it first. The rest finds them faster. `rules/`
+settles the easy cells, `counting/` counts the layouts of the others, and `strategies/` guesses.
 """

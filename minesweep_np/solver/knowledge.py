@@ -15,9 +15,8 @@ import numpy as np
 from ..base.cells import FLAG, Array, Cells, Indices, Mask, Shape
 from ..base.chunks import ALONE
 from ..base.inputs.clicks import one_a_board
+from ..bitplanes import Plane, from_clicks, from_mask, to_mask, word_bits
 from ..kernels import packed
-from ..kernels.packed.storage import packing
-from ..kernels.packed.storage.planes import Plane, word_bits
 
 MINES, POSSIBLE, SPEAKS, NUMBER = 0, 1, 2, 3  # indices of planes, and bits of a cell's code
 
@@ -56,8 +55,8 @@ class Knowledge(NamedTuple):
     def _of_codes(cls, codes: Array) -> Self:
         boards, rows, cols = codes.shape
         if codes.size > ALONE.tile_cells:
-            return cls(np.array([packing.from_mask(codes & bit, ALONE) for bit in _BITS]), cols)
-        planes = packing.from_mask((codes & _BITS).reshape(-1, rows, cols), ALONE)  # fewer calls
+            return cls(np.array([from_mask(codes & bit, ALONE) for bit in _BITS]), cols)
+        planes = from_mask((codes & _BITS).reshape(-1, rows, cols), ALONE)  # fewer calls
         return cls(planes.reshape(rows, PLANES, boards, -1).swapaxes(0, 1).copy(), cols)
 
     @property
@@ -85,7 +84,7 @@ class Knowledge(NamedTuple):
         return Knowledge(planes, self.cols)
 
     def to_mask(self, plane: Plane) -> Mask:
-        return packing.to_mask(plane, self.cols, ALONE)
+        return to_mask(plane, self.cols, ALONE)
 
     def to_numbers(self, digits: Iterable[Plane]) -> Array:
         """Each cell's number, from a plane for each binary digit."""
@@ -98,4 +97,4 @@ class Knowledge(NamedTuple):
 
     def to_plane(self, cells: Indices) -> Plane:
         """The plane of one flat cell a board."""
-        return packing.from_clicks(one_a_board(*np.divmod(cells, self.cols)), self.shape, ALONE)
+        return from_clicks(one_a_board(*np.divmod(cells, self.cols)), self.shape, ALONE)

@@ -14,13 +14,12 @@ from ..base.chunks import ALONE, Chunk, Plan, for_each_chunk
 from ..base.inputs.boards import check_mines
 from ..base.inputs.clicks import check_any_clicks, flat, one_a_board
 from ..base.inputs.options import check_workers
+from ..bitplanes import count_cells, from_clicks, from_mask
 from ..errors import LimitError
-from ..kernels.packed.storage import packing
-from ..kernels.packed.storage.planes import count_cells
-from . import local, patterns
-from .counting import weigh
-from .guessing import Strategy, check_strategy, guess
+from . import rules
+from .counting import count_odds
 from .knowledge import POSSIBLE, Knowledge
+from .strategies import Strategy, check_strategy, guess
 
 CHUNK_CELLS = 1 << 22
 
@@ -96,8 +95,8 @@ def is_solvable(
 
 def play_without_guessing(mines: Mask, rows: Indices, cols: Indices) -> Played:
     """A glance at the mines rules out about half of Expert's boards; the rest are played."""
-    click = packing.from_clicks(one_a_board(rows, cols), mines.shape, ALONE)
-    swaps = patterns.swappable(packing.from_mask(mines, ALONE), click, mines.shape[2])
+    click = from_clicks(one_a_board(rows, cols), mines.shape, ALONE)
+    swaps = rules.swappable(from_mask(mines, ALONE), click, mines.shape[2])
     played, hopeful = _unplayed((len(mines),)), np.flatnonzero(count_cells(swaps) == 0)
     if len(hopeful):
         for whole, part in zip(
@@ -116,15 +115,15 @@ def play(mines: Mask, rows: Indices, cols: Indices, strategy: Strategy | None) -
     alive = ~truth[games, clicks]
     while alive.any():
         known, games = known.take(alive.nonzero()[0]), games[alive]
-        local.settle(known, thorough=True)
+        rules.settle(known, thorough=True)
         played.won[games] = won = count_cells(known.planes[POSSIBLE]) == totals[games]
         if won.all():
             break
         known, games = known.take(np.flatnonzero(~won)), games[~won]
 
-        odds = weigh(known, totals[games], strict=False)
-        played.limited[games] |= np.isnan(odds.layouts)
-        safe = packing.from_mask(odds.certain(known, 0), ALONE)
+        odds = count_odds(known, totals[games], strict=False)
+        played.limited[games] |= odds.is_limited
+        safe = from_mask(odds.certain(known, 0), ALONE)
         odds.mark_mines(known)
         alive = count_cells(safe) > 0
         stuck = np.flatnonzero(~alive)

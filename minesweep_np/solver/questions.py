@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -26,14 +25,12 @@ from ..base.chunks import Chunk, Plan, for_each_chunk
 from ..base.inputs.boards import check_drawable, to_cells
 from ..base.inputs.clicks import check_totals, flat
 from ..base.inputs.options import check_integer, check_workers
+from ..bitplanes import count_cells
 from ..errors import ClickError
-from ..kernels.packed.storage.planes import count_cells
-from . import integers, plain
-from .counting import weigh_views
-from .guessing import Strategy, check_strategy, guess
+from .counting import Odds, quick_probabilities, settle_and_count
 from .knowledge import MINES, POSSIBLE, Knowledge
-from .odds import Odds
 from .refusals import refusal
+from .strategies import Strategy, check_strategy, guess
 
 CHUNK_CELLS = 1 << 21
 
@@ -83,12 +80,11 @@ def mine_probabilities(
     array([[0.5 , 0.  , 0.5 , 0.25, 0.25, 0.25, 0.25]])
     """
     views = check_drawable(view, "view")
-    if views.ndim == 2 and 0 < views.size <= integers.MOST_BITS:
+    if views.ndim == 2:
         check_workers(workers)
-        with suppress(plain.GiveUp):
-            return integers.probabilities(
-                to_cells(views), check_integer(total, "total"), bool(trust_flags)
-            )
+        found = quick_probabilities(views, check_integer(total, "total"), bool(trust_flags))
+        if found is not None:
+            return found
     chances = np.empty(views.shape)
 
     def answer(case: Case) -> None:
@@ -200,7 +196,7 @@ def _ask(
         cells = as_stack(to_cells(views[chunk]))
         some = None if totals is None else flat(totals[chunk])
         known = Knowledge.of_views(cells, bool(trust_flags))
-        case = Case(chunk, cells, some, known, weigh_views(known, some, strict=True))
+        case = Case(chunk, cells, some, known, settle_and_count(known, some, strict=True))
         if not np.isfinite(case.odds.layouts).all():
             board = int(np.isfinite(case.odds.layouts).argmin())
             numbers = np.arange(math.prod(stack := views.shape[:-2])).reshape(stack)

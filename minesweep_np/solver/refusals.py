@@ -6,7 +6,7 @@ from ..base.cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE, Cells, Shape
 from ..base.inputs.arrays import place
 from ..errors import ContradictionError, LimitError, MinesweepError
 from ..operations import count_adjacent
-from .odds import Odds
+from .counting import Odds
 
 
 def refusal(

@@ -2,8 +2,8 @@ import numpy as np
 import pytest
 
 import minesweep_np as ms
+from minesweep_np.bitplanes.labelling import bands
 from minesweep_np.kernels import loop, packed
-from minesweep_np.kernels.packed.labelling import bands
 from tests.helpers import drawn, every_mask, rings
 
 

@@ -1,7 +1,8 @@
 import pytest
 
-from minesweep_np.solver import integers, local
-from minesweep_np.solver.arrays import combine, schedule, sweep, tree
+from minesweep_np.solver.counting import integers
+from minesweep_np.solver.counting.arrays import combine, schedule, sweep, tree
+from minesweep_np.solver.rules import local
 
 ARRAYS = {(integers, "MOST_BITS"): 0}
 SETTINGS = {

@@ -1,23 +1,9 @@
-"""Positions for the solver's tests, and answers by brute force."""
-
-from functools import cache
+"""Positions for the solver's tests."""
 
 import numpy as np
 
 import minesweep_np as ms
-from tests.helpers import every_mask, solved
-
-
-@cache
-def all_layouts(rows, cols):
-    masks = every_mask(rows, cols)
-    return masks, solved(masks)
-
-
-def fitting_layouts(view, total=None):
-    masks, solutions = all_layouts(*view.shape)
-    fits = ((solutions == view) | (view == ms.HIDDEN)).all(axis=(1, 2))
-    return masks[fits & (total is None or masks.sum(axis=(1, 2)) == total)]
+from tests.helpers import solved
 
 
 def scattered(rng, shape, density, shown):

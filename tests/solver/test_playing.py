@@ -4,11 +4,12 @@ import numpy as np
 import pytest
 
 import minesweep_np as ms
-from minesweep_np.solver import endgame, integers, playing
-from minesweep_np.solver.arrays import budget
-from minesweep_np.solver.guessing import STRATEGIES
+from minesweep_np.solver import playing, reference
+from minesweep_np.solver.counting import integers
+from minesweep_np.solver.counting.arrays import budget
+from minesweep_np.solver.strategies import STRATEGIES, endgame
 from tests.helpers import assert_same, drawn, every_mask, solved
-from tests.solver.positions import fitting_layouts, stuck
+from tests.solver.positions import stuck
 
 
 def play_by_hand(mines, strategy):
@@ -74,7 +75,7 @@ def test_the_endgame_search_wins_as_many_layouts_as_any_play():
 
     for picture, total in ("1... .... ....", 2), ("2... .... ....", 3), ("1.1. .... 1...", 3):
         view = drawn(picture)
-        layouts = fitting_layouts(view, total)
+        layouts = reference.layouts(view, total)
         games = ms.GameBatch.from_mines(np.where(layouts, ms.MINE, view))
         while (games.status == ms.Status.PLAYING).any():
             games.reveal(*ms.best_click(games.view, total, strategy="strongest"))

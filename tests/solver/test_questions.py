@@ -6,10 +6,11 @@ import numpy as np
 import pytest
 
 import minesweep_np as ms
-from minesweep_np.solver import integers, questions
-from minesweep_np.solver.arrays import budget
+from minesweep_np.solver import questions, reference
+from minesweep_np.solver.counting import integers
+from minesweep_np.solver.counting.arrays import budget
 from tests.helpers import assert_same, drawn, peak_bytes
-from tests.solver.positions import fitting_layouts, lattice, scattered, stuck
+from tests.solver.positions import lattice, scattered, stuck
 
 
 def assert_same_odds(found, expected):
@@ -31,7 +32,7 @@ def small_cases():
         if rng.random() < 0.3:
             view.flat[rng.integers(view.size)] = rng.choice([-2, 1, 2, 3, 4, 8])
         total = int(mines.sum() + rng.choice([0, 0, 0, 1, -1]))
-        cases.append((view, total, fitting_layouts(view, total), fitting_layouts(view)))
+        cases.append((view, total, reference.layouts(view, total), reference.layouts(view)))
     return cases
 
 
@@ -48,7 +49,9 @@ def test_small_views_agree_with_brute_force(every_path):
             assert_same(mines, fits.all(axis=0) & (view == 0))
         if len(layouts):
             possible += 1
-            assert_same_odds(ms.mine_probabilities(view, total), layouts.mean(axis=0))
+            assert_same_odds(
+                ms.mine_probabilities(view, total), reference.mine_probabilities(view, total)
+            )
         else:
             with pytest.raises(ms.ContradictionError):
                 ms.mine_probabilities(view, total)
@@ -84,7 +87,7 @@ def test_chunks_threads_and_leading_axes_change_nothing(monkeypatch):
 def test_a_stack_over_the_budget_is_split(monkeypatch):
     views, totals, expected = middling_cases()[1]
     monkeypatch.setattr(integers, "MOST_BITS", 0)
-    monkeypatch.setattr("minesweep_np.solver.arrays.sweep.STEP_COST", 0)
+    monkeypatch.setattr("minesweep_np.solver.counting.arrays.sweep.STEP_COST", 0)
     monkeypatch.setattr(budget, "MOST_STATES", 2000)
     assert_same_odds(ms.mine_probabilities(views, totals), expected)
 

@@ -5,10 +5,10 @@ import sys
 from unittest import mock
 
 import pytest
+from minesweep_np.solver.arrays import budget
 
 import minesweep_np as ms
 from minesweep_np.solver import integers
-from minesweep_np.solver.arrays import budget
 from tests.helpers import drawn
 
 

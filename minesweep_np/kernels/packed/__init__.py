@@ -4,12 +4,22 @@ from ...base.cells import Array, Cells, Clicks, Mask, one_click
 from ...base.chunks import Plan
 from .. import ndimage
 from ..patches import into, reveal_number
-from . import openings, regions
+from . import byte_strips, integer, openings, regions
 from .counts import count
-from .small import byte_strips, integer
-from .small.window import reveal_within
+from .difficulty import count_islands, count_openings_and_lone_cells
+from .openings import spread
+from .windows import reveal_within
 
-__all__ = ["CHUNK_CELLS", "capture", "count", "reveal", "reveal_stack"]
+__all__ = [
+    "CHUNK_CELLS",
+    "capture",
+    "count",
+    "count_islands",
+    "count_openings_and_lone_cells",
+    "reveal",
+    "reveal_stack",
+    "spread",
+]
 
 CHUNK_CELLS = 1 << 23  # planes are small, and calls on them must be long for threads to overlap
 

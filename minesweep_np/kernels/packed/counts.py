@@ -3,8 +3,8 @@
 import numpy as np
 
 from ...base.cells import Array, Cells, as_ones, marked
-from ...base.chunks import Chunk, Plan
-from .storage.tiles import above_and_below, for_each_tile, left_and_right, with_halo
+from ...base.chunks import Chunk, Plan, for_each_tile
+from .sums import above_and_below, left_and_right, with_halo
 
 
 def count(cells: Array, mark: int, out: Cells, plan: Plan) -> None:

@@ -5,15 +5,21 @@ A *lone* cell is safe but in no opening, so it takes a click of its own.
 
 from ...base.cells import Indices, Mask
 from ...base.chunks import Plan
-from .labelling.bands import count_regions
-from .labelling.strips import ANY_CELLS, ZERO_CELLS
-from .storage import packing, planes
-from .storage.planes import Plane
+from ...bitplanes import (
+    ANY_CELLS,
+    ZERO_CELLS,
+    Plane,
+    count_cells,
+    count_regions,
+    dilate,
+    from_mask,
+    invert,
+)
 
 
 def count_openings_and_lone_cells(mines: Mask, plan: Plan) -> tuple[Indices, Indices]:
     zeros, lone = _zero_and_lone_cells(mines, plan)
-    return count_regions(zeros, ZERO_CELLS, plan), planes.count_cells(lone)
+    return count_regions(zeros, ZERO_CELLS, plan), count_cells(lone)
 
 
 def count_islands(mines: Mask, plan: Plan) -> Indices:
@@ -22,6 +28,6 @@ def count_islands(mines: Mask, plan: Plan) -> Indices:
 
 def _zero_and_lone_cells(mask: Mask, plan: Plan) -> tuple[Plane, Plane]:
     cols = mask.shape[2]
-    mines = packing.from_mask(mask, plan)
-    zeros = planes.invert(planes.dilate(mines), cols)
-    return zeros, planes.invert(planes.dilate(zeros) | mines, cols)
+    mines = from_mask(mask, plan)
+    zeros = invert(dilate(mines), cols)
+    return zeros, invert(dilate(zeros) | mines, cols)

@@ -7,19 +7,26 @@ neighbour only whether that is a mine, which no painting changes, so `out` may b
 import numpy as np
 
 from ...base.cells import BLANK, MINE, Cells, Clicks, Mask
-from ...base.chunks import ALONE, Chunk, Plan
-from .labelling.flood import flood
-from .labelling.strips import ZERO_CELLS
-from .storage import packing, planes
-from .storage.planes import Plane
-from .storage.tiles import above_and_below, for_each_tile, left_and_right, with_halo
+from ...base.chunks import ALONE, Chunk, Plan, for_each_tile
+from ...bitplanes import (
+    ZERO_CELLS,
+    Plane,
+    dilate,
+    flood,
+    from_clicks,
+    from_mask,
+    invert,
+    to_mask,
+    unpacker,
+)
+from .sums import above_and_below, left_and_right, with_halo
 
 
 def reveal(boards: Cells, clicks: Clicks, out: Cells | None, plan: Plan, fresh: bool) -> Cells:
-    area = _area(packing.from_clicks(clicks, boards.shape, plan), _zeros(boards, plan, fresh), plan)
+    area = _area(from_clicks(clicks, boards.shape, plan), _zeros(boards, plan, fresh), plan)
     # Only now, so that it can take the memory that labelling has freed.
     result = np.empty_like(boards) if out is None else out
-    area_in = packing.unpacker(area, boards.shape[2])
+    area_in = unpacker(area, boards.shape[2])
 
     def paint(tile: Chunk) -> None:
         change = _minus_shown(*with_halo(boards, tile), fresh)
@@ -34,19 +41,17 @@ def reveal(boards: Cells, clicks: Clicks, out: Cells | None, plan: Plan, fresh: 
 
 def spread(clicks: Mask, zeros: Mask) -> Mask:
     """The `clicks`, any number a board, and the openings of those that are among the `zeros`."""
-    seeds, cells = (
-        packing.from_mask(np.ascontiguousarray(mask), ALONE) for mask in (clicks, zeros)
-    )
-    return packing.to_mask(_area(seeds, cells, ALONE), zeros.shape[2], ALONE)
+    seeds, cells = (from_mask(np.ascontiguousarray(mask), ALONE) for mask in (clicks, zeros))
+    return to_mask(_area(seeds, cells, ALONE), zeros.shape[2], ALONE)
 
 
 def _zeros(boards: Cells, plan: Plan, fresh: bool) -> Plane:
-    mines = packing.from_mask(boards, plan, equal_to=None if fresh else MINE)
-    return planes.invert(planes.dilate(mines), boards.shape[2])
+    mines = from_mask(boards, plan, equal_to=None if fresh else MINE)
+    return invert(dilate(mines), boards.shape[2])
 
 
 def _area(clicks: Plane, zeros: Plane, plan: Plan) -> Plane:
-    area = planes.dilate(flood(clicks, zeros, ZERO_CELLS, plan))
+    area = dilate(flood(clicks, zeros, ZERO_CELLS, plan))
     area |= clicks
     return area
 

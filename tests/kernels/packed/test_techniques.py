@@ -8,11 +8,10 @@ from scipy.sparse import coo_array, csgraph
 
 import minesweep_np as ms
 from minesweep_np.base import chunks
+from minesweep_np.bitplanes import packing, streams
+from minesweep_np.bitplanes.labelling import bands, flood, graph
 from minesweep_np.kernels import packed
-from minesweep_np.kernels.packed import openings
-from minesweep_np.kernels.packed.labelling import bands, flood, graph
-from minesweep_np.kernels.packed.small import byte_strips, integer
-from minesweep_np.kernels.packed.storage import packing, streams
+from minesweep_np.kernels.packed import byte_strips, integer, openings
 from tests.helpers import assert_same, random_clicks, rings, serpentine, spiral
 
 WORD_EDGES = [1, 2, 3, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65]

@@ -1,0 +1,112 @@
+"""Arithmetic on all cells at once, with a plane for each binary digit.
+
+It needs only `&`, `|`, `^`, `~` and a move in each direction, so the same lines run on NumPy's bit
+planes and on Python integers.
+"""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NamedTuple, Self, TypeAlias
+
+import numpy as np
+
+from .planes import Plane, shift_east, shift_west
+
+Bits: TypeAlias = Any  # a Plane, or an int that holds one
+Digits: TypeAlias = Sequence[Bits]  # a number for each cell, lowest digit first
+Move: TypeAlias = Callable[[Bits], Bits]
+
+
+class Compass(NamedTuple):
+    """How to move every cell one step."""
+
+    north: Move
+    south: Move
+    west: Move
+    east: Move
+
+    @classmethod
+    def for_planes(cls, like: Plane) -> Self:
+        carry = like.shape[-1] > 1
+        return cls(
+            _north, _south, partial(shift_west, carry=carry), partial(shift_east, carry=carry)
+        )
+
+    @classmethod
+    def for_integers(cls, stride: int) -> Self:
+        """For integers in which each row takes `stride` bits."""
+        return cls(
+            north=lambda cells: cells >> stride,
+            south=lambda cells: cells << stride,
+            west=lambda cells: cells >> 1,
+            east=lambda cells: cells << 1,
+        )
+
+    def turns(self) -> list["Compass"]:
+        """Four compasses, so that a rule written for one direction serves them all.
+
+        Their `east` is this one's east, west, south and north.
+        """
+        north, south, west, east = self
+        return [
+            self,
+            Compass(north, south, west=east, east=west),
+            Compass(north=west, south=east, west=north, east=south),
+            Compass(north=west, south=east, west=south, east=north),
+        ]
+
+    def column(self, cells: Bits) -> Bits:
+        return cells | self.north(cells) | self.south(cells)
+
+    def square(self, cells: Bits) -> Bits:
+        return self.column(cells | self.west(cells) | self.east(cells))
+
+    def count_column(self, cells: Bits) -> Digits:
+        return add_three(self.north(cells), cells, self.south(cells))
+
+    def count_square(self, cells: Bits) -> Digits:
+        ones, twos = add_three(self.west(cells), cells, self.east(cells))
+        (ones, carry), (twos, fours) = self.count_column(ones), self.count_column(twos)
+        more_fours = twos & carry
+        return ones, twos ^ carry, fours ^ more_fours, fours & more_fours
+
+
+def add_three(a: Bits, b: Bits, c: Bits) -> Digits:
+    odd, carry = a ^ b, a & b
+    carry |= odd & c
+    odd ^= c
+    return odd, carry
+
+
+def subtract(number: Digits, less: Digits) -> Digits:
+    """The difference, modulo the range of `number`."""
+    digit = number[0] ^ less[0]
+    difference, borrow = [digit], digit & less[0]
+    for index, digit in enumerate(number[1:], 1):
+        if index < len(less):
+            both = less[index] ^ borrow
+            digit, borrow = digit ^ both, less[index] & borrow | both & ~digit
+        else:
+            digit = digit ^ borrow
+            borrow = borrow & digit
+        difference.append(digit)
+    return difference
+
+
+def differ(one: Digits, other: Digits) -> Bits:
+    unequal = one[0] ^ other[0]
+    for index in range(1, len(one)):
+        unequal |= one[index] ^ other[index]
+    return unequal
+
+
+def _north(plane: Plane) -> Plane:
+    moved = np.empty_like(plane)
+    moved[:-1], moved[-1] = plane[1:], 0
+    return moved
+
+
+def _south(plane: Plane) -> Plane:
+    moved = np.empty_like(plane)
+    moved[1:], moved[0] = plane[:-1], 0
+    return moved

@@ -1,1 +1,0 @@
-"""Small boards and small openings, where the number of NumPy calls is what costs."""

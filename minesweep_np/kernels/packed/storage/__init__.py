@@ -1,1 +1,0 @@
-"""How cells are held: bit planes, and tiles of bytes."""

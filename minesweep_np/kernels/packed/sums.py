@@ -1,0 +1,41 @@
+"""Sums over neighbours, on a tile of bytes.
+
+In a flat tile, a neighbour along either axis is a fixed offset. That is wrong only on a board's
+edge, where the one true neighbour is copied in afterwards, so nothing is padded.
+"""
+
+import numpy as np
+
+from ...base.cells import Array, Cells, whole_rows
+from ...base.chunks import Chunk
+
+
+def with_halo(boards: Array, tile: Chunk) -> tuple[Array, Chunk]:
+    """A tile with the rows above and below it, and the index of the tile in that."""
+    stack, rows = tile
+    above = min(rows.start, 1)
+    inner = slice(None), slice(above, above + rows.stop - rows.start)
+    return boards[stack, rows.start - above : rows.stop + 1], inner
+
+
+def above_and_below(cells: Cells) -> Cells:
+    """The sum of each cell's two neighbours in its column."""
+    if cells.shape[1] == 1:
+        return np.zeros_like(cells)
+    sums = _either_side(cells, cells.shape[2], np.empty(cells.shape, np.int8))
+    source, target = whole_rows(cells), whole_rows(sums)
+    target[:, 0], target[:, -1] = source[:, 1], source[:, -2]
+    return sums
+
+
+def left_and_right(cells: Cells, out: Cells) -> Cells:
+    """The sum of each cell's two neighbours in its row."""
+    _either_side(cells, 1, out)
+    out[..., 0], out[..., -1] = (cells[..., 1], cells[..., -2]) if cells.shape[2] > 1 else (0, 0)
+    return out
+
+
+def _either_side(cells: Cells, step: int, out: Cells) -> Cells:
+    flat = cells.ravel()
+    np.add(flat[: -2 * step], flat[2 * step :], out=out.ravel()[step:-step])
+    return out

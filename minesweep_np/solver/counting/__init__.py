@@ -1,0 +1,67 @@
+"""The exact count: what `reference` finds by listing layouts, without listing them.
+
+`integers/` counts one board on Python integers, and has the whole idea: read it first. `arrays/`
+is the same count for all the boards of a stack at once. This module chooses between them.
+"""
+
+from contextlib import suppress
+
+import numpy as np
+
+from ...base.cells import Array, Floats, Indices
+from ...base.inputs.boards import to_cells
+from .. import rules
+from ..knowledge import Knowledge
+from . import arrays, integers
+from .arrays.budget import OverBudget
+from .integers.sweep import GiveUp
+from .odds import ALMOST_1, Odds
+
+__all__ = ["ALMOST_1", "Odds", "count_odds", "quick_probabilities", "settle_and_count"]
+
+
+def quick_probabilities(view: Array, total: int, trust_flags: bool) -> Floats | None:
+    """One checked view's chances, in few calls; None if it is large, tangled or impossible."""
+    if 0 < view.size <= integers.MOST_BITS:
+        with suppress(GiveUp):
+            return integers.probabilities(to_cells(view), total, trust_flags)
+    return None
+
+
+def settle_and_count(known: Knowledge, totals: Indices | None, *, strict: bool) -> Odds:
+    """Settle what the local rules can, in place, and count the rest."""
+    rules.settle(known, thorough=False)
+    return count_odds(known, totals, strict=strict)
+
+
+def count_odds(known: Knowledge, totals: Indices | None, *, strict: bool) -> Odds:
+    """The odds of boards that the local rules have seen.
+
+    A board past the limit has NaN for its layouts. If `strict`, the first such ends the count, and
+    is the only one.
+    """
+    boards, rows, _ = known.shape
+    if boards * rows * known.width <= integers.MOST_BITS:
+        with suppress(GiveUp):  # the arrays go further, and find the cause of a contradiction
+            return integers.count_each(known, totals)
+    try:
+        return arrays.count_stack(known, totals)
+    except OverBudget as over:
+        costly = over.board
+    # Out here, where the traceback no longer holds the arrays.
+    return Odds.uncounted(1) if boards == 1 else _count_in_parts(known, totals, costly, strict)
+
+
+def _count_in_parts(known: Knowledge, totals: Indices | None, costly: int, strict: bool) -> Odds:
+    """Count the costliest board alone, and then each half of the others."""
+    boards, rows, cols = known.shape
+    odds, others = Odds.uncounted(boards), np.delete(np.arange(boards), costly)
+    odds.layouts[:] = 0  # a strict count may end early, and only its cause is past the limit
+    for part in filter(len, [np.array([costly]), *np.array_split(others, 2)]):
+        found = count_odds(
+            known.take(part), None if totals is None else totals[part], strict=strict
+        )
+        odds = odds.with_part(part, found, rows * cols)
+        if strict and found.is_limited.any():
+            break
+    return odds

@@ -1,0 +1,183 @@
+"""Steps 4, 5 and 7: sweep forward along all components at once, and back.
+
+A state is one integer, so placing a mine is an addition, and a sort brings equal states together:
+
+    | component | mines used | slot n | ... | slot 0 |      a slot is a need, in four bits
+
+A need below zero sets its slot's top bit. So does a need beyond the cells that remain, once it is
+subtracted from them. Counts are kept as logarithms, which no board can overflow. Each edge keeps
+its share of the layouts that reach its end, so going back is a flow of probability.
+"""
+
+from collections.abc import Iterator
+from math import comb
+from typing import NamedTuple
+
+import numpy as np
+
+from ....base.cells import Array, Floats, Indices, gather
+from .budget import Budget, OverBudget
+from .frontier import LARGEST_GROUP, Frontier
+from .schedule import Schedule
+from .weights import LOG_FLOOR, Counts, floored
+
+KEY_BITS = 63
+STEP_COST, WIDE_COST = 1000, 12  # in states: a step's calls, and a state that is a Python integer
+
+_CHOICES = LARGEST_GROUP + 1
+_PLACED = np.arange(_CHOICES)
+_LOG_WAYS = np.log([comb(size, j) or 1 for size in _PLACED for j in _PLACED])
+
+
+class Step(NamedTuple):
+    """The edges of one step of a batch."""
+
+    states: int
+    """How many there are before the step."""
+    going_on: int
+    """How many after it belong to components that are not finished."""
+    ended: int
+    source: Array
+    target: Array
+    choice: Array
+    """The step, and the mines placed."""
+    share: Floats
+
+
+class Sweeps:
+    """Every component's `counts`, by the mines that it uses."""
+
+    def __init__(self, frontier: Frontier, schedule: Schedule, budget: Budget) -> None:
+        self.frontier, self.schedule, self.budget = frontier, schedule, budget
+        self.sizes = frontier.sizes[schedule.group]
+        self.reached = np.zeros(len(self.sizes), bool)
+        self.history: list[Step] = []
+        cells = np.add.reduceat(self.sizes, schedule.first_step)
+        self.used_bits = np.frexp(cells)[1]
+        nothing = np.zeros(0, np.intp)
+        found = [Counts(nothing, nothing, np.zeros(0))]
+        for batch in self._batches((-schedule.length).argsort(kind="stable")):
+            found += self._forward(batch)
+        self.counts = Counts(*map(np.concatenate, zip(*found, strict=True)))
+
+    def unmet_numbers(self) -> Indices:
+        """For each component that has no layout, a number at the step that left it no state."""
+        stuck = ~self.reached
+        stuck[1:] &= self.reached[:-1]
+        stuck[self.schedule.first_step] = ~self.reached[self.schedule.first_step]
+        links = self.frontier.link_group.searchsorted(self.schedule.group[stuck])
+        return self.frontier.numbers[self.frontier.link_number[links]]
+
+    def backward(self, posterior: Floats) -> tuple[Floats, Floats]:
+        """From the chance of each of the `counts`, each group's expected mines and safe cells."""
+        placed, onward = np.zeros((len(self.sizes), _CHOICES)), np.zeros(0)
+        for step in reversed(self.history):
+            cut = len(posterior) - step.ended
+            arriving = np.concatenate((onward[: step.going_on], posterior[cut:]))
+            flow, posterior = gather(arriving, step.target) * step.share, posterior[:cut]
+            np.add.at(placed.ravel(), step.choice, flow)
+            np.add.at(onward := np.zeros(step.states), step.source, flow)
+            onward = floored(onward)
+        mines, safe = np.zeros((2, len(placed)))
+        for count, chances in enumerate(placed.T):
+            mines += chances * count
+            safe += chances * (self.sizes - count)
+        step_of = np.empty_like(self.schedule.group)
+        step_of[self.schedule.group] = np.arange(len(step_of))
+        return mines[step_of], safe[step_of]
+
+    def _key_bits(self, batch: Indices) -> tuple[int, int, int]:
+        """The lowest bit of the mines used, that of the component, and the bits in all."""
+        slots = 4 * int(self.schedule.slots[batch].max())
+        used = slots + int(self.used_bits[batch].max())
+        return slots, used, used + len(batch).bit_length()
+
+    def _batches(self, components: Indices) -> Iterator[Indices]:
+        """Split the components until their keys fit, or they are too wide for that to help."""
+        if not len(components):
+            return
+        bits = 4 * self.schedule.slots[components] + self.used_bits[components]
+        if self._key_bits(components)[2] <= KEY_BITS or bits.min() >= KEY_BITS:
+            yield components
+            return
+        first = bits < min(bits.max(), KEY_BITS - len(components).bit_length())
+        if not first.any():
+            first = bits < KEY_BITS if bits.max() >= KEY_BITS else np.arange(len(bits)) % 2 == 0
+        yield from self._batches(components[first])
+        yield from self._batches(components[~first])
+
+    def _moves(self, batch: Indices, dtype: type) -> tuple[Array, Array, Array]:
+        """For each step, in slots: its numbers, the needs that it opens, and the room after it."""
+        frontier, schedule = self.frontier, self.schedule
+        chosen = np.zeros(len(schedule.length), bool)
+        chosen[batch] = True
+        is_ours = chosen.repeat(schedule.length)[schedule.opens]
+        unit = is_ours.astype(np.int64).astype(dtype) << (4 * schedule.slot * is_ours).astype(dtype)
+        cells = np.bincount(frontier.link_number, self.sizes[schedule.link_step], len(unit))
+        moves: Array = np.zeros((3, len(self.sizes)), dtype)
+        touched, needs, room = moves
+        np.add.at(touched, schedule.link_step, unit[frontier.link_number])
+        np.add.at(needs, schedule.opens, unit * frontier.needs)
+        np.add.at(room, schedule.opens, unit * cells.astype(np.int64))
+        return touched, needs, (room - touched * self.sizes).cumsum()
+
+    def _forward(self, batch: Indices) -> Iterator[Counts]:
+        """The batch is longest first, so that finished components slice off the end."""
+        used_at, component_at, bits = self._key_bits(batch)
+        dtype, cost = (np.int64, 1) if bits <= KEY_BITS else (object, WIDE_COST + bits // 100)
+        self._spend(len(self.sizes) * cost, batch)
+        touched, needs, room = self._moves(batch, dtype)
+        per_mine, signs = (1 << used_at) - touched, int("8" * (used_at // 4), 16)
+        first, lengths = self.schedule.first_step[batch], self.schedule.length[batch]
+
+        keys, counts = np.arange(len(batch)).astype(dtype) << component_at, np.zeros(len(batch))
+        for time, unfinished in enumerate((-lengths).searchsorted(-np.arange(1, lengths[0] + 1))):
+            place = (keys >> component_at).astype(np.intp, copy=False)
+            self._spend(STEP_COST + cost * len(keys), batch, place)
+            step = first[place] + time
+            size = self.sizes[step]
+            after = _PLACED[:, None] * per_mine[step]
+            after += keys + needs[step]
+            faults = room[step] - after
+            faults |= after
+            faults &= signs
+            fits = (faults == 0) & (_PLACED[:, None] <= size)
+            edges = fits.ravel().nonzero()[0]
+            # Each number of mines gives a sorted run, which a stable sort merges cheaply.
+            edges = edges[gather(after, edges).argsort(kind="stable")]
+            placed = edges // len(keys)
+            source = edges - placed * len(keys)
+            ways = counts[source] + _LOG_WAYS[size[source] * _CHOICES + placed]
+            keys, counts, target, share = _merge(gather(after, edges), ways)
+
+            self.reached[step := step[source]] = True
+            narrow = (
+                array.astype(np.int32) for array in (source, target, step * _CHOICES + placed)
+            )
+            going_on = int(keys.searchsorted(int(unfinished) << component_at))
+            self.history.append(
+                Step._make((len(place), going_on, len(keys) - going_on, *narrow, share))
+            )
+            ended = (keys[going_on:] >> used_at).astype(np.intp)
+            which, used = np.divmod(ended, 1 << component_at - used_at)
+            yield Counts(batch[which], used, counts[going_on:])
+            if not going_on:
+                return
+            keys, counts = keys[:going_on], counts[:going_on]
+
+    def _spend(self, states: int, batch: Indices, place: Indices | slice = slice(None)) -> None:
+        if not self.budget.covers(states):
+            raise OverBudget(int(np.bincount(self.schedule.board[batch][place]).argmax()))
+
+
+def _merge(keys: Array, ways: Floats) -> tuple[Array, Floats, Indices, Floats]:
+    """Of sorted edges: the distinct keys and their counts, and each edge's target and share."""
+    is_new = np.ones(len(keys), bool)
+    np.not_equal(keys[1:], keys[:-1], out=is_new[1:])
+    target, starts = is_new.cumsum() - 1, is_new.nonzero()[0]
+    largest = ways[starts]
+    np.maximum.at(largest, target, ways)
+    share = np.exp((ways - largest[target]).clip(min=LOG_FLOOR))
+    np.add.at(total := np.zeros(len(starts)), target, share)
+    share /= total[target]
+    return keys[starts], largest + np.log(total), target, share

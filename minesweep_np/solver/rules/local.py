@@ -1,0 +1,125 @@
+"""Settle the cells that one number, or two side by side, decide. That is most of them.
+
+The rules only ever narrow the layouts. So they are sound on a view that has a layout, and on one
+that has none, the exact count afterwards still finds none.
+"""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from ...bitplanes import (
+    Bits,
+    Compass,
+    Digits,
+    Plane,
+    changed_boards,
+    differ,
+    from_integer,
+    subtract,
+    to_integer,
+)
+from ..knowledge import POSSIBLE, Knowledge
+
+INTEGER_BITS = 1 << 14  # up to here, a Python integer beats NumPy's cost for a call
+TILE_BITS = 1 << 19  # a round's many scratch planes stay in cache
+SINGLE_ROUNDS = 3  # for each round of pairs, which costs more and finds less
+STRAGGLERS = 5  # one board in this many is not worth a cycle of calls
+
+
+def single_round(
+    mines: Bits, possible: Bits, speaks: Bits, number: Digits, go: Compass
+) -> tuple[Bits, Bits]:
+    """A number that has all its mines clears the rest. One with no cell to spare marks them."""
+    full = speaks & ~(possible | differ(number, go.count_square(mines)))
+    possible = mines | possible & ~go.square(full)
+    tight = speaks & ~(possible | differ(number, go.count_square(possible)))
+    return mines | possible & go.square(tight), possible
+
+
+def pair_round(
+    mines: Bits, possible: Bits, speaks: Bits, number: Digits, go: Compass
+) -> tuple[Bits, Bits]:
+    """Two numbers side by side agree on the mines in the cells s that they share.
+
+    a s s b     So A - a = B - b. If A less all its possible a is as much as B less its
+    a A B b     known b, then every possible a is a mine, and no other b is. The two
+    a s s b     sides differ by at most 6, so three digits tell whether they are equal.
+    """
+    silent = possible | ~speaks
+    for turn in go.turns():
+        least = subtract(number[:3], [*map(turn.east, turn.count_column(possible))])
+        most = subtract(number[:3], [*map(turn.west, turn.count_column(mines))])
+        at_a = turn.west(~silent) & ~(silent | differ(least, [*map(turn.west, most)]))
+        beside = turn.column(at_a)
+        mines = mines | possible & turn.west(beside)
+        possible = mines | possible & ~turn.east(turn.east(beside))
+    return mines, possible
+
+
+def settle(known: Knowledge, *, thorough: bool) -> None:
+    """Apply the rules in place: for one cycle or, if `thorough`, until few boards still change.
+
+    The exact count finds whatever they leave.
+    """
+    planes, board_bits = known.planes, known.shape[1] * known.width
+    active, tile = np.arange(known.shape[0]), max(TILE_BITS // board_bits, 1)
+    while True:
+        if len(active) * board_bits <= INTEGER_BITS:
+            few = planes.take(active, axis=2)
+            settled = settle_integers([*map(to_integer, few)], len(active) * known.width, thorough)
+            planes[: POSSIBLE + 1, :, active] = [from_integer(cells, few[0]) for cells in settled]
+            return
+        changed = []
+        for boards in np.array_split(active, -(-len(active) // tile)):
+            before = planes.take(boards, axis=2)
+            mines, possible = _cycle(before)
+            planes[0][:, boards], planes[1][:, boards] = mines, possible
+            changed.append(boards[changed_boards(before[0] ^ before[1], mines ^ possible)])
+        active = np.concatenate(changed)
+        if not thorough or len(active) <= known.shape[0] // STRAGGLERS:
+            return
+
+
+class Clues(NamedTuple):
+    """What the rules leave to an exact count."""
+
+    unknown: Bits
+    numbers: Bits
+    """Those beside an unknown cell."""
+    needs: Digits
+    """Each number less its known mines, modulo 16."""
+    broken: Bits
+    """Numbers that cannot be met: of those with no unknown cell, or with too many mines."""
+
+
+def clues(planes: Sequence[Bits] | Plane, go: Compass) -> Clues:
+    mines, possible, speaks, *number = planes
+    unknown, readable = possible ^ mines, speaks & ~possible
+    needs = subtract(number, go.count_square(mines))
+    numbers = readable & go.square(unknown) & ~needs[3]  # a need of 8 is settled at once
+    return Clues(
+        unknown,
+        numbers,
+        needs[:3],
+        (readable ^ numbers) & (needs[0] | needs[1] | needs[2] | needs[3]),
+    )
+
+
+def _cycle(planes: Plane) -> tuple[Plane, Plane]:
+    (mines, possible, speaks, *number), go = planes, Compass.for_planes(planes)
+    for rule in [single_round] * (SINGLE_ROUNDS - 1) + [pair_round, single_round]:
+        mines, possible = rule(mines, possible, speaks, number, go)
+    return mines, possible
+
+
+def settle_integers(planes: list[int], stride: int, thorough: bool) -> tuple[int, int]:
+    """The known mines and the possible ones. Pairs are worth their cost only if `thorough`."""
+    mines, possible, speaks, *number = planes
+    state, go = (mines, possible), Compass.for_integers(stride)
+    state = single_round(*state, speaks, number, go)
+    while True:
+        before, state = state, single_round(*state, speaks, number, go)
+        if not thorough or before == state == (state := pair_round(*state, speaks, number, go)):
+            return state
