@@ -115,13 +115,6 @@ def changed_boards(before: Plane, after: Plane) -> Indices:
     return changed.nonzero()[0]
 
 
-def put_boards(plane: Plane, boards: Indices, part: Plane) -> None:
-    """``plane[:, boards] = part``, by a gather, which is several times quicker."""
-    order = np.arange(plane.shape[1])
-    order[boards] = np.arange(len(boards)) + len(order)
-    np.concatenate((plane, part), axis=1).take(order, axis=1, out=plane, mode="clip")
-
-
 def _busy_octets(words: Plane) -> tuple[Indices, Mask]:
     """The nonzero bytes, and their bits. NumPy lists so dense a mask without a branch."""
     octets = words.view(np.uint8).astype(bool).nonzero()[0]

@@ -8,7 +8,7 @@ ARRAYS = {(integers, "MOST_BITS"): 0}
 SETTINGS = {
     "integers": {(integers, "MOST_BITS"): 10**9, (local, "INTEGER_BITS"): 10**9},
     "integers give up": {(integers, "MOST_BITS"): 10**9, (integers, "MOST_STATES"): 3},
-    "arrays": ARRAYS | {(local, "INTEGER_BITS"): 0, (local, "TILE_BITS"): 5000},
+    "arrays": ARRAYS | {(local, "INTEGER_BITS"): 0},
     "other orders": ARRAYS | {(schedule, "FEW_OPEN"): 0},
     "several batches": ARRAYS | {(sweep, "KEY_BITS"): 24},
     "wide keys": ARRAYS | {(sweep, "KEY_BITS"): 0},

@@ -5,7 +5,7 @@ length. So the rounds are limited, and the boards still growing after them are l
 """
 
 from ...base.chunks import Plan
-from ..planes import Plane, changed_boards, dilate, put_boards
+from ..planes import Plane, changed_boards, dilate
 from .bands import connected_to
 from .strips import Layout
 
@@ -30,6 +30,6 @@ def flood(seeds: Plane, cells: Plane, layout: Layout, plan: Plan) -> Plane:
         if 2 * len(growing) <= cells.shape[1]:
             if len(growing):
                 rest = reached.take(growing, axis=1), cells.take(growing, axis=1)
-                put_boards(reached, growing, flood(*rest, layout, plan))
+                reached[:, growing] = flood(*rest, layout, plan)
             return reached
     return connected_to(seeds, cells, layout, plan)

@@ -106,7 +106,7 @@ class Strips:
         if diagonal:
             contacts |= (above & below_west) | (below & above_west)
         contacts &= ~(above_west & below_west)  # one bit for each stretch of contact
-        return rows[0], rows[-1], _first_of_each_pair(contacts, self.starts, rows, words)
+        return rows[0], rows[-1], contacts
 
     def _graph(self, tops: Plane, bottoms: Plane, contacts: Plane) -> tuple[int, Indices, Indices]:
         """The number of chains, and the upper and the lower chain of each contact."""
@@ -123,15 +123,3 @@ class Strips:
         chains: Indices = gather(self.last_chain, word)
         chains += np.bitwise_count(starts)
         return chains
-
-
-def _first_of_each_pair(contacts: Plane, starts: Plane, rows: Plane, words: int) -> Plane:
-    """Drop the contacts that, within a word, join the same two chains as the one before."""
-    upper, lower = starts[:-words], starts[words:]
-    # A chain that starts away from the seam has no contact there until its second column.
-    away = (upper & ~rows[-1, :-words]) | (lower & ~rows[0, words:])
-    changes = (upper & rows[-1, :-words]) | (lower & rows[0, words:]) | (away << 1) | 1
-    gaps = ~contacts
-    carried: Plane = gaps + (changes & gaps)  # a carry runs through a gap to the next contact
-    carried |= changes
-    return contacts & carried

@@ -20,10 +20,9 @@ from ...bitplanes import (
     subtract,
     to_integer,
 )
-from ..knowledge import POSSIBLE, Knowledge
+from ..knowledge import MINES, POSSIBLE, Knowledge
 
 INTEGER_BITS = 1 << 14  # up to here, a Python integer beats NumPy's cost for a call
-TILE_BITS = 1 << 19  # a round's many scratch planes stay in cache
 SINGLE_ROUNDS = 3  # for each round of pairs, which costs more and finds less
 STRAGGLERS = 5  # one board in this many is not worth a cycle of calls
 
@@ -63,23 +62,19 @@ def settle(known: Knowledge, *, thorough: bool) -> None:
 
     The exact count finds whatever they leave.
     """
-    planes, board_bits = known.planes, known.shape[1] * known.width
-    active, tile = np.arange(known.shape[0]), max(TILE_BITS // board_bits, 1)
-    while True:
-        if len(active) * board_bits <= INTEGER_BITS:
-            few = planes.take(active, axis=2)
-            settled = settle_integers([*map(to_integer, few)], len(active) * known.width, thorough)
-            planes[: POSSIBLE + 1, :, active] = [from_integer(cells, few[0]) for cells in settled]
+    planes, (boards, rows, _) = known.planes, known.shape
+    active = np.arange(boards)
+    while len(active) * rows * known.width > INTEGER_BITS:
+        before = planes.take(active, axis=2)
+        mines, possible = _cycle(before)
+        planes[MINES][:, active], planes[POSSIBLE][:, active] = mines, possible
+        active = active[changed_boards(before[MINES] ^ before[POSSIBLE], mines ^ possible)]
+        if not thorough or len(active) <= boards // STRAGGLERS:
             return
-        changed = []
-        for boards in np.array_split(active, -(-len(active) // tile)):
-            before = planes.take(boards, axis=2)
-            mines, possible = _cycle(before)
-            planes[0][:, boards], planes[1][:, boards] = mines, possible
-            changed.append(boards[changed_boards(before[0] ^ before[1], mines ^ possible)])
-        active = np.concatenate(changed)
-        if not thorough or len(active) <= known.shape[0] // STRAGGLERS:
-            return
+    few = planes.take(active, axis=2)
+    mines, possible = settle_integers([*map(to_integer, few)], len(active) * known.width, thorough)
+    planes[MINES][:, active] = from_integer(mines, few[MINES])
+    planes[POSSIBLE][:, active] = from_integer(possible, few[POSSIBLE])
 
 
 class Clues(NamedTuple):
@@ -114,7 +109,7 @@ def _cycle(planes: Plane) -> tuple[Plane, Plane]:
     return mines, possible
 
 
-def settle_integers(planes: list[int], stride: int, thorough: bool) -> tuple[int, int]:
+def settle_integers(planes: list[int], stride: int, thorough: bool) -> tuple[Bits, Bits]:
     """The known mines and the possible ones. Pairs are worth their cost only if `thorough`."""
     mines, possible, speaks, *number = planes
     state, go = (mines, possible), Compass.for_integers(stride)

@@ -69,7 +69,7 @@ def find_frontier(known: Knowledge) -> Frontier:
         in_stack(numbers),
         np.asarray(needs, np.intp),
         link_group,
-        _rank(linked, clues.numbers.ravel()),
+        numbers.searchsorted(linked),
         in_stack(set_columns(clues.broken.ravel())),
     )
 
@@ -91,11 +91,3 @@ def _group_starts(keys: Indices) -> Indices:
     index = np.arange(len(keys))
     rank = index - np.maximum.accumulate(index * (np.diff(keys, prepend=-1) != 0))
     return np.flatnonzero(rank // LARGEST_GROUP * LARGEST_GROUP == rank)
-
-
-def _rank(positions: Indices, words: Plane) -> Indices:
-    """How many set bits come before each position."""
-    word, bit = locate(positions, words)
-    through = np.bitwise_count(words).cumsum(dtype=np.intp)
-    rank: Indices = through[word] - np.bitwise_count(words[word] & ~(bit - 1))
-    return rank

@@ -100,7 +100,7 @@ def _breadth_first(frontier: Frontier, component: Indices, first_step: Indices) 
 
 def _share_slots(order: _Order, component: Indices, slots: Indices) -> Indices:
     """With n slots, the i-th number to open takes over from the (i - n)-th to close."""
-    by_opening, by_closing = _order_of(order.opens), _order_of(order.closes)
+    by_opening, by_closing = order.opens.argsort(kind="stable"), order.closes.argsort(kind="stable")
     index, numbers = np.arange(len(component)), np.bincount(component, minlength=len(slots))
     rank, slots = index - starts_of(numbers).repeat(numbers), slots.repeat(numbers)
     giver, own = np.empty_like(index), np.empty_like(index)
@@ -111,8 +111,3 @@ def _share_slots(order: _Order, component: Indices, slots: Indices) -> Indices:
     while ((earlier := giver[giver]) != giver).any():
         giver = earlier
     return own[giver]
-
-
-def _order_of(steps: Indices) -> Indices:
-    """A stable argsort, by way of NumPy's far quicker sort."""
-    return np.sort(steps << 32 | np.arange(len(steps))) & (1 << 32) - 1
