@@ -12,7 +12,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..base.cells import FLAG, Array, Cells, Indices, Mask, Shape
+from ..base.cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE, Array, Cells, Indices, Mask, Shape
 from ..base.chunks import ALONE
 from ..base.inputs.clicks import one_a_board
 from ..bitplanes import Plane, from_clicks, from_mask, to_mask, word_bits
@@ -24,15 +24,17 @@ PLANES = NUMBER + 4
 
 _BITS = (1 << np.arange(PLANES, dtype=np.uint8))[:, None, None, None]
 _MINE, _UNKNOWN, _ZERO = 1 << MINES | 1 << POSSIBLE, 1 << POSSIBLE, 1 << SPEAKS
-# Indexed by a view's values: hidden, 1 to 8, then exploded, flag, blank and mine.
-_CODES = [_UNKNOWN, *(_ZERO | n << NUMBER for n in range(1, 9)), _MINE, _UNKNOWN, _ZERO, _MINE]
 
 
 @cache
 def code_table(trust_flags: bool) -> bytes:
     """For `bytes.translate`, from a view's cells to their codes."""
-    table = bytearray(_CODES[:9]) + bytes(256 - len(_CODES)) + bytes(_CODES[9:])
+    table = bytearray(256)  # a negative value indexes it from the end, as its byte does
+    table[HIDDEN], table[BLANK] = _UNKNOWN, _ZERO
+    table[MINE] = table[EXPLODED] = _MINE
     table[FLAG] = _MINE if trust_flags else _UNKNOWN
+    for number in range(1, 9):
+        table[number] = _ZERO | number << NUMBER
     return bytes(table)
 
 
@@ -48,8 +50,7 @@ class Knowledge(NamedTuple):
 
     @classmethod
     def before_play(cls, mines: Mask) -> Self:
-        packed.count(mines, True, counts := np.empty(mines.shape, np.int8), ALONE)
-        return cls._of_codes(counts.view(np.uint8) * (1 << NUMBER) | _UNKNOWN | _ZERO)
+        return cls._of_codes(_count(mines).view(np.uint8) * (1 << NUMBER) | _UNKNOWN | _ZERO)
 
     @classmethod
     def _of_codes(cls, codes: Array) -> Self:
@@ -92,9 +93,14 @@ class Knowledge(NamedTuple):
 
     def count_around(self, plane: Plane) -> Cells:
         """For each board's flat cells, the neighbours that are set in a plane."""
-        packed.count(self.to_mask(plane), True, counts := np.empty(self.shape, np.int8), ALONE)
-        return counts.reshape(len(counts), -1)
+        return _count(self.to_mask(plane)).reshape(self.shape[0], -1)
 
     def to_plane(self, cells: Indices) -> Plane:
         """The plane of one flat cell a board."""
         return from_clicks(one_a_board(*np.divmod(cells, self.cols)), self.shape, ALONE)
+
+
+def _count(mines: Mask) -> Cells:
+    counts = np.empty(mines.shape, np.int8)
+    packed.count(mines, True, counts, ALONE)
+    return counts

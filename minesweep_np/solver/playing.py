@@ -111,7 +111,8 @@ def play(mines: Mask, rows: Indices, cols: Indices, strategy: Strategy | None) -
     played, known = _unplayed((len(mines),)), Knowledge.before_play(mines)
     truth, size = mines.reshape(len(mines), -1), mines[0].size
     totals, games = np.count_nonzero(truth, axis=1), np.arange(len(mines))
-    known.planes[POSSIBLE] ^= known.to_plane(clicks := rows * known.cols + cols)
+    clicks = rows * known.cols + cols
+    known.planes[POSSIBLE] ^= known.to_plane(clicks)
     alive = ~truth[games, clicks]
     while alive.any():
         known, games = known.take(alive.nonzero()[0]), games[alive]

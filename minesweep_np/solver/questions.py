@@ -33,6 +33,7 @@ from .refusals import refusal
 from .strategies import Strategy, check_strategy, guess
 
 CHUNK_CELLS = 1 << 21
+REVEALED, FLAGGED, UNFLAGGED = 1, 2, 3  # the merit of a click on a safe cell that is so
 
 
 class Deduction(NamedTuple):
@@ -154,12 +155,13 @@ def best_click(
     def answer(case: Case) -> None:
         assert case.totals is not None
         known, boards = case.known, len(case.views)
-        # Best is a safe cell with no flag in the way, then one with a flag, then a revealed one.
-        merit = case.safe() * (
-            np.int8(1) + (case.views == FLAG) + np.int8(2) * (case.views == HIDDEN)
-        )
+        merit = np.full(case.views.shape, REVEALED, np.int8)
+        merit[case.views == FLAG], merit[case.views == HIDDEN] = FLAGGED, UNFLAGGED
+        merit *= case.safe()
         cells, merit = merit.reshape(boards, -1).argmax(axis=1), merit.max(axis=(1, 2))
-        stuck = np.flatnonzero((merit < 2) & (count_cells(known.planes[POSSIBLE]) > case.totals))
+        stuck = np.flatnonzero(
+            (merit < FLAGGED) & (count_cells(known.planes[POSSIBLE]) > case.totals)
+        )
         if len(stuck):
             case.odds.mark_mines(known)
             odds = case.odds.take(stuck, case.views[0].size)

@@ -94,12 +94,8 @@ def clues(planes: Sequence[Bits] | Plane, go: Compass) -> Clues:
     unknown, readable = possible ^ mines, speaks & ~possible
     needs = subtract(number, go.count_square(mines))
     numbers = readable & go.square(unknown) & ~needs[3]  # a need of 8 is settled at once
-    return Clues(
-        unknown,
-        numbers,
-        needs[:3],
-        (readable ^ numbers) & (needs[0] | needs[1] | needs[2] | needs[3]),
-    )
+    needs_any = needs[0] | needs[1] | needs[2] | needs[3]
+    return Clues(unknown, numbers, needs[:3], broken=(readable ^ numbers) & needs_any)
 
 
 def _cycle(planes: Plane) -> tuple[Plane, Plane]:
@@ -112,9 +108,14 @@ def _cycle(planes: Plane) -> tuple[Plane, Plane]:
 def settle_integers(planes: list[int], stride: int, thorough: bool) -> tuple[Bits, Bits]:
     """The known mines and the possible ones. Pairs are worth their cost only if `thorough`."""
     mines, possible, speaks, *number = planes
-    state, go = (mines, possible), Compass.for_integers(stride)
-    state = single_round(*state, speaks, number, go)
+    go = Compass.for_integers(stride)
+    mines, possible = single_round(mines, possible, speaks, number, go)
     while True:
-        before, state = state, single_round(*state, speaks, number, go)
-        if not thorough or before == state == (state := pair_round(*state, speaks, number, go)):
-            return state
+        before = mines, possible
+        mines, possible = single_round(mines, possible, speaks, number, go)
+        if not thorough:
+            return mines, possible
+        if (mines, possible) == before:  # pairs cost more, so they wait until single numbers stall
+            mines, possible = pair_round(mines, possible, speaks, number, go)
+        if (mines, possible) == before:
+            return mines, possible

@@ -1,11 +1,15 @@
 """With few layouts left, search for the click that goes on to win the most of them.
 
-A set of layouts is an integer with a bit for each. A click splits the set by the number that it
-shows, and loses the layouts in which it is a mine. A cell that splits nothing is never worth its
-risk, and a safe one that splits anything is always worth a click.
+A click loses the layouts in which its cell is a mine, and splits the others by the number that it
+shows. Play then goes on in each part, and a part with one layout is won:
+
+    wins(layouts) = the most, over all cells, of the sum of wins(part) over that cell's parts
+
+A cell that splits nothing is never worth its risk, and a safe one that splits anything is always
+worth a click. A set of layouts is an integer with a bit for each.
 """
 
-from typing import TypeAlias
+from typing import NamedTuple
 
 import numpy as np
 
@@ -14,12 +18,17 @@ from ...bitplanes import Compass, count_cells
 from .. import rules
 from ..knowledge import MINES, Knowledge
 
-# A cell, the layouts in which it is safe, and those split by the number that it shows.
-Option: TypeAlias = tuple[int, int, list[int]]
-
 MOST_CELLS = 64
 MOST_PARTIAL_LAYOUTS = 100_000
 MOST_SETS = 4000
+
+
+class Option(NamedTuple):
+    cell: int
+    safe: int
+    """The layouts in which it is safe."""
+    parts: list[int]
+    """Those, split by the number that it shows."""
 
 
 class _TooLong(Exception):
@@ -29,7 +38,8 @@ class _TooLong(Exception):
 def best_cell(known: Knowledge, total: int) -> int | None:
     """The best flat cell of one board; None if no click tells anything, or the search is long."""
     clues = rules.clues(known.planes, Compass.for_planes(known.planes))
-    cells, numbers = (np.argwhere(known.to_mask(plane)[0]) for plane in clues[:2])
+    cells = np.argwhere(known.to_mask(clues.unknown)[0])
+    numbers = np.argwhere(known.to_mask(clues.numbers)[0])
     if len(cells) > MOST_CELLS:
         return None
     needs = known.to_numbers(clues.needs)[0][*numbers.T]
@@ -56,14 +66,14 @@ class _Search:
         """The most of these layouts that any play wins, and its first click."""
         live = []
         for cell, safe, parts in options:
-            if (safe := safe & layouts) and len(
-                parts := [p for part in parts if (p := part & safe)]
-            ) > 1:
-                live.append((cell, safe, parts))
-        live.sort(key=lambda option: -option[1].bit_count())
-        most, first = 1, live[0][0] if live else None
+            if safe & layouts:
+                parts = [part & layouts for part in parts if part & layouts]
+                if len(parts) > 1:
+                    live.append(Option(cell, safe & layouts, parts))
+        live.sort(key=lambda option: -option.safe.bit_count())
+        most, first = 1, live[0].cell if live else None
         for cell, safe, parts in live:
-            hoped = safe.bit_count()
+            hoped = safe.bit_count()  # less each part's losses, until it cannot beat the best
             for part in parts:
                 if hoped <= most:
                     break
@@ -95,7 +105,8 @@ def _adjacent(some: Indices, others: Indices) -> Array:
 def _list_layouts(members: Array, needs: Indices) -> Array:
     """Every layout, as bools, in which each row of `members` has its need."""
     layouts, room = np.zeros(1, np.uint64), members.sum(axis=1)
-    masks = members @ (weights := np.uint64(1) << np.arange(members.shape[1], dtype=np.uint64))
+    weights = np.uint64(1) << np.arange(members.shape[1], dtype=np.uint64)
+    masks = members @ weights
     for weight, rows in zip(weights, members.T, strict=True):
         layouts, room = np.concatenate((layouts, layouts | weight)), room - rows
         missing = needs[rows, None] - np.bitwise_count(layouts & masks[rows, None])
@@ -112,4 +123,4 @@ def _options(layouts: Array, adjacent: Array) -> list[Option]:
     splits = [
         [int.from_bytes(part, "little") for part in parts[parts.any(axis=1)]] for parts in sets
     ]
-    return [(cell, sum(parts), parts) for cell, parts in enumerate(splits)]
+    return [Option(cell, sum(parts), parts) for cell, parts in enumerate(splits)]

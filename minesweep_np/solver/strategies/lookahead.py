@@ -59,7 +59,8 @@ def _prospects(known: Knowledge, totals: Indices, careful: bool) -> tuple[Floats
     interior = np.where(odds.has_interior, odds.interior, 1)
 
     def least(among: slice | Mask) -> Floats:
-        np.minimum.at(risk := interior.copy(), boards[among], chances[among])
+        risk = interior.copy()
+        np.minimum.at(risk, boards[among], chances[among])
         return risk
 
     risk = least(slice(None))
@@ -68,7 +69,7 @@ def _prospects(known: Knowledge, totals: Indices, careful: bool) -> tuple[Floats
     if careful:
         odds.mark_mines(known)
         is_live = ~known.to_mask(rules.dead_cells(known)).take(odds.cells)
-        risk = np.where((live := least(is_live)) < 1, live, risk)
-    return odds.layouts, np.where(
-        is_free, 1 + (CAREFUL_PROGRESS if careful else PROGRESS), 1 - risk
-    )
+        live_risk = least(is_live)
+        risk = np.where(live_risk < 1, live_risk, risk)
+    bonus = CAREFUL_PROGRESS if careful else PROGRESS
+    return odds.layouts, np.where(is_free, 1 + bonus, 1 - risk)

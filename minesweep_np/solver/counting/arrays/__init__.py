@@ -33,5 +33,11 @@ def count_stack(known: Knowledge, totals: Indices | None) -> Odds:
     layouts = np.where(fault < 0, whole.layouts, -np.inf)
     fitting = np.stack((whole.fewest, whole.most), axis=1) + found[:, None]
     return Odds(
-        frontier.cells, chances, chance(*whole.interior), interior > 0, layouts, fault, fitting
+        cells=frontier.cells,
+        chances=chances,
+        interior=chance(*whole.interior),
+        has_interior=interior > 0,
+        layouts=layouts,
+        fault=fault,
+        fitting=fitting,
     )

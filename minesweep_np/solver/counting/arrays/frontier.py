@@ -1,7 +1,11 @@
 """Step 1: list the clues, and group the cells that are in the same ones.
 
-The numbers around a cell are a byte, with a bit for each neighbour. Two cells touch the same
-numbers if the first of those is the same cell, and the others lie in the same pattern around it.
+    a a b c c       The cells a touch only the 1, the cells c only the 2, and b both. Within a
+    a 1 b 2 c       group, only the number of mines matters.
+
+To find the groups, each cell gets a key: where its first number is, and the pattern that its
+numbers make, seen from that first one. Cells with equal keys touch the same numbers, and a sort
+brings them together.
 """
 
 from typing import NamedTuple
@@ -15,11 +19,23 @@ from ...knowledge import Knowledge
 
 LARGEST_GROUP = 3  # a step tries every number of mines up to this, for every state
 
-_AROUND = np.array([(i, j) for i in (-1, 0, 1) for j in (-1, 0, 1) if i or j])
-_MEMBERS = np.unpackbits(np.arange(256, dtype=np.uint8)[:, None], axis=1, bitorder="little")
-_FIRST = _MEMBERS.argmax(axis=1)
-_SPOTS = (_AROUND + 1) @ [5, 1]  # five to a row, so that no two patterns coincide
-_PATTERN = np.unique(_MEMBERS @ (1 << _SPOTS) >> _SPOTS[_FIRST], return_inverse=True)[1]
+NEIGHBOURS = [(i, j) for i in (-1, 0, 1) for j in (-1, 0, 1) if i or j]
+
+
+def _describe_bytes() -> tuple[Indices, Indices]:
+    """For each set of neighbours, as a byte: its first member, and a number for its pattern."""
+    firsts, patterns = [], []
+    numbering: dict[tuple[tuple[int, int], ...], int] = {}
+    for byte in range(256):
+        members = [spot for bit, spot in enumerate(NEIGHBOURS) if byte >> bit & 1]
+        top, left = members[0] if members else NEIGHBOURS[0]
+        pattern = tuple((row - top, col - left) for row, col in members)
+        firsts.append(NEIGHBOURS.index((top, left)))
+        patterns.append(numbering.setdefault(pattern, len(numbering)))
+    return np.array(firsts), np.array(patterns)
+
+
+_FIRST, _PATTERN = _describe_bytes()
 
 
 class Frontier(NamedTuple):
@@ -47,30 +63,32 @@ def find_frontier(known: Knowledge) -> Frontier:
         (gather(digit, word) & bit != 0) << index for index, digit in enumerate(clues.needs)
     )
 
-    offsets = _AROUND @ [stride, 1]
+    offsets = np.dot(NEIGHBOURS, [stride, 1])
     cells = set_columns((clues.unknown & go.square(clues.numbers)).ravel())
     around = _neighbours(cells, clues.numbers, offsets)
-    keys = (cells + gather(offsets[_FIRST], around)) << 8 | gather(_PATTERN, around)
+    first_number = cells + gather(offsets[_FIRST], around)
+    keys = first_number << 8 | gather(_PATTERN, around)
     order = keys.argsort(kind="stable")
     starts = _group_starts(keys[order])
     leaders = order[starts]
-    links = unpack(around.take(leaders)).nonzero()[0]
+    links = unpack(around.take(leaders)).nonzero()[0]  # 8 * the group + the neighbour
     link_group = links >> 3
     linked = cells[leaders][link_group] + offsets[links & 7]
 
     def in_stack(positions: Indices) -> Indices:
+        """From bits of the planes, where boards lie side by side, to flat cells of the stack."""
         line, row = positions // known.width, positions // stride
         return ((line - row * boards) * rows + row) * cols + positions - line * known.width
 
     return Frontier(
-        known.shape,
-        in_stack(cells[order]),
-        np.diff(starts, append=len(cells)),
-        in_stack(numbers),
-        np.asarray(needs, np.intp),
-        link_group,
-        numbers.searchsorted(linked),
-        in_stack(set_columns(clues.broken.ravel())),
+        shape=known.shape,
+        cells=in_stack(cells[order]),
+        sizes=np.diff(starts, append=len(cells)),
+        numbers=in_stack(numbers),
+        needs=np.asarray(needs, np.intp),
+        link_group=link_group,
+        link_number=numbers.searchsorted(linked),
+        broken=in_stack(set_columns(clues.broken.ravel())),
     )
 
 

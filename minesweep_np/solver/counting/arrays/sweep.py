@@ -76,8 +76,7 @@ class Sweeps:
             arriving = np.concatenate((onward[: step.going_on], posterior[cut:]))
             flow, posterior = gather(arriving, step.target) * step.share, posterior[:cut]
             np.add.at(placed.ravel(), step.choice, flow)
-            np.add.at(onward := np.zeros(step.states), step.source, flow)
-            onward = floored(onward)
+            onward = floored(np.bincount(step.source, flow, step.states))
         mines, safe = np.zeros((2, len(placed)))
         for count, chances in enumerate(placed.T):
             mines += chances * count
@@ -127,7 +126,8 @@ class Sweeps:
         dtype, cost = (np.int64, 1) if bits <= KEY_BITS else (object, WIDE_COST + bits // 100)
         self._spend(len(self.sizes) * cost, batch)
         touched, needs, room = self._moves(batch, dtype)
-        per_mine, signs = (1 << used_at) - touched, int("8" * (used_at // 4), 16)
+        per_mine = (1 << used_at) - touched  # one more is used, and its numbers need one fewer
+        signs = int("8" * (used_at // 4), 16)  # the top bit of every slot
         first, lengths = self.schedule.first_step[batch], self.schedule.length[batch]
 
         keys, counts = np.arange(len(batch)).astype(dtype) << component_at, np.zeros(len(batch))
@@ -150,7 +150,8 @@ class Sweeps:
             ways = counts[source] + _LOG_WAYS[size[source] * _CHOICES + placed]
             keys, counts, target, share = _merge(gather(after, edges), ways)
 
-            self.reached[step := step[source]] = True
+            step = step[source]
+            self.reached[step] = True
             narrow = (
                 array.astype(np.int32) for array in (source, target, step * _CHOICES + placed)
             )
@@ -178,6 +179,6 @@ def _merge(keys: Array, ways: Floats) -> tuple[Array, Floats, Indices, Floats]:
     largest = ways[starts]
     np.maximum.at(largest, target, ways)
     share = np.exp((ways - largest[target]).clip(min=LOG_FLOOR))
-    np.add.at(total := np.zeros(len(starts)), target, share)
+    total = np.bincount(target, share, len(starts))
     share /= total[target]
     return keys[starts], largest + np.log(total), target, share

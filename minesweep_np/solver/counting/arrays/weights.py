@@ -10,7 +10,7 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, gammaln
 
-from ....base.cells import Floats, Indices, Mask
+from ....base.cells import Array, Floats, Indices, Mask
 
 FLOOR = 1e-150  # the product of two is still a normal float
 LOG_FLOOR = np.log(FLOOR)
@@ -22,7 +22,7 @@ class Counts(NamedTuple):
     log_layouts: Floats
 
 
-def floored(values: Floats) -> Floats:
+def floored(values: Array) -> Floats:
     raised: Floats = np.maximum(values, FLOOR * (values > 0))
     return raised
 

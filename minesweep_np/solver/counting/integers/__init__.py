@@ -92,7 +92,8 @@ def _find_groups(planes: list[int], width: int) -> tuple[dict[int, Group], dict[
     needs, unit = 0, 1
     while numbers:
         at = numbers.bit_length() - 1
-        numbers ^= (bit := 1 << at)
+        bit = 1 << at
+        numbers ^= bit
         needs += unit * (bool(ones & bit) + 2 * bool(twos & bit) + 4 * bool(fours & bit))
         for offset in _offsets(shifted >> at & square, width):
             group_of[at + offset] = group_of.get(at + offset, 0) + unit
@@ -106,10 +107,12 @@ def _find_groups(planes: list[int], width: int) -> tuple[dict[int, Group], dict[
 @lru_cache(maxsize=1024)
 def _offsets(square: int, width: int) -> list[int]:
     """The set bits of a 3×3 square, counted from its middle."""
-    return [
-        at - width - 1 for i in range(3) for j in range(3) if square >> (at := i * width + j) & 1
-    ]
+    spots = [row * width + col for row in range(3) for col in range(3)]
+    return [spot - width - 1 for spot in spots if square >> spot & 1]
 
 
 def _share(mines: int, cells: int) -> float:
-    return min(max(mines / cells, ALMOST_0), ALMOST_1) if 0 < mines < cells else float(mines > 0)
+    """Kept off 0 and 1 unless it is certain."""
+    if 0 < mines < cells:
+        return min(max(mines / cells, ALMOST_0), ALMOST_1)
+    return 1.0 if mines else 0.0

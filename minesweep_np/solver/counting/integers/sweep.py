@@ -51,8 +51,8 @@ def count_layouts(
     for sweep in sweeps:
         reaching.append(_convolve(reaching[-1], sweep.counts))
     if total is None:
-        finishing = dict.fromkeys(reaching[-1], 1 << interior)
-        within = interior * sum(reaching[-1].values()) << interior >> 1
+        finishing = dict.fromkeys(reaching[-1], 2**interior)
+        within = interior * sum(reaching[-1].values()) * 2**interior // 2  # half are mines
     else:
         finishing = {k: comb(interior, total - k) if k <= total else 0 for k in reaching[-1]}
         within = sum((total - k) * ways * finishing[k] for k, ways in reaching[-1].items())
