@@ -10,7 +10,7 @@ import numpy as np
 from dask.highlevelgraph import HighLevelGraph
 
 from ..base.cells import Array, Shape
-from ..base.inputs import elsewhere
+from ..base.inputs import values
 from ..base.inputs.arrays import check_shape, to_array
 from ..errors import BoardError
 from .seams import Index
@@ -24,7 +24,7 @@ class Blocks:
 
     def __init__(self, given: Any, name: str, *, bools: bool = False) -> None:
         self.given = given if isinstance(given, da.Array) else da.from_array(to_array(given, name))
-        elsewhere.check_type(self.given, name, bools=bools)
+        values.check_type(self.given, name, bools=bools)
         if np.isnan(self.given.shape).any():
             raise BoardError(f"{name} has chunks of unknown size; call its compute_chunk_sizes()")
         check_shape(self.given.chunksize, f"a block of {name}")

@@ -19,7 +19,7 @@ from numpy.typing import ArrayLike
 
 from .. import operations
 from ..base.cells import BLANK, Array, Mask, Shape, as_stack, mines_of
-from ..base.inputs import elsewhere
+from ..base.inputs import values
 from ..base.inputs.boards import result_type, to_cells
 from ..base.inputs.clicks import check_any_clicks, flat, on_a_mine
 from ..base.inputs.options import check_connectivity
@@ -51,10 +51,10 @@ def count_adjacent(mines: ArrayLike) -> da.Array:
     mask = blocks.array
     if mask.dtype.kind != "b":
         parts = (
-            _task(elsewhere.examine)(block, blocks.corners[index])
+            _task(values.examine)(block, blocks.corners[index])
             for index, block in blocks.delayed().items()
         )
-        mask = mask == elsewhere.judge(compute(*parts), "mines", masks=True)
+        mask = mask == values.judge(compute(*parts), "mines", masks=True)
     depth = (0,) * (mask.ndim - 2) + tuple(int(count > 1) for count in mask.numblocks[-2:])
     meta = np.empty((0,) * mask.ndim, np.int8)
     return blocks.rechunked(mask.map_overlap(_count, depth=depth, boundary="none", meta=meta))
@@ -91,7 +91,7 @@ def reveal(board: ArrayLike, row: ArrayLike, col: ArrayLike) -> da.Array:
         }
     verdicts, halos, regions = compute(verdicts, halos, regions)
 
-    elsewhere.judge([findings for findings, _ in verdicts], "board", masks=False)
+    values.judge([findings for findings, _ in verdicts], "board", masks=False)
     if hits := [hit for _, hit in verdicts if hit]:
         raise on_a_mine(min(hits))
     picked = _picked_halos(regions, 8, beyond=False)
@@ -135,7 +135,7 @@ class _Clicks:
 
 
 class _Digest(NamedTuple):
-    findings: elsewhere.Findings
+    findings: values.Findings
     hit: Shape | None
     """The first click on a mine."""
     rim: Sides | None
@@ -150,7 +150,7 @@ def _digest(block: Array, clicks: _Clicks, is_cut: bool) -> _Digest:
         position = *np.unravel_index(board, block.shape[:-2]), row, col
         hit = tuple(np.add(clicks.corner, position).tolist())
     kept = (seams.rim_of(mines), np.packbits(mines, axis=-1)) if is_cut else (None, None)
-    return _Digest(elsewhere.examine(block, clicks.corner), hit, *kept)
+    return _Digest(values.examine(block, clicks.corner), hit, *kept)
 
 
 def _zero_regions(digest: Any, halo: Sides, clicks: _Clicks) -> Regions:

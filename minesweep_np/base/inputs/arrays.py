@@ -92,7 +92,7 @@ def first_where(array: Array, test: Callable[[Array], Mask]) -> Shape | None:
 
 def first_in_chunk(found: Mask, chunk: Chunk) -> Shape:
     """The position, in the whole array, of the first true cell `found` in one of its chunks."""
-    inner = np.unravel_index(found.argmax(), found.shape)
+    inner = np.unravel_index(int(found.argmax()), found.shape)
     return tuple(int(cut.start + index) for cut, index in zip(chunk, inner, strict=True))
 
 

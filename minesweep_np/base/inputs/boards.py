@@ -6,21 +6,14 @@ the caller can convert it a chunk at a time.
 
 from __future__ import annotations
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..cells import BLANK, EXPLODED, HIDDEN, MAX_COUNT, MINE, Array, Board, Cells, Mask, marked
-from ..threads import run
-from .arrays import first_where, refuse_cells, to_numbers
-
-_FEW_CELLS = 1 << 17
-EXPECTED = "expected a whole number from -2 to 8 (-1 is a mine), or a bool mine mask"
-UNMARKED = (
-    "but no mine anywhere. A board marks its mines with -1; "
-    "if this is a mask of 0 and 1, pass it with .astype(bool)"
-)
+from ..cells import EXPLODED, MAX_COUNT, MINE, Array, Board, Cells, Mask, marked
+from .arrays import to_numbers
+from .values import EXPECTED, check_range, examine, judge
 
 
 class Mines(NamedTuple):
@@ -60,24 +53,14 @@ def check_board(given: object, name: str = "board") -> Array:
 def judge_board(given: object, name: str = "board", workers: int = 1) -> tuple[Array, bool]:
     """The checked board, and whether it is fresh: whether it shows nothing yet."""
     array = to_numbers(given, name, EXPECTED)
-    if array.dtype.kind == "b":
-        return array, True
-    low, high = check_range(array, BLANK, MAX_COUNT, name, EXPECTED, workers)
-    if high > 0:
-        _require_a_mine(array, name)
-    return array, low >= MINE and high <= HIDDEN
+    findings = examine(array, 0, workers)
+    judge([findings], name, masks=False)
+    return array, findings.is_fresh
 
 
 def check_mines(given: object, name: str = "mines") -> Mines:
     array = to_numbers(given, name, EXPECTED)
-    if array.dtype.kind == "b":
-        return Mines(array, True)
-    low, high = check_range(array, BLANK, MAX_COUNT, name, EXPECTED)
-    if low >= 0 and high <= 1:
-        return Mines(array, 1)
-    if high > 0:
-        _require_a_mine(array, name)
-    return Mines(array, MINE)
+    return Mines(array, judge([examine(array)], name, masks=True))
 
 
 def check_drawable(given: object, name: str = "board") -> Array:
@@ -88,25 +71,6 @@ def check_drawable(given: object, name: str = "board") -> Array:
     return array
 
 
-def check_range(
-    array: Array, least: int, most: int, name: str, expected: str, workers: int = 1
-) -> tuple[int, int]:
-    """Require whole numbers from `least` to `most`; return the lowest and highest found."""
-    if not array.size:
-        return 0, 0
-    if array.size < _FEW_CELLS:  # here a call to min() costs several times one to argmin()
-        low, high = array.item(array.argmin()), array.item(array.argmax())
-    else:
-        low, high = run(lambda extreme: extreme(array), (np.min, np.max), workers)
-    if array.dtype.kind == "f" or low < least or high > most:
-
-        def is_bad(cells: Array) -> Any:
-            return (cells < least) | (cells > most) | (cells != np.round(cells))
-
-        refuse_cells(array, is_bad, name, expected)
-    return int(low), int(high)
-
-
 def to_cells(checked: Array) -> Cells:
     """A checked board or mask as C-ordered int8 cells, with no copy if it is that already."""
     cells = np.ascontiguousarray(checked, np.int8)
@@ -115,8 +79,3 @@ def to_cells(checked: Array) -> Cells:
 
 def result_type(checked: Array) -> np.dtype[np.signedinteger]:
     return checked.dtype if checked.dtype.kind == "i" else np.dtype(np.int8)
-
-
-def _require_a_mine(array: Array, name: str) -> None:
-    if first_where(array, lambda cells: cells == MINE) is None:
-        refuse_cells(array, lambda cells: cells > 0, name, UNMARKED)
