@@ -151,6 +151,7 @@ BAD_CALLS = [
     ("reveal", board_with({(5, 9): 1, (6, 0): 1}), (0, 0)),
     ("reveal", board_with({(5, 9): -1}), (5, 9)),
     ("reveal", board_with({(5, 6, 2): True}, (6, 7, 7), bool), (6, 2)),
+    ("reveal", board_with({(i, 2, 2): -1 for i in (1, 2, 5)}, (6, 7, 7)), (2, 2)),
     ("reveal", board_with({}), (9, 0)),
     ("reveal", board_with({}, (2, 5, 5)), (0, [0, -1])),
     ("reveal", board_with({}), (0.5, 0)),

@@ -89,6 +89,8 @@ def test_what_only_dask_can_get_wrong():
         lazy.reveal(cells[cells[:, 0] == 0], 0, 0)
     with pytest.raises(ms.BoardError, match="expected bools"):
         lazy.capture_surrounded(cells)
+    with pytest.raises(ms.BoardError, match="a block of mines is 65536×32768"):
+        lazy.count_adjacent(da.zeros((2**16, 2**16), dtype=bool, chunks=(2**16, 2**15)))
     assert lazy.count_adjacent(da.zeros((2**16, 2**16), dtype=bool, chunks=2**13)).size == 2**32
 
 

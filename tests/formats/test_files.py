@@ -139,6 +139,15 @@ def test_a_damaged_binary_file_is_refused(name, data, cause, tmp_path):
         ms.load(tmp_path / name)
 
 
+def test_the_arrays_of_an_archive_share_one_limit(monkeypatch):
+    monkeypatch.setattr("minesweep_np.formats.npy.MAX_CELLS", 2 * BOARD.size)
+    np.savez(two := io.BytesIO(), BOARD, BOARD)
+    np.savez(three := io.BytesIO(), BOARD, BOARD, BOARD)
+    assert len(ms.load_all(io.BytesIO(two.getvalue()))) == 2
+    with pytest.raises(ms.FormatError, match=r"'arr_2' .* a file holds at most"):
+        ms.load_all(io.BytesIO(three.getvalue()))
+
+
 def test_huge_text_is_refused_before_it_is_read(tmp_path, monkeypatch):
     with (tmp_path / "huge.txt").open("wb") as file:
         file.truncate(2**28 + 1)

@@ -90,6 +90,15 @@ def test_a_resumed_game_lays_the_same_mines_now_and_after_a_reset(name):
         ({"moves": [{"flag": [True]}]}, "move 0 is"),
         ({"status": "playing"}, "do not lead"),
         ({"view": ["_1..!1"]}, "do not lead"),
+        ({"moves": [{"flag": [1, 2]}]}, "move 0 is"),
+        ({"moves": [{"reveal": []}]}, "move 0 is"),
+        ({"moves": [{"reveal": [-1]}]}, "move 0 is"),
+        ({"moves": ()}, '"moves" must be a list'),
+        ({"level": [1, 6]}, '"level" must be'),
+        ({"version": True}, "version is True"),
+        ({"start": ["..*.*"]}, "1 strings of 6"),
+        ({"start": ["..*.*1"] * 2}, "1 strings of 6"),
+        ({"rng": STATE}, "not a start for this level"),
         ({"rng": {"bit_generator": "seed"}}, "not the state"),
         ({"rng": STATE | {"state": {"state": "0", "inc": "0"}}}, "not the state"),
     ],
@@ -104,3 +113,30 @@ def test_a_value_of_the_wrong_type_is_a_format_error():
         for value in 1.5, "x", [[]], {"a": 1}, True:
             with pytest.raises(ms.FormatError):
                 ms.Game.from_dict(PLAYED | {key: value})
+
+
+def test_a_record_is_a_dict_with_every_key():
+    with pytest.raises(ms.FormatError, match="expected a dict, not list"):
+        ms.Game.from_dict([PLAYED])
+    with pytest.raises(ms.FormatError, match="'view' is missing"):
+        ms.Game.from_dict({key: value for key, value in PLAYED.items() if key != "view"})
+
+
+@pytest.mark.parametrize("position", ["625", "-1"])
+@pytest.mark.parametrize("name", ["MT19937", "Philox"])
+def test_a_generator_may_not_point_outside_its_buffer(name, position):
+    saved = ms.Game("beginner", rng=getattr(np.random, name)(1)).to_dict()
+    if name == "MT19937":
+        saved["rng"]["state"]["pos"] = position
+    else:
+        saved["rng"]["buffer_pos"] = position
+    with pytest.raises(ms.FormatError, match="not the state"):
+        ms.Game.from_dict(saved)
+
+
+def test_a_generator_that_could_not_be_restored_is_not_saved():
+    class Homemade(np.random.PCG64):
+        pass
+
+    with pytest.raises(ms.FormatError, match="its generator is a Homemade"):
+        ms.Game("beginner", rng=Homemade(1)).to_dict()

@@ -1,8 +1,11 @@
 """Positions for the solver's tests."""
 
+from functools import cache
+
 import numpy as np
 
 import minesweep_np as ms
+from minesweep_np.solver.knowledge import Knowledge
 from tests.helpers import solved
 
 
@@ -19,10 +22,10 @@ def lattice(rows, cols):
     return view, view.size * 9 // 32
 
 
-def stuck(level, size, seed):
+def stuck(level, size, seed, start=2):
     """Games in which no cell is safe, a lucky guess past their first such position."""
     games = ms.GameBatch(level, size, rule="zero", rng=seed)
-    games.reveal(2, 2)
+    games.reveal(start, start)
     for lucky in True, False:
         while games.reveal_cells(ms.deduce(games.view, games.level.mines).safe).any():
             pass
@@ -30,3 +33,21 @@ def stuck(level, size, seed):
             cells = (games.board == ms.HIDDEN).reshape(size, -1).argmax(axis=1)
             games.reveal(*np.divmod(cells, games.level.cols))
     return games.view[games.status == ms.Status.PLAYING]
+
+
+@cache
+def small_stuck_views():
+    """Positions with no safe cell, and their totals, that are small enough for the reference."""
+    levels = (3, 5, 4), (4, 4, 4), (2, 7, 4)
+    return [
+        (view, level[2]) for level in levels for view in np.unique(stuck(level, 150, 0, 0), axis=0)
+    ]
+
+
+def knowledge_of(view):
+    return Knowledge.of_views(view[None].copy(), trust_flags=False)
+
+
+def turned(cells):
+    """All eight rotations and reflections."""
+    return [np.rot90(side, turns) for side in (cells, cells.T) for turns in range(4)]

@@ -1,135 +1,13 @@
 import re
-from functools import cache
-from math import comb
 
 import numpy as np
 import pytest
 
 import minesweep_np as ms
-from minesweep_np.solver import questions, reference
-from minesweep_np.solver.counting import integers
+from minesweep_np.solver import questions
 from minesweep_np.solver.counting.arrays import budget
-from tests.helpers import assert_same, drawn, peak_bytes
-from tests.solver.positions import lattice, scattered, stuck
-
-
-def assert_same_odds(found, expected):
-    np.testing.assert_allclose(found, expected, rtol=1e-10, atol=0)
-    assert_same(found == 1, expected == 1)
-
-
-def exactly(view, total):
-    return integers.probabilities(view, int(total), trust_flags=False)
-
-
-@cache
-def small_cases():
-    """Views, half of them with a number or the total changed, and the layouts that fit."""
-    rng, cases = np.random.default_rng(0), []
-    for shape in [(3, 4), (2, 6), (1, 9), (4, 3), (1, 1)] * 30:
-        mines, view = scattered(rng, shape, rng.uniform(0.1, 0.6), rng.uniform(0.2, 0.7))
-        view[mines & (rng.random(shape) < 0.15)] = ms.MINE
-        if rng.random() < 0.3:
-            view.flat[rng.integers(view.size)] = rng.choice([-2, 1, 2, 3, 4, 8])
-        total = int(mines.sum() + rng.choice([0, 0, 0, 1, -1]))
-        cases.append((view, total, reference.layouts(view, total), reference.layouts(view)))
-    return cases
-
-
-def test_small_views_agree_with_brute_force(every_path):
-    possible = 0
-    for view, total, layouts, any_total in small_cases():
-        for fits, given in (layouts, total), (any_total, None):
-            if not len(fits):
-                with pytest.raises(ms.ContradictionError):
-                    ms.deduce(view, given)
-                continue
-            safe, mines = ms.deduce(view, given)
-            assert_same(safe, ~fits.any(axis=0) & (view == 0))
-            assert_same(mines, fits.all(axis=0) & (view == 0))
-        if len(layouts):
-            possible += 1
-            assert_same_odds(
-                ms.mine_probabilities(view, total), reference.mine_probabilities(view, total)
-            )
-        else:
-            with pytest.raises(ms.ContradictionError):
-                ms.mine_probabilities(view, total)
-    assert 60 < possible < 120
-
-
-@cache
-def middling_cases():
-    mines, views = scattered(np.random.default_rng(1), (25, 7, 33), 0.25, 0.2)
-    played = stuck("expert", 30, seed=1)
-    stacks = (views, mines.sum(axis=(1, 2))), (played, np.full(len(played), 99))
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(integers, "MOST_STATES", 10**7)
-        return [(*stack, np.array(list(map(exactly, *stack)))) for stack in stacks]
-
-
-def test_a_stack_equals_its_positions_counted_on_integers(every_path):
-    for views, totals, expected in middling_cases():
-        found = ms.mine_probabilities(views, totals)
-        assert_same_odds(found, expected)
-        assert found.sum(axis=(1, 2)) == pytest.approx(totals, abs=1e-9)
-
-
-def test_chunks_threads_and_leading_axes_change_nothing(monkeypatch):
-    views, totals, expected = middling_cases()[0]
-    clicks = [ms.best_click(*position) for position in zip(views, totals, strict=True)]
-    monkeypatch.setattr(questions, "CHUNK_CELLS", 1000)
-    square = np.asfortranarray(views.reshape(5, 5, 7, 33), np.int64), totals.reshape(5, 5)
-    assert_same_odds(ms.mine_probabilities(*square, workers=2).reshape(views.shape), expected)
-    assert list(zip(*map(np.ravel, ms.best_click(*square, workers=2)), strict=True)) == clicks
-
-
-def test_a_stack_over_the_budget_is_split(monkeypatch):
-    views, totals, expected = middling_cases()[1]
-    monkeypatch.setattr(integers, "MOST_BITS", 0)
-    monkeypatch.setattr("minesweep_np.solver.counting.arrays.sweep.STEP_COST", 0)
-    monkeypatch.setattr(budget, "MOST_STATES", 2000)
-    assert_same_odds(ms.mine_probabilities(views, totals), expected)
-
-
-@pytest.mark.parametrize(("density", "shown"), [(0.2, 0.04), (0.02, 0.05), (0.9, 0.5), (0.3, 0.9)])
-def test_a_large_board_agrees_with_exact_integers(density, shown, rng, monkeypatch):
-    mines, view = scattered(rng, (70, 70), density, shown)
-    monkeypatch.setattr(integers, "MOST_STATES", 10**7)
-    assert_same_odds(ms.mine_probabilities(view, mines.sum()), exactly(view, mines.sum()))
-
-
-def test_a_huge_board_has_no_false_certainty(rng):
-    mines, view = scattered(rng, (600, 600), 0.2, 0.03)
-    chances = ms.mine_probabilities(view, mines.sum())
-    assert chances.sum() == pytest.approx(mines.sum(), rel=1e-10)
-    forced = ms.deduce(view)
-    assert_same(chances == 1, forced.mines)
-    assert_same(chances == 0, forced.safe | (view != 0))
-    assert mines[forced.mines].all()
-    assert not mines[forced.safe].any()
-
-
-def test_an_extreme_total_leaves_a_long_line_uncertain():
-    # A line of 1s is met by every other cell between them, or by far more mines below them.
-    view = np.zeros((1000, 1000), np.int8)
-    view[0, 1:800:2] = 1
-    for total in 201, view.size - 1800:
-        chances = ms.mine_probabilities(view, total)
-        assert chances.sum() == pytest.approx(total, rel=1e-10)
-        assert ((chances > 0) & (chances < 1))[view == 0].all()
-
-
-def test_the_total_reaches_the_interior_exactly():
-    view = np.zeros((300, 300), np.int8)
-    view[0, 0] = 1
-    for total, interior in (1, 0), (view.size - 3, 1):
-        chances = ms.mine_probabilities(view, total)
-        assert (chances[2:] == interior).all()
-        assert chances[1, 1] == pytest.approx(1 / 3)
-    view = drawn(".1.1......")
-    one, two = comb(5, 2), comb(5, 1)  # the middle cell, or both outer ones
-    assert ms.mine_probabilities(view, 3)[0, 2] == one / (one + two)
+from tests.helpers import drawn, peak_bytes
+from tests.solver.positions import lattice
 
 
 def test_flags_are_hidden_cells_unless_trusted():

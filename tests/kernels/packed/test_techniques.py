@@ -4,12 +4,11 @@ from unittest import mock
 
 import numpy as np
 import pytest
-from scipy.sparse import coo_array, csgraph
 
 import minesweep_np as ms
 from minesweep_np.base import chunks
 from minesweep_np.bitplanes import packing, streams
-from minesweep_np.bitplanes.labelling import bands, flood, graph
+from minesweep_np.bitplanes.labelling import bands, flood
 from minesweep_np.kernels import packed
 from minesweep_np.kernels.packed import byte_strips, integer, openings
 from tests.helpers import assert_same, random_clicks, rings, serpentine, spiral
@@ -152,12 +151,3 @@ def test_real_sizes_pick_the_intended_technique(shape, density, technique, rng):
 def test_real_chunks_tiles_and_bands(shape, rng):
     check_reveal(*random_clicks(rng, shape, 0.09), workers=2, oracle="ndimage")
     check_counts_and_capture(rng.random(shape) < 0.4, workers=2, oracle="ndimage")
-
-
-@pytest.mark.parametrize("edges", [0, 100, 300, 2000])
-def test_components_are_scipys(edges, rng):
-    low, high = np.sort(rng.integers(500, size=(2, edges)), axis=0)
-    matrix = coo_array((np.ones(edges), (low, high)), shape=(500, 500))
-    count, labels = csgraph.connected_components(matrix, directed=False)
-    found_count, found = graph.components(500, low, high)
-    assert (found_count, found.tolist()) == (count, labels.tolist())
