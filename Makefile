@@ -2,7 +2,12 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-jupyter lint wheel-test bench bench-peers bench-scaling bench-solver bench-dask bench-gpu lab notebooks clean
+# Run benchmarks/test_$(1).py, with pytest's options $(2), and print its table.
+table = $(BIN)/python -m pytest -q benchmarks/test_$(1).py $(2) --benchmark-quiet \
+	--benchmark-json=$(VENV)/$(1).json && $(BIN)/python -m benchmarks.table $(VENV)/$(1).json
+
+.PHONY: demo test test-jupyter test-oldest lint wheel-test lab notebooks clean
+.PHONY: bench bench-grid bench-peers bench-scaling bench-solver bench-dask bench-gpu
 .PRECIOUS: $(VENV)/has-%
 
 demo: $(VENV)/has-core  ## Reveal a board, and time the three methods
@@ -15,6 +20,9 @@ test: $(VENV)/has-test  ## The library's tests, and the examples in its docs
 test-jupyter: $(VENV)/has-test-jupyter  ## The widget, in a browser too, and the notebooks
 	$(BIN)/python -m pytest tests/widget
 
+test-oldest:  ## The kernel and the solver, on the oldest NumPy and SciPy that are allowed
+	PYTHON=$(PYTHON) bash .ci/try-oldest
+
 lint: $(VENV)/has-lint
 	$(BIN)/ruff check
 	$(BIN)/ruff format --check
@@ -23,13 +31,14 @@ lint: $(VENV)/has-lint
 wheel-test: $(VENV)/has-lint  ## Install a wheel in a clean environment and use it
 	PYTHON=$(abspath $(BIN))/python bash .ci/try-wheel
 
-bench: $(VENV)/has-test  ## Each method against the pure loop
-	$(BIN)/python -m pytest benchmarks/test_methods.py --benchmark-json=$(VENV)/methods.json
-	$(BIN)/python -m benchmarks.table $(VENV)/methods.json
+bench: $(VENV)/has-bench  ## Each method against the pure loop, in half a minute
+	@$(call table,methods,-m "not full_grid")
+
+bench-grid: $(VENV)/has-bench  ## The same, at every size, density and dtype
+	@$(call table,methods)
 
 bench-peers: $(VENV)/has-peers  ## The packed method against compiled libraries
-	$(BIN)/python -m pytest benchmarks/test_peers.py --benchmark-json=$(VENV)/peers.json
-	$(BIN)/python -m benchmarks.table $(VENV)/peers.json
+	@$(call table,peers)
 
 bench-scaling: $(VENV)/has-peers  ## Time per cell against size; redraws docs/images/scaling.svg
 	$(BIN)/python -m benchmarks.scaling
@@ -40,9 +49,8 @@ bench-solver: $(VENV)/has-core  ## Games a second, and large positions
 bench-dask: $(VENV)/has-dask  ## A 40,000² board, block by block
 	$(BIN)/python -m benchmarks.blocks
 
-bench-gpu: $(VENV)/has-test $(VENV)/has-cupy  ## A GPU against the packed method
-	$(BIN)/python -m pytest benchmarks/test_gpu.py --benchmark-json=$(VENV)/gpu.json
-	$(BIN)/python -m benchmarks.table $(VENV)/gpu.json
+bench-gpu: $(VENV)/has-bench $(VENV)/has-cupy  ## A GPU against the packed method
+	@$(call table,gpu)
 
 lab: $(VENV)/has-notebook  ## Open the notebooks; pass options as LAB_FLAGS=...
 	$(BIN)/jupyter trust notebooks/*.ipynb

@@ -1,5 +1,6 @@
 """Each method against the pure loop. Every timed result is checked against the loop's."""
 
+import itertools
 from functools import partial
 
 import numpy as np
@@ -10,11 +11,9 @@ from minesweep_np.kernels import loop
 
 from . import workloads
 
-pytestmark = pytest.mark.benchmark(max_time=0.7, min_rounds=3)
+pytestmark = pytest.mark.benchmark(max_time=0.5, min_rounds=3)
 
 methods = pytest.mark.parametrize("method", ["loop", "ndimage", "packed"])
-dtypes = pytest.mark.parametrize("dtype", ["int8", "int64"])
-sides = pytest.mark.parametrize("side", [9, 64, 316])
 
 EXPECTED = {}
 
@@ -31,35 +30,38 @@ def race(measure, method):
     return race
 
 
+def grid(densities, headlines):
+    """Every side, density and dtype. `make bench` runs only the headlines, which are int8."""
+    cases = [
+        pytest.param(*case, marks=[] if case in headlines else pytest.mark.full_grid)
+        for case in itertools.product([9, 64, 316], densities, ["int8", "int64"])
+    ]
+    return pytest.mark.parametrize(("side", "density", "dtype"), cases)
+
+
 @methods
-@dtypes
-@pytest.mark.parametrize("density", [0.01, 0.05, 0.2])
-@sides
+@grid([0.01, 0.05, 0.2], [(9, 0.2, "int8"), *((316, d, "int8") for d in (0.01, 0.05, 0.2))])
 def test_reveal(race, side, density, dtype):
     board, row, col = workloads.square_board(side, density)
     race(f"reveal {side}², {density:.0%}, {dtype}", ms.reveal, board.astype(dtype), row, col)
 
 
 @methods
-@dtypes
+@pytest.mark.parametrize("dtype", ["int8", pytest.param("int64", marks=pytest.mark.full_grid)])
 def test_reveal_a_stack(race, dtype):
     boards, rows, cols = workloads.expert_stack(1000)
     race(f"reveal 1,000 Expert boards, {dtype}", ms.reveal, boards.astype(dtype), rows, cols)
 
 
 @methods
-@dtypes
-@pytest.mark.parametrize("density", [0.01, 0.2])
-@sides
+@grid([0.01, 0.2], [(9, 0.01, "int8"), (316, 0.2, "int8")])
 def test_count(race, side, density, dtype):
     board = -workloads.random_mask((side, side), density).astype(dtype)
     race(f"count {side}², {density:.0%}, {dtype}", ms.count_adjacent, board)
 
 
 @methods
-@dtypes
-@pytest.mark.parametrize("density", [0.2, 0.45])
-@sides
+@grid([0.2, 0.45], [(316, 0.2, "int8")])
 def test_capture(race, side, density, dtype):
     walls = workloads.random_mask((side, side), density).astype(dtype)
     race(f"capture {side}², {density:.0%}, {dtype}", ms.capture_surrounded, walls)
