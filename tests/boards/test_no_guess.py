@@ -6,6 +6,7 @@ import pytest
 from scipy import stats
 
 import minesweep_np as ms
+from minesweep_np.boards import no_guess
 from tests.boards.test_generation import SIGNIFICANCE, codes
 from tests.helpers import every_mask
 
@@ -52,3 +53,10 @@ def test_a_level_that_always_needs_a_guess_is_refused_and_the_game_is_unchanged(
     assert not game.board.any()
     with pytest.raises(ms.BoardError, match="'no_guess' needs a first_click"):
         ms.random_mines("expert", rule="no_guess")
+
+
+def test_only_failures_in_a_row_end_the_search(monkeypatch):
+    monkeypatch.setattr(no_guess, "ROUND_CELLS", 1)  # one board a round
+    monkeypatch.setattr(no_guess, "MOST_FAILURES", 20)
+    mines = ms.random_mines("beginner", size=40, first_click=(4, 4), rule="no_guess", rng=0)
+    assert ms.is_solvable(mines, 4, 4).all()

@@ -148,6 +148,28 @@ def test_the_arrays_of_an_archive_share_one_limit(monkeypatch):
         ms.load_all(io.BytesIO(three.getvalue()))
 
 
+def test_a_stack_that_could_not_be_read_back_is_not_written(tmp_path, monkeypatch):
+    monkeypatch.setattr("minesweep_np.formats.npy.MAX_CELLS", BOARD.size)
+    with pytest.raises(ms.FormatError, match="a file holds at most"):
+        ms.save(tmp_path / "a.npy", [BOARD, BOARD])
+    assert not list(tmp_path.iterdir())
+
+
+def test_a_read_only_file_is_not_replaced(tmp_path, monkeypatch):
+    (path := tmp_path / "a.txt").write_text("kept")
+    real_open = type(path).open
+
+    def guarded_open(self, mode="r", *args, **options):  # permissions would not stop root
+        if self == path and mode[0] != "r":
+            raise PermissionError(13, "Permission denied")
+        return real_open(self, mode, *args, **options)
+
+    monkeypatch.setattr(type(path), "open", guarded_open)
+    with pytest.raises(PermissionError):
+        ms.save(path, BOARD)
+    assert path.read_text() == "kept"
+
+
 def test_huge_text_is_refused_before_it_is_read(tmp_path, monkeypatch):
     with (tmp_path / "huge.txt").open("wb") as file:
         file.truncate(2**28 + 1)

@@ -15,6 +15,9 @@ def test_flags_are_hidden_cells_unless_trusted():
     assert ms.mine_probabilities(view, 1).tolist() == [[0.5, 0, 0.5, 0]]
     assert ms.mine_probabilities(view, 1, trust_flags=True).tolist() == [[1, 0, 0, 0]]
     assert ms.deduce(view, trust_flags=True).safe.tolist() == [[False, False, True, False]]
+    assert not ms.deduce(view, trust_flags=True).mines.any()
+    with pytest.raises(ms.ContradictionError, match="its neighbours hold 2 to 2 mines"):
+        ms.deduce(drawn("F1F"), trust_flags=True)
     assert ms.mine_probabilities(drawn("!2*.."), 3).tolist() == [[1, 0, 1, 0.5, 0.5]]
 
 
@@ -25,6 +28,7 @@ def test_flags_are_hidden_cells_unless_trusted():
         ("*_.", 1, "view has 0 at (0, 1), but its neighbours hold 1 to 2 mines"),
         (".. 12", 1, "but it conflicts with the numbers near it"),
         (".1..", 3, "total is 3, but view fits totals from 1 to 2"),
+        ("1.12. .3.4. .3..2 ....1", 6, "from 5 to 7, and 6 is not one of them"),
         ("*1", 0, "total is 0, but view fits only a total of 1"),
         ("..", -1, "total is -1, but view fits totals from 0 to 2"),
         ("..", 10**30, "which no board can hold"),

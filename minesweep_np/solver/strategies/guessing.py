@@ -5,14 +5,14 @@ from typing import Literal, TypeAlias, get_args
 import numpy as np
 from scipy import ndimage
 
-from ...base.cells import Array, Indices
+from ...base.cells import Indices
 from ...base.inputs.options import check_choice
 from ...bitplanes import count_cells
 from .. import rules
 from ..counting import ALMOST_1, Odds
 from ..knowledge import MINES, NUMBER, SPEAKS, Knowledge
 from . import endgame, lookahead
-from .ranking import DEAD, NEVER, STEPS, rank_cells, take_candidates
+from .ranking import DEAD, STEPS, rank_cells, take_candidates
 
 Strategy: TypeAlias = Literal["safest", "lookahead", "strongest"]
 STRATEGIES = get_args(Strategy)
@@ -37,7 +37,7 @@ def guess(known: Knowledge, odds: Odds, totals: Indices, strategy: Strategy) -> 
 
     forced = np.full(len(totals), -1)
     if is_strongest:
-        forced = _forced(known, odds, totals, rank)
+        forced = _forced(known, odds, totals)
         rank += np.int32(DEAD) * known.to_mask(rules.dead_cells(known)).reshape(rank.shape)
     cells, is_close = take_candidates(rank, CANDIDATES[strategy])
     is_close &= ((is_close.sum(axis=1) > 1) & is_counted & (forced < 0))[:, None]
@@ -49,9 +49,9 @@ def guess(known: Knowledge, odds: Odds, totals: Indices, strategy: Strategy) -> 
     return np.where(forced < 0, best, forced)
 
 
-def _forced(known: Knowledge, odds: Odds, totals: Indices, rank: Array) -> Indices:
+def _forced(known: Knowledge, odds: Odds, totals: Indices) -> Indices:
     """A click that no other can beat, or -1: from an endgame's search, or else a coin flip."""
-    flips = known.to_mask(rules.coin_flips(known)).reshape(rank.shape) & (rank < NEVER)
+    flips = known.to_mask(rules.coin_flips(known)).reshape(len(totals), -1)
     cells = np.where(flips.any(axis=1), flips.argmax(axis=1), -1)
     for board in np.flatnonzero(odds.layouts < np.log(ENDGAME_LAYOUTS + 0.5)).tolist():
         cell = endgame.best_cell(known.take(np.array([board])), int(totals[board]))

@@ -9,7 +9,7 @@ import pytest
 import minesweep_np as ms
 from minesweep_np.solver import questions, reference
 from minesweep_np.solver.counting import integers
-from minesweep_np.solver.counting.arrays import budget
+from minesweep_np.solver.counting.arrays import budget, combine, tree
 from tests.helpers import assert_same, drawn
 from tests.solver.positions import scattered, stuck
 
@@ -131,3 +131,21 @@ def test_the_total_reaches_the_interior_exactly():
     view = drawn(".1.1......")
     one, two = comb(5, 2), comb(5, 1)  # the middle cell, or both outer ones
     assert ms.mine_probabilities(view, 3)[0, 2] == one / (one + two)
+
+
+def test_a_total_too_unlikely_for_floats_is_refused_and_not_estimated(monkeypatch):
+    view = np.zeros((100, 100), np.int8)
+    view[0, 1:99:2] = 1
+    assert ms.mine_probabilities(view, 100).sum() == pytest.approx(100)
+    monkeypatch.setattr(combine, "find_tilt", lambda *arguments: np.zeros(1))
+    with pytest.raises(ms.LimitError):
+        ms.mine_probabilities(view, 100)
+
+
+def test_joining_components_counts_against_the_budget():
+    level = tree.Ragged(np.ones(8), length=np.array([1, 1, 3, 3]), board=np.array([0, 0, 1, 1]))
+    spent = budget.Budget(1)
+    spent.left = 5
+    with pytest.raises(budget.OverBudget) as over:
+        tree.Pairing(level, spent)
+    assert over.value.board == 1

@@ -1,10 +1,13 @@
 """Each rule, on a position where leaving it out would change the click."""
 
+import numpy as np
 import pytest
 
 import minesweep_np as ms
+from minesweep_np.solver.counting import Odds
 from minesweep_np.solver.strategies import guessing
 from tests.helpers import drawn
+from tests.solver.positions import knowledge_of
 
 
 def cases(*rows):
@@ -44,3 +47,15 @@ def test_strongest_before_the_endgame(position, total, click, monkeypatch):
 @cases(("a half rather than a third, which wins more", "1.... ....1", 3, (0, 2)))
 def test_strongest_in_the_endgame(position, total, click):
     assert ms.best_click(drawn(position), total, strategy="strongest") == click
+
+
+def test_past_the_limit_the_neediest_number_nearby_is_the_risk(monkeypatch):
+    monkeypatch.setattr(guessing.lookahead, "_prospects", None)  # it would count again and again
+
+    def guessed(position, total):
+        known = knowledge_of(drawn(position))
+        return guessing.guess(known, Odds.uncounted(1), np.array([total]), "lookahead").tolist()
+
+    assert guessed(".1.....", 2) == [6]  # the interior is 2 in 6
+    assert guessed(".1.....", 4) == [0]  # and now 4 in 6
+    assert guessed("_1.2.", 2) == [2]  # all look certain, but a guess is still an unknown cell

@@ -5,6 +5,7 @@ import minesweep_np as ms
 from minesweep_np.solver import reference
 from minesweep_np.solver.counting import settle_and_count
 from minesweep_np.solver.strategies import lookahead
+from tests.helpers import drawn
 from tests.solver.positions import knowledge_of, small_stuck_views
 
 
@@ -35,3 +36,10 @@ def test_a_score_is_the_chance_of_surviving_two_clicks():
         found = lookahead.score(known, odds, totals, np.zeros_like(cells), cells, careful=False)
         expected = [plain_score(view, layouts, divmod(cell, known.cols)) for cell in cells]
         assert found == pytest.approx(expected)
+
+
+def test_a_careful_score_halves_a_cell_that_can_show_only_one_number():
+    known, totals = knowledge_of(drawn(".1.")), np.array([1])
+    odds = settle_and_count(known, totals, strict=True)
+    score = lookahead.score(known, odds, totals, np.array([0]), np.array([0]), careful=True)
+    assert score == pytest.approx([0.5 * 1.02 / 2])
