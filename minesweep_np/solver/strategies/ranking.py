@@ -41,8 +41,8 @@ def take_candidates(rank: Array, count: int) -> tuple[Indices, Array]:
         cells[:, place] = best = rank.argmin(axis=1)
         ranks[:, place] = rank[boards, best]
         rank[boards, best] = NEVER
-    safety = STEPS - ranks // RISK_UNIT
-    return cells, (ranks < DEAD) & (safety >= NEARLY_AS_SAFE * safety[:, :1])
+    safety = STEPS - ranks // RISK_UNIT  # below zero with DEAD or NEVER, and so never close
+    return cells, safety >= NEARLY_AS_SAFE * safety[:, :1]
 
 
 def _by_risk(chances: Floats) -> Array:

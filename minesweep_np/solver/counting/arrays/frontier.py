@@ -74,6 +74,8 @@ def find_frontier(known: Knowledge) -> Frontier:
     links = unpack(around.take(leaders)).nonzero()[0]  # 8 * the group + the neighbour
     link_group = links >> 3
     linked = cells[leaders][link_group] + offsets[links & 7]
+    number_at = np.empty(rows * stride, np.int32)
+    number_at[numbers] = np.arange(len(numbers))
 
     def in_stack(positions: Indices) -> Indices:
         """From bits of the planes, where boards lie side by side, to flat cells of the stack."""
@@ -87,7 +89,7 @@ def find_frontier(known: Knowledge) -> Frontier:
         numbers=in_stack(numbers),
         needs=np.asarray(needs, np.intp),
         link_group=link_group,
-        link_number=numbers.searchsorted(linked),
+        link_number=gather(number_at, linked).astype(np.intp),
         broken=in_stack(set_columns(clues.broken.ravel())),
     )
 
