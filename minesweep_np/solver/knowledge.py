@@ -3,7 +3,7 @@
 They are the known mines; the *possible* mines, which include those; the cells that *speak*; and
 the four digits of every cell's number. A number can be read where its cell speaks and is not a
 possible mine. In a view only the revealed cells speak. In play all of them do, so clearing a
-possible mine is the click, and no flood is needed.
+possible mine is the click.
 """
 
 from collections.abc import Iterable

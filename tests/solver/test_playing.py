@@ -1,11 +1,15 @@
+from unittest import mock
+
+import numpy as np
 import pytest
 
 import minesweep_np as ms
 from minesweep_np.solver import playing
 from minesweep_np.solver.counting import integers
 from minesweep_np.solver.counting.arrays import budget
+from minesweep_np.solver.rules import local
 from minesweep_np.solver.strategies import STRATEGIES
-from tests.helpers import assert_same, drawn, every_mask
+from tests.helpers import assert_same, drawn, every_mask, serpentine
 
 
 def play_by_hand(mines, strategy):
@@ -60,3 +64,17 @@ def test_past_the_limit_a_game_goes_on_from_local_evidence(strategy, monkeypatch
     assert ms.autoplay(mines, 0, 0, strategy=strategy).won.mean() > 0.7
     with pytest.raises(ms.LimitError, match=r"board \d+ of mines"):
         ms.is_solvable(mines, 0, 0)
+
+
+@pytest.mark.parametrize("mines", [serpentine(200, 200), np.zeros((1, 20_000), bool)])
+def test_a_long_opening_takes_few_rounds(mines):
+    with mock.patch.object(local, "_cycle", wraps=local._cycle) as cycle:
+        ms.autoplay(mines, 0, 0)
+    assert 0 < cycle.call_count < 20
+
+
+def test_flooding_changes_no_game(monkeypatch):
+    mines = ms.random_mines((70, 70, 600), size=40, first_click=(0, 0), rule="zero", rng=0)
+    flooded = ms.autoplay(mines, 0, 0)
+    monkeypatch.setattr(local, "FLOODED_BITS", mines.size)
+    assert np.array_equal(flooded, ms.autoplay(mines, 0, 0))

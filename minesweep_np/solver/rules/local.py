@@ -9,13 +9,17 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ...base.chunks import ALONE
 from ...bitplanes import (
+    ANY_CELLS,
     Bits,
     Compass,
     Digits,
     Plane,
     changed_boards,
     differ,
+    dilate,
+    flood,
     from_integer,
     subtract,
     to_integer,
@@ -24,6 +28,7 @@ from ..knowledge import MINES, POSSIBLE, Knowledge
 
 INTEGER_BITS = 1 << 14  # up to here, a Python integer beats NumPy's cost for a call
 SINGLE_ROUNDS = 3  # for each round of pairs, which costs more and finds less
+FLOODED_BITS = 1 << 12  # on a smaller board, no opening takes many rounds
 STRAGGLERS = 5  # one board in this many is not worth a cycle of calls
 
 
@@ -102,7 +107,17 @@ def _cycle(planes: Plane) -> tuple[Plane, Plane]:
     (mines, possible, speaks, *number), go = planes, Compass.for_planes(planes)
     for rule in [single_round] * (SINGLE_ROUNDS - 1) + [pair_round, single_round]:
         mines, possible = rule(mines, possible, speaks, number, go)
+    if mines[:, 0].nbytes * 8 > FLOODED_BITS:
+        possible = mines | possible & ~_openings(possible, speaks, number)
     return mines, possible
+
+
+def _openings(possible: Plane, speaks: Plane, number: Digits) -> Bits:
+    """The openings that play has begun, which the rules would widen by only a ring a round."""
+    zeros = speaks & ~(number[0] | number[1] | number[2] | number[3])
+    seeds = zeros & ~possible & dilate(zeros & possible)
+    # A mine with no mine beside it counts as a zero here, so these are not `ZERO_CELLS`.
+    return dilate(flood(seeds, zeros, ANY_CELLS[8], ALONE)) if seeds.any() else seeds
 
 
 def settle_integers(planes: list[int], stride: int, thorough: bool) -> tuple[Bits, Bits]:
