@@ -56,7 +56,7 @@ def count_adjacent(
            [2, 1, 1],
            [1, 1, 1]], dtype=int8)
     """
-    kernel, workers = _kernel(method), check_workers(workers)
+    kernel, workers = check_method(method), check_workers(workers)
     checked = check_mines(mines)
     if out is None:
         counts = np.empty(checked.cells.shape, np.int8)
@@ -65,12 +65,10 @@ def count_adjacent(
         checked = checked._replace(cells=safe_to_read(checked.cells, counts))
 
     def count_chunk(chunk: Chunk, plan: Plan) -> None:
-        direct = _int8_target(counts[chunk])
-        found = np.empty(counts[chunk].shape, np.int8) if direct is None else direct
-        # `out` may be the boards unseen, as a second map of their file, so they are read first.
-        cells = checked.cells[chunk] if out is None else checked.mask(chunk)
-        kernel.count(as_stack(cells), checked.mark, as_stack(found), plan)
-        if direct is None:
+        # Kernels keep partial sums in their target, and `out` is never scratch.
+        found = counts[chunk] if out is None else np.empty(counts[chunk].shape, np.int8)
+        kernel.count(as_stack(checked.cells[chunk]), checked.mark, as_stack(found), plan)
+        if out is not None:
             counts[chunk] = found
 
     for_each_chunk(count_chunk, counts.shape, kernel.CHUNK_CELLS, workers)
@@ -124,7 +122,7 @@ def reveal(
            [-2,  1,  1],
            [-2, -2, -2]])
     """
-    kernel, workers = _kernel(method), check_workers(workers)
+    kernel, workers = check_method(method), check_workers(workers)
     boards, fresh = judge_board(board, "board", workers)
     rows, cols = check_safe_clicks(boards, row, col)
     if boards.ndim > 2:
@@ -169,7 +167,7 @@ def reveal_cells(
     >>> reveal_cells([[0, 0, -1, 0, 0]], [[True, False, False, True, False]])
     array([[-2,  1, -1,  1,  0]])
     """
-    kernel, workers = _kernel(method), check_workers(workers)
+    kernel, workers = check_method(method), check_workers(workers)
     boards, fresh = judge_board(board, "board", workers)
     clicks = check_safe_mask(boards, mask, "mask")
     if isinstance(out, np.ndarray):
@@ -245,7 +243,7 @@ def capture_surrounded(
      ['X' 'X' 'X' 'X']
      ['X' 'O' 'X' 'X']]
     """
-    kernel, workers = _kernel(method), check_workers(workers)
+    kernel, workers = check_method(method), check_workers(workers)
     neighbours = check_connectivity(connectivity)
     cells = check_grid(grid).cells
     if out is None:
@@ -263,7 +261,7 @@ def capture_surrounded(
     return out
 
 
-def _kernel(method: str) -> Kernel:
+def check_method(method: str) -> Kernel:
     return KERNELS[check_choice(method, KERNELS, "method")]
 
 

@@ -14,6 +14,7 @@ from .base.inputs.boards import check_board, check_mines, result_type, to_cells
 from .base.inputs.clicks import check_safe_clicks, one_a_board
 from .base.inputs.options import check_workers
 from .kernels import ndimage
+from .operations import Method, check_method
 
 
 @dataclass(frozen=True, eq=False)
@@ -62,12 +63,12 @@ class Openings(NamedTuple):
     count: Count  # type: ignore[assignment]
 
 
-def label_openings(mines: ArrayLike, *, workers: int = 1) -> Openings:
+def label_openings(mines: ArrayLike, *, method: Method = "ndimage", workers: int = 1) -> Openings:
     """Number the 8-connected regions of zero cells: the pipeline's second step.
 
     Parameters
     ----------
-    mines, workers
+    mines, method, workers
         As in `count_adjacent`.
 
     Returns
@@ -82,18 +83,13 @@ def label_openings(mines: ArrayLike, *, workers: int = 1) -> Openings:
     >>> label_openings([[0, 0, 0, -1, 0, 0]])
     Openings(labels=array([[1, 1, 0, 0, 0, 2]], dtype=int32), count=2)
     """
-    workers, checked = check_workers(workers), check_mines(mines)
+    kernel, workers, checked = check_method(method), check_workers(workers), check_mines(mines)
     shape = checked.cells.shape
     labels, counts = np.empty(shape, np.int32), np.zeros(shape[:-2], np.int64)
 
     def label_chunk(chunk: Chunk, plan: Plan) -> None:
-        mask = as_stack(checked.mask(chunk))
-        found = ndimage.label((ndimage.convolve(mask) == 0) & ~mask, connectivity=8)
-        last = np.maximum.accumulate(found.max(axis=(1, 2)))  # labels run on from board to board
-        count = np.diff(last, prepend=np.int32(0))
-        found -= (last - count)[:, None, None]
-        np.maximum(found, 0, out=as_stack(labels[chunk]))
+        count = kernel.label_openings(as_stack(checked.mask(chunk)), as_stack(labels[chunk]), plan)
         counts[chunk] = count.reshape(counts[chunk].shape)
 
-    for_each_chunk(label_chunk, shape, ndimage.CHUNK_CELLS, workers)
+    for_each_chunk(label_chunk, shape, kernel.CHUNK_CELLS, workers)
     return Openings(labels, counts if counts.ndim else int(counts))

@@ -5,8 +5,8 @@ import minesweep_np as ms
 from tests.helpers import assert_same, drawn
 
 
-def test_labels_count_from_one_in_reading_order():
-    labels, count = ms.label_openings(drawn("..*.. ..... *.... ....."))
+def test_labels_count_from_one_in_reading_order(method):
+    labels, count = ms.label_openings(drawn("..*.. ..... *.... ....."), method=method)
     assert_same(labels, drawn("10002 00002 00222 00222").astype(np.int32))
     assert (count, type(count)) == (2, int)
 

@@ -1,5 +1,6 @@
 """What a cell can hold, and names for the arrays that hold cells."""
 
+from functools import lru_cache
 from typing import Any, Final, SupportsIndex, TypeAlias
 
 import numpy as np
@@ -12,6 +13,7 @@ BLANK: Final = -2
 FLAG: Final = -3
 EXPLODED: Final = -4
 
+MINE_BYTE: Final = np.array(MINE, np.int8)  # compared sooner than a Python integer
 MAX_COUNT: Final = 8
 MAX_CELLS: Final = 2**30  # of one board, so that int32 can number its cells
 
@@ -73,4 +75,9 @@ def as_stack(boards: Array) -> Array:
 
 def whole_rows(cells: Array) -> Array:
     """Each row of bytes as one opaque item, which NumPy copies far faster than a short run."""
-    return cells.view(f"V{cells.shape[-1]}")
+    return cells.view(_opaque(cells.shape[-1]))
+
+
+@lru_cache(maxsize=64)
+def _opaque(size: int) -> np.dtype[np.void]:
+    return np.dtype((np.void, size))

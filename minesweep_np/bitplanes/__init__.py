@@ -4,7 +4,7 @@ Start at `planes`. The packed method, the solver and Dask's seams all stand on t
 """
 
 from .digits import Bits, Compass, Digits, differ, subtract
-from .labelling.bands import count_regions
+from .labelling.bands import count_regions, label_regions
 from .labelling.flood import flood
 from .labelling.graph import components
 from .labelling.strips import ANY_CELLS, ZERO_CELLS
@@ -39,6 +39,7 @@ __all__ = [
     "from_integer",
     "from_mask",
     "invert",
+    "label_regions",
     "locate",
     "set_columns",
     "subtract",

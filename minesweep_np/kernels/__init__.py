@@ -5,12 +5,12 @@ Each has the same functions. Their arrays are C-ordered, non-empty stacks of sha
 
 A reveal returns its result: a new array, or `out` if that is given. `out` may be the boards
 themselves, so each of its cells is written once, with its final value. `fresh` promises that the
-boards hold only 0 and -1, and that `out` shares no memory with them.
+boards hold only 0 and -1, and that `out` is a new array, which no caller sees yet.
 """
 
 from typing import Protocol
 
-from ..base.cells import Array, Cells, Clicks, Mask
+from ..base.cells import Array, Cells, Clicks, Indices, Labels, Mask
 from ..base.chunks import Plan
 
 
@@ -33,3 +33,6 @@ class Kernel(Protocol):
 
     def capture(self, walls: Mask, connectivity: int, plan: Plan) -> Mask:
         """The walls, and every open region that does not reach its board's edge."""
+
+    def label_openings(self, mines: Mask, out: Labels, plan: Plan) -> Indices:
+        """Number each board's regions of zero cells from 1, in reading order; count them."""

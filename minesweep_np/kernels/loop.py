@@ -3,11 +3,12 @@
 Python runs on one thread at a time, so `plan.workers` has nothing to share out here.
 """
 
+from itertools import product
 from typing import TypeAlias
 
 import numpy as np
 
-from ..base.cells import BLANK, MINE, Array, Cells, Clicks, Mask, marked
+from ..base.cells import BLANK, MINE, Array, Cells, Clicks, Indices, Labels, Mask, marked
 from ..base.chunks import Plan
 from .patches import into
 
@@ -78,6 +79,22 @@ def capture_one(walls: list[list[bool]], offsets: Offsets) -> list[list[bool]]:
     return captured
 
 
+def label_one(mines: list[list[bool]]) -> list[list[int]]:
+    """In reading order, each zero that has no label yet floods its region with the next one."""
+    rows, cols, counts = len(mines), len(mines[0]), count_one(mines)
+    labels, last = [[0] * cols for _ in range(rows)], 0
+    for row, col in product(range(rows), range(cols)):
+        if not (mines[row][col] or counts[row][col] or labels[row][col]):
+            last += 1
+            labels[row][col], todo = last, [(row, col)]
+            while todo:
+                for r, c in adjacent(*todo.pop(), rows, cols):
+                    if not (counts[r][c] or labels[r][c]):
+                        labels[r][c] = last
+                        todo.append((r, c))
+    return labels
+
+
 def count(cells: Array, mark: int, out: Cells, plan: Plan) -> None:
     out[...] = [count_one(board) for board in marked(cells, mark).tolist()]
 
@@ -100,3 +117,9 @@ def reveal_stack(
 def capture(walls: Mask, connectivity: int, plan: Plan) -> Mask:
     offsets = SIDES if connectivity == 4 else NEIGHBOURS
     return np.array([capture_one(grid, offsets) for grid in walls.tolist()])
+
+
+def label_openings(mines: Mask, out: Labels, plan: Plan) -> Indices:
+    out[...] = [label_one(board) for board in mines.tolist()]
+    counts: Indices = out.max(axis=(1, 2)).astype(np.intp)
+    return counts

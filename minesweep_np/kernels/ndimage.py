@@ -8,7 +8,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import ndimage
 
-from ..base.cells import BLANK, MINE, Array, Cells, Clicks, Labels, Mask, as_ones, marked, one_click
+from ..base.cells import (
+    BLANK,
+    MINE,
+    Array,
+    Cells,
+    Clicks,
+    Indices,
+    Labels,
+    Mask,
+    as_ones,
+    marked,
+    one_click,
+)
 from ..base.chunks import Plan
 from .patches import into, reveal_number
 
@@ -104,6 +116,15 @@ def capture(walls: Mask, connectivity: int, plan: Plan) -> Mask:
 
 def count(cells: Array, mark: int, out: Cells, plan: Plan) -> None:
     out[...] = convolve(marked(cells, mark))
+
+
+def label_openings(mines: Mask, out: Labels, plan: Plan) -> Indices:
+    labels = label((convolve(mines) == 0) & ~mines, connectivity=8)
+    last = np.maximum.accumulate(labels.max(axis=(1, 2)))  # labels run on from board to board
+    counts = np.diff(last, prepend=np.int32(0))
+    labels -= (last - counts)[:, None, None]
+    np.maximum(labels, 0, out=out)
+    return counts.astype(np.intp)
 
 
 def reveal(board: Cells, row: int, col: int, out: Cells | None, plan: Plan, fresh: bool) -> Cells:

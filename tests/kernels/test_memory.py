@@ -25,3 +25,13 @@ def test_scratch_does_not_grow_with_a_stack(method, dtype, rng, monkeypatch):
         return peak_bytes(lambda: ms.reveal(boards, 0, 0, method=method, out=boards))
 
     assert scratch(2000) < 1.25 * scratch(200)
+
+
+@pytest.mark.parametrize("density", [0.05, 0.11, 0.16])
+@pytest.mark.parametrize("shape", [(4096, 4096), (300, 316, 316)])
+def test_windows_that_fail_keep_the_peak_under_two_bytes_a_cell(shape, density, rng):
+    mines = rng.random(shape, np.float32) < density
+    mines[..., :3, :] = False
+    mines.reshape(-1, *shape[-2:])[1::9, :3, 9] = True
+    board = ms.as_board(mines)
+    assert peak_bytes(lambda: ms.reveal(board, 1, 1, method="packed")) < 2 * board.size

@@ -17,6 +17,7 @@ BOARDS = {
     "planes": ((520, 520), 0.03),
     "narrow": ((5000, 4), 0),
     "a stack": ((60, 16, 30), 0.1),
+    "a stack's windows": ((3, 100, 100), 0.25),
 }
 
 
@@ -43,6 +44,17 @@ def test_ctrl_c_leaves_each_cell_old_or_final(board, method):
             break
     assert line > 50
     assert_same(cells, final)
+
+
+def test_ctrl_c_leaves_no_partial_count(rng):
+    mines = rng.random((40, 40)) < 0.3
+    final = ms.count_adjacent(mines)
+    for line in itertools.count():
+        out = np.full_like(final, UNWRITTEN)
+        stopped = stopped_at(line, lambda o=out: ms.count_adjacent(mines, method="packed", out=o))
+        assert ((out == UNWRITTEN) | (out == final)).all()
+        if not stopped:
+            break
 
 
 @pytest.mark.parametrize("method", ["ndimage", "packed"])

@@ -54,7 +54,8 @@ def judge_board(given: object, name: str = "board", workers: int = 1) -> tuple[A
     """The checked board, and whether it is fresh: whether it shows nothing yet."""
     array = to_numbers(given, name, EXPECTED)
     findings = examine(array, 0, workers)
-    judge([findings], name, masks=False)
+    if not findings.has_mine:  # which is looked for only among good values
+        judge([findings], name, masks=False)
     return array, findings.is_fresh
 
 

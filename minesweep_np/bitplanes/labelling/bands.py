@@ -6,10 +6,10 @@ order, and pairing those up joins the bands' regions.
 
 import numpy as np
 
-from ...base.cells import Indices
+from ...base.cells import Indices, Labels, gather, starts_of
 from ...base.chunks import Plan
 from ...base.threads import run
-from ..planes import Plane, word_bits
+from ..planes import Plane, shift_east, shift_west, word_bits
 from .graph import components
 from .strips import Layout, Strips
 
@@ -38,7 +38,35 @@ def count_regions(cells: Plane, layout: Layout, plan: Plan) -> Indices:
     """The number of regions on each board."""
     if cells.shape[1] == 1:
         return np.array([_join(_label_bands(cells, layout, plan)[1])[0]])
-    return Strips(cells, layout).count_by_board()
+    return np.bincount(Strips(cells, layout).boards(), minlength=cells.shape[1])
+
+
+def label_regions(cells: Plane, layout: Layout, out: Labels, plan: Plan) -> Indices:
+    """Number each board's regions from 1, in the order of their first cells, and count them."""
+    spans, bands = _label_bands(cells, layout, plan)
+    count, regions = _join(bands)
+    # A region's first cell has none of it to the west or above, and few other cells are so.
+    west = shift_east(cells)
+    corners, above = cells & ~west, cells | west | shift_west(cells) if layout.diagonal else cells
+    corners[1:] &= ~above[:-1]
+    board, met = np.empty(count, np.intp), []
+    for span, band, region in zip(spans, bands, regions, strict=True):
+        board[region] = band.boards()
+        met.append(gather(region, band.regions_at(corners[span])))
+    in_order = np.concatenate(met)
+    first_met = np.full(count, len(in_order))
+    np.minimum.at(first_met, in_order, np.arange(len(in_order)))
+
+    order = (board * len(in_order) + first_met).argsort()
+    counts, labels = np.bincount(board, minlength=cells.shape[1]), np.empty(count, np.int32)
+    labels[order] = np.arange(1, count + 1) - starts_of(counts).repeat(counts)
+
+    def paint(index: int) -> None:  # a shared strip is left to the band below
+        stop = spans[index + 1].start if index + 1 < len(spans) else None
+        bands[index].paint(gather(labels, regions[index]), out[:, spans[index].start : stop])
+
+    run(paint, range(len(bands)), plan.workers)
+    return counts
 
 
 def _label_bands(cells: Plane, layout: Layout, plan: Plan) -> tuple[list[slice], list[Strips]]:

@@ -21,8 +21,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...base.cells import Indices, Mask, gather
-from ..planes import Plane, keep_bits, set_bits, shift_east
+from ...base.cells import Indices, Labels, Mask, gather
+from ..planes import Plane, keep_bits, set_bits, set_columns, shift_east, unpack, word_bits
 from .graph import components
 
 
@@ -48,12 +48,15 @@ class Strips:
         """The number of each strip's first chain, and after them the number of chains."""
         return self.last_chain[:: self.words] + 1
 
-    def count_by_board(self) -> Indices:
+    def boards(self) -> Indices:
+        """The board of each region."""
         _, boards, words = self.cells.shape
+        if boards == 1:
+            return np.zeros(self.count, np.intp)
         chains = np.diff(self.last_chain[::words])  # of each board in each strip
         board = np.empty(self.count, np.intp)
         board[self.region] = np.resize(np.arange(boards), len(chains)).repeat(chains)
-        return np.bincount(board, minlength=boards)
+        return board
 
     def regions_at(self, seeds: Plane) -> Indices:
         """The regions, with repeats, that hold `seeds`, which are some of the cells."""
@@ -74,6 +77,23 @@ class Strips:
         bottoms = ((starts << 1) | gather(chosen, self.last_chain[:-1])) & self.links
         kept = (starts | (self.links & ~(self.links + bottoms))).reshape(-1, *out.shape[1:])
         np.bitwise_and(self.cells, kept.repeat(self.height, axis=0)[: len(out)], out=out)
+
+    def paint(self, labels: Labels, out: Labels) -> None:
+        """Write each region's label on its cells, and 0 elsewhere, into (boards, rows, cols)."""
+        starts = set_columns(self.starts)
+        lengths = np.diff(starts, prepend=0, append=len(self.starts) * word_bits(self.starts))
+        by_chain = np.concatenate((np.zeros(1, np.int32), gather(labels, self.region)))
+        boards, _, cols = out.shape
+        # A chain's label runs on to the next chain, over columns that have no cell.
+        cells = unpack(self.cells).reshape(len(self.cells), boards, -1)
+        by_column = by_chain.repeat(lengths).reshape(-1, *cells.shape[1:])
+        rows = out.swapaxes(0, 1)
+        rows[...] = cells[: len(rows), :, :cols].view(
+            np.uint8
+        )  # a product of two types would be far slower
+        for index in range(self.height):
+            some = rows[index :: self.height]
+            some *= by_column[: len(some), :, :cols]
 
     def _by_row(self) -> Plane:
         """The strips' first rows, flat, then their second rows, and so on."""
@@ -106,7 +126,7 @@ class Strips:
         if diagonal:
             contacts |= (above & below_west) | (below & above_west)
         contacts &= ~(above_west & below_west)  # one bit for each stretch of contact
-        return rows[0], rows[-1], contacts
+        return rows[0], rows[-1], _first_of_each_pair(contacts, self.starts, rows, words)
 
     def _graph(self, tops: Plane, bottoms: Plane, contacts: Plane) -> tuple[int, Indices, Indices]:
         """The number of chains, and the upper and the lower chain of each contact."""
@@ -123,3 +143,15 @@ class Strips:
         chains: Indices = gather(self.last_chain, word)
         chains += np.bitwise_count(starts)
         return chains
+
+
+def _first_of_each_pair(contacts: Plane, starts: Plane, rows: Plane, words: int) -> Plane:
+    """Drop the contacts that, within a word, join the same two chains as the one before."""
+    upper, lower = starts[:-words], starts[words:]
+    # A chain that starts away from the seam has no contact there until its second column.
+    away = (upper & ~rows[-1, :-words]) | (lower & ~rows[0, words:])
+    changes = (upper & rows[-1, :-words]) | (lower & rows[0, words:]) | (away << 1) | 1
+    gaps = ~contacts
+    carried: Plane = gaps + (changes & gaps)  # a carry runs through a gap to the next contact
+    carried |= changes
+    return contacts & carried

@@ -8,15 +8,11 @@ import numpy as np
 
 from ...base.cells import MINE, Array, Cells, Indices, Mask, gather
 from ...bitplanes import components
-from .windows import Rim
-
-# With fewer mines than about this, an opening tends to span the board: no window would hold it.
-SPANNING_DENSITY = 0.095
+from .sums import square_sums
+from .windows import Rim, meets_rim
 
 
 def reveal(board: Cells, row: int, col: int, rim: Rim) -> Cells | None:
-    if any(rim) and np.count_nonzero(board[::8] == MINE) < SPANNING_DENSITY * board[::8].size:
-        return None
     rows, cols = board.shape
     stride = cols + 2  # two spare columns keep even lengthened runs of different rows apart
     framed = np.zeros((rows + -rows % 4 + 2) * stride + 2, np.int8)  # in whole strips
@@ -24,7 +20,7 @@ def reveal(board: Cells, row: int, col: int, rim: Rim) -> Cells | None:
     cells = framed[inner].reshape(-1, stride)
     cells[:rows, :cols] = board
     marks = framed == MINE
-    change = _square_sums(marks.view(np.int8), stride)
+    change = square_sums(marks.view(np.int8), stride).reshape(cells.shape)
     change[:, cols] = change[:, -1] = change[rows:] = 1  # spares are not zero cells
 
     component = np.equal(change, 0, out=marks[inner].reshape(cells.shape))
@@ -32,21 +28,12 @@ def reveal(board: Cells, row: int, col: int, rim: Rim) -> Cells | None:
     change -= cells
     change -= component.view(np.int8)
     change -= component.view(np.int8)  # twice, since a zero shows as BLANK, which is -2
-    area = _square_sums(marks, stride)
-    if any(rim) and _meets_rim(area[:rows, :cols], rim):
+    area = square_sums(marks, stride).reshape(cells.shape)
+    if any(rim) and meets_rim(area[:rows, :cols], rim):
         return None
     change *= area.view(np.int8)
     cells += change
     return cells[:rows, :cols]
-
-
-def _square_sums(framed: Array, stride: int) -> Array:
-    """The sum of each cell's 3×3 square, without the frame's rows. On bools, a dilation."""
-    columns = framed[: -2 * stride] + framed[2 * stride :]
-    columns += framed[stride:-stride]
-    sums: Array = columns[:-2] + columns[2:]
-    sums += columns[1:-1]
-    return sums.reshape(-1, stride)
 
 
 def _keep_clicked_region(strips: Mask, column: int) -> None:
@@ -95,8 +82,3 @@ def _lengthen(row: Mask) -> Mask:
     longer = row.copy()
     longer[1:] |= row[:-1]
     return longer
-
-
-def _meets_rim(area: Mask, rim: Rim) -> bool:
-    sides = area[0], area[-1], area[:, 0], area[:, -1]
-    return any(goes_on and side.any() for goes_on, side in zip(rim, sides, strict=True))

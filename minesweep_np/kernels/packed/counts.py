@@ -6,6 +6,8 @@ from ...base.cells import Array, Cells, as_ones, marked
 from ...base.chunks import Chunk, Plan, for_each_tile
 from .sums import above_and_below, left_and_right, with_halo
 
+MANY_TILES = 8
+
 
 def count(cells: Array, mark: int, out: Cells, plan: Plan) -> None:
     def count_tile(tile: Chunk) -> None:
@@ -16,5 +18,6 @@ def count(cells: Array, mark: int, out: Cells, plan: Plan) -> None:
         counts = left_and_right(vertical + ones[inner], out[tile])
         counts += vertical
 
-    # With whole tiles, a mid-sized board spends most of its time on new pages for scratch.
-    for_each_tile(count_tile, cells.shape, plan._replace(tile_cells=plan.tile_cells // 2))
+    if cells.size < MANY_TILES * plan.tile_cells:  # new pages for scratch would cost the most
+        plan = plan._replace(tile_cells=plan.tile_cells // 2)
+    for_each_tile(count_tile, cells.shape, plan)

@@ -1,17 +1,63 @@
-"""Capture on a bit plane: flood the open cells from the edge, and wall in the rest."""
+"""Capture on a bit plane: flood the open cells from the edge, and wall in the rest.
+
+Among dense walls the outside reaches only a short way in, so the window to try is a frame. Each of
+its four sides is flooded from its own edge, and is exact if the flood stays off its inner rim.
+"""
 
 import numpy as np
 
 from ...base.cells import Mask
 from ...base.chunks import Plan
-from ...bitplanes import ANY_CELLS, flood, from_mask, invert, to_mask
+from ...bitplanes import ANY_CELLS, Plane, flood, from_mask, invert, to_mask
+from .windows import Ladder, density_of
+
+# By connectivity. The critical densities are the percolation thresholds of the square lattice.
+FRAMES = {
+    4: Ladder(least=0.44, critical=0.407, scale=5, widest_first=256, share=0.5),
+    8: Ladder(least=0.62, critical=0.593, scale=5, widest_first=256, share=0.5),
+}
 
 
 def capture(walls: Mask, connectivity: int, plan: Plan) -> Mask:
     _, rows, cols = walls.shape
+    ladder = FRAMES[connectivity]
+    depth = ladder.first_reach(density_of(walls, True))
+    while 0 < 2 * depth * (rows + cols) <= ladder.share * rows * cols:
+        if (captured := _capture_by_frame(walls, depth, connectivity, plan)) is not None:
+            return captured
+        depth *= 2
     edge = np.ones((1, 3, cols), bool)
     edge[:, 1, 1:-1] = False
-    cells = invert(from_mask(walls, plan), cols)
     seeds = from_mask(edge, plan).repeat([1, rows - 2, 1], axis=0)
+    return to_mask(
+        ~flood(seeds, _open_cells(walls, plan), ANY_CELLS[connectivity], plan), cols, plan
+    )
+
+
+def _capture_by_frame(walls: Mask, depth: int, connectivity: int, plan: Plan) -> Mask | None:
+    """The four sides lie end to end, with the edge on top, as one low and wide board."""
+    frame = np.concatenate(_sides(walls, depth), axis=2)
+    cells = _open_cells(frame, plan)
+    seeds = np.zeros_like(cells)
+    seeds[0] = cells[0]
+    # Cells at the sides' ends are on the edge too, so it does no harm that those ends touch.
     free = flood(seeds, cells, ANY_CELLS[connectivity], plan)
-    return to_mask(~free, cols, plan)
+    if free[-1].any():
+        return None
+    captured, walled = np.ones(walls.shape, bool), to_mask(~free, frame.shape[2], plan)
+    start = 0
+    for side in _sides(captured, depth):
+        side &= walled[..., start : start + side.shape[2]]
+        start += side.shape[2]
+    return captured
+
+
+def _sides(boards: Mask, depth: int) -> list[Mask]:
+    """Views of the top, bottom, left and right, each turned so that its edge is its first row."""
+    return [
+        turned[:, :depth] for turned in (boards, boards[:, ::-1], boards.mT, boards.mT[:, ::-1])
+    ]
+
+
+def _open_cells(walls: Mask, plan: Plan) -> Plane:
+    return invert(from_mask(walls, plan), walls.shape[2])

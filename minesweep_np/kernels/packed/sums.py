@@ -35,6 +35,18 @@ def left_and_right(cells: Cells, out: Cells) -> Cells:
     return out
 
 
+def square_sums(framed: Array, stride: int) -> Array:
+    """The sum of each flat cell's 3×3 square; on bools, a dilation.
+
+    A spare column parts the rows, and the `stride + 1` cells at either end are a frame.
+    """
+    columns = framed[: -2 * stride] + framed[2 * stride :]
+    columns += framed[stride:-stride]
+    sums: Array = columns[:-2] + columns[2:]
+    sums += columns[1:-1]
+    return sums
+
+
 def _either_side(cells: Cells, step: int, out: Cells) -> Cells:
     flat = cells.ravel()
     np.add(flat[: -2 * step], flat[2 * step :], out=out.ravel()[step:-step])

@@ -10,15 +10,22 @@ from minesweep_np.base import chunks
 from minesweep_np.bitplanes import packing, streams
 from minesweep_np.bitplanes.labelling import bands, flood
 from minesweep_np.kernels import packed
-from minesweep_np.kernels.packed import byte_strips, integer, openings
+from minesweep_np.kernels.packed import byte_strips, integer, openings, regions, windows
 from tests.helpers import assert_same, random_clicks, rings, serpentine, spiral
 
 WORD_EDGES = [1, 2, 3, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65]
 STRIP_EDGES = [1, 2, 3, 4, 5, 7, 8, 9, 13, 26]
 
-PLANES = {(packed, "PLANE_CELLS"): {"reveal": 0, "capture": 0}}
+PLANES = {(packed, "PLANE_CELLS"): {"reveal": 0, "capture": 0, "label": 0}}
 NO_INTEGER = {(integer, "MOST_ROUNDS"): 0}
-NO_BYTES = {(packed, "BYTE_CELLS"): 0, (packed, "BYTE_REACH"): 0}
+NO_BYTES = {(packed, "BYTE_CELLS"): 0}
+EVERY_WINDOW = windows.Ladder(least=0, critical=0, scale=1, widest_first=1, share=0.9)
+WINDOWS = {
+    (packed, "SMALL_CELLS"): 0,
+    (windows, "ONE_BOARD"): EVERY_WINDOW,
+    (windows, "STACK"): EVERY_WINDOW,
+    (regions, "FRAMES"): {4: EVERY_WINDOW, 8: EVERY_WINDOW},
+}
 ONLY_PLANES = NO_INTEGER | NO_BYTES | PLANES
 SMALL_PIECES = {
     (chunks, "TILE_CELLS"): 200,
@@ -28,17 +35,18 @@ SMALL_PIECES = {
 }
 BOARD_SETTINGS = {
     "integer": {},
-    "integer window": {(packed, "INTEGER_CELLS"): 0, (packed, "LEAST_REACH"): 4},
+    "integer window": WINDOWS,
+    "integer from packbits": {(integer, "PARSED_CELLS"): 0},
     "integer runs out": {(integer, "MOST_ROUNDS"): 2},
     "bytes": NO_INTEGER,
-    "byte window": NO_INTEGER
-    | {(packed, "BYTE_CELLS"): 0, (packed, "BYTE_REACH"): 6, (byte_strips, "SPANNING_DENSITY"): 0},
+    "byte window": WINDOWS | {(packed, "INTEGER_CELLS"): 0},
     "planes": ONLY_PLANES,
     "long rows": ONLY_PLANES | SMALL_PIECES | {(packing, "LONG_ROW"): 0},
     "planes in pieces": ONLY_PLANES | SMALL_PIECES,
 }
 STACK_SETTINGS = {
     "flood": PLANES,
+    "windows": PLANES | WINDOWS,
     "long rows": PLANES | {(packing, "LONG_ROW"): 0},
     "streams": PLANES | {(streams, "LEAST_BOARDS"): 0},
     "flood runs out": PLANES | {(flood, "MOST_ROUNDS"): 2, (flood, "ROUNDS_PER_CHECK"): 1},
@@ -72,6 +80,13 @@ def check_many_clicks(boards, rng, workers):
     assert_same(ms.reveal_cells(boards, clicks, method="packed", workers=workers), expected)
 
 
+def check_labels(mines, workers=1, oracle="loop"):
+    expected = ms.label_openings(mines, method=oracle)
+    found = ms.label_openings(mines, method="packed", workers=workers)
+    assert_same(found.labels, expected.labels)
+    assert np.array_equal(found.count, expected.count)
+
+
 def check_counts_and_capture(mask, workers=1, oracle="loop"):
     options = {"method": "packed", "workers": workers}
     assert_same(ms.count_adjacent(mask, **options), ms.count_adjacent(mask, method=oracle))
@@ -96,13 +111,47 @@ def test_stacks(thresholds, rng):
             check_reveal(*random_clicks(rng, shape, 0.09, shown=rows % 2 / 3), workers)
             check_many_clicks(random_clicks(rng, shape, 0.09, rows % 2 / 3)[0], rng, workers)
             check_counts_and_capture(rng.random(shape) < 0.5, workers)
+            check_labels(rng.random(shape) < 0.1, workers)
 
 
 @under({name: BOARD_SETTINGS[name] for name in ("planes", "planes in pieces")})
-def test_counts_and_capture_on_one_board(thresholds, rng):
+def test_counts_capture_and_labels_on_one_board(thresholds, rng):
     for rows in STRIP_EDGES:
         for cols in WORD_EDGES:
             check_counts_and_capture(rng.random((rows, cols)) < 0.5, workers=1 + cols % 2)
+            check_labels(rng.random((rows, cols)) < 0.1, workers=1 + cols % 2)
+
+
+@under({"windows": PLANES | WINDOWS})
+@pytest.mark.parametrize("density", [0.55, 0.7, 0.85])
+def test_frames(thresholds, density, rng):
+    for shape in [(40, 61), (3, 50, 33), (90, 24)] * 5:
+        check_counts_and_capture(rng.random(shape) < density, oracle="ndimage")
+
+
+@pytest.mark.parametrize("turns", range(4))
+@pytest.mark.parametrize("length", [10, 60, 350])
+def test_a_channel_through_dense_walls(turns, length, rng):
+    walls = rng.random((600, 700)) < 0.75
+    walls[300, :length] = False
+    check_counts_and_capture(np.rot90(walls, turns), oracle="ndimage")
+
+
+@pytest.mark.parametrize("shape", [(300, 400), (20, 120, 200), (3, 9000), (9000, 3)])
+@pytest.mark.parametrize("shown", [0, 0.3])
+def test_dense_boards_with_and_without_a_corridor(shape, shown, rng):
+    check_reveal(*random_clicks(rng, shape, 0.16, shown), oracle="ndimage")
+    boards, _, _ = random_clicks(rng, shape, 0.25, shown)
+    boards[..., :3, :3] = 0
+    boards.reshape(-1, *shape[-2:])[::2, :3] = 0
+    check_reveal(boards, 1, 1, oracle="ndimage")
+
+
+@pytest.mark.parametrize("shape", [(1000, 1000), (30, 200, 200)])
+def test_a_small_opening_is_found_without_labelling_its_board(shape, rng):
+    with mock.patch.object(openings, "reveal", wraps=openings.reveal) as on_planes:
+        check_reveal(*random_clicks(rng, shape, 0.21), oracle="ndimage")
+    assert sum(call.args[0].size for call in on_planes.call_args_list) < np.prod(shape) / 5
 
 
 @under(BOARD_SETTINGS)
@@ -127,15 +176,15 @@ def test_a_stack_of_mazes_outlasts_the_rounds(thresholds):
         ((500, 500), 0.09, byte_strips),
         ((500, 600), 0.05, openings),
         ((1100, 1100), 0.3, integer),
-        ((1100, 1100), 0.11, byte_strips),
+        ((1100, 1100), 0.15, byte_strips),
         ((1100, 4100), 0.09, openings),
     ],
 )
 def test_real_sizes_pick_the_intended_technique(shape, density, technique, rng):
     mines = rng.random(shape) < density
     row, col = shape[0] // 2, shape[1] // 2
-    clear = 20 if density < 0.2 else 1
-    mines[row - clear : row + clear + 1, col - clear : col + clear + 1] = False
+    long = 70 if density < 0.2 else 1
+    mines[row - 1 : row + 2, col - long : col + long + 1] = False
     calls = mock.Mock()
     with (
         mock.patch.object(integer, "reveal", wraps=integer.reveal) as calls.integer,
@@ -151,3 +200,4 @@ def test_real_sizes_pick_the_intended_technique(shape, density, technique, rng):
 def test_real_chunks_tiles_and_bands(shape, rng):
     check_reveal(*random_clicks(rng, shape, 0.09), workers=2, oracle="ndimage")
     check_counts_and_capture(rng.random(shape) < 0.4, workers=2, oracle="ndimage")
+    check_labels(rng.random(shape) < 0.1, workers=2, oracle="ndimage")
