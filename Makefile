@@ -7,7 +7,7 @@ table = $(BIN)/python -m pytest -q benchmarks/test_$(1).py $(2) --benchmark-quie
 	--benchmark-json=$(VENV)/$(1).json && $(BIN)/python -m benchmarks.table $(VENV)/$(1).json
 
 .PHONY: demo test test-jupyter test-oldest lint wheel-test lab notebooks clean
-.PHONY: bench bench-grid bench-peers bench-scaling bench-solver bench-dask bench-gpu
+.PHONY: bench bench-grid bench-peers bench-sweep bench-scaling bench-solver bench-dask bench-gpu
 .PRECIOUS: $(VENV)/has-%
 
 demo: $(VENV)/has-core  ## Reveal a board, and time the three methods
@@ -39,6 +39,9 @@ bench-grid: $(VENV)/has-bench  ## The same, at every size, density and dtype
 
 bench-peers: $(VENV)/has-peers  ## The packed method against compiled libraries
 	@$(call table,peers)
+
+bench-sweep: $(VENV)/has-peers  ## A click by size and density; redraws docs/images/sweep.svg
+	$(BIN)/python -m benchmarks.sweep
 
 bench-scaling: $(VENV)/has-peers  ## Time per cell against size; redraws docs/images/scaling.svg
 	$(BIN)/python -m benchmarks.scaling

@@ -47,6 +47,12 @@ def opencv_count(mines):
     return np.subtract(sums, mines.view(np.uint8), out=sums)
 
 
+def opencv_labels(mines):
+    """OpenCV does not promise our order of labels, so only their number is compared."""
+    zeros = cv2.dilate(mines.view(np.uint8), BRUSH) == 0
+    return cv2.connectedComponents(zeros.view(np.uint8), connectivity=8)[0] - 1
+
+
 def opencv_capture(walls):
     framed = cv2.copyMakeBorder(walls.view(np.uint8), 1, 1, 1, 1, cv2.BORDER_CONSTANT)
     cv2.floodFill(framed, None, (0, 0), FILLED, flags=4)

@@ -39,7 +39,7 @@ RACES = {
         for side, density in [
             *itertools.product([316, 1024, 4096], [0.01, 0.05, 0.09]),
             (2048, 0),
-            (2048, 0.2),
+            (1024, 0.21),
         ]
     },
     "reveal a 1025² serpentine": reveal_race(
@@ -48,6 +48,9 @@ RACES = {
     "reveal one Expert board": reveal_race(workloads.expert_board),
     "reveal 16,384 Expert boards": reveal_race(
         workloads.expert_stack, 16384, rivals={"Numba": peers.numba_reveal_stack}
+    ),
+    "reveal 168 boards of 316², 21% mines": reveal_race(
+        workloads.crowded_stack, 316, 0.21, rivals={"Numba": peers.numba_reveal_stack}
     ),
     "reveal 4096², 5%, two workers": reveal_race(
         workloads.square_board, 4096, 0.05, **ON_TWO_THREADS
@@ -71,8 +74,18 @@ RACES = {
         partial(ms.count_adjacent, method="packed"),
         {"OpenCV": peers.opencv_count},
     ),
+    "label 1024², 5% mines": mask_race(
+        (1024, 1024),
+        0.05,
+        lambda mines: ms.label_openings(mines).count,
+        lambda mines: ms.label_openings(mines, method="packed").count,
+        {"OpenCV": peers.opencv_labels},
+    ),
     "capture 64²": mask_race((64, 64), 0.38, ms.capture_surrounded, packed_capture, FILLS),
     "capture 2048²": mask_race((2048, 2048), 0.38, ms.capture_surrounded, packed_capture, FILLS),
+    "capture 2048², 60% walls": mask_race(
+        (2048, 2048), 0.6, ms.capture_surrounded, packed_capture, FILLS
+    ),
     "capture 16,384 grids of 16×30": mask_race(
         (16384, 16, 30),
         0.45,

@@ -24,6 +24,18 @@ def square_board(side, density):
     return largest_opening_click(random_mask((side, side), density))
 
 
+def any_zero_clicks(count, side, density):
+    """Boards, each with a zero cell chosen at random, as in play."""
+    rng, stack = np.random.default_rng(1), random_mask((count, side, side), density)
+    zeros = (ms.count_adjacent(stack, method="packed") == 0) & ~stack
+    cells = [divmod(int(rng.choice(np.flatnonzero(some))), side) for some in zeros]
+    return [(board, *cell) for board, cell in zip(ms.as_board(stack), cells, strict=True)]
+
+
+def crowded_stack(side, density):
+    return tuple(map(np.array, zip(*any_zero_clicks(2**24 // side**2, side, density), strict=True)))
+
+
 def corner_click(shape):
     """Boards of any shape, with 5% mines and a zero in the top left corner."""
     mines = random_mask(shape, 0.05)
