@@ -9,7 +9,7 @@ A cell that splits nothing is never worth its risk, and a safe one that splits a
 worth a click. A set of layouts is an integer with a bit for each.
 """
 
-from typing import NamedTuple
+from typing import TypeAlias
 
 import numpy as np
 
@@ -23,12 +23,8 @@ MOST_PARTIAL_LAYOUTS = 100_000
 MOST_SETS = 4000
 
 
-class Option(NamedTuple):
-    cell: int
-    safe: int
-    """The layouts in which it is safe."""
-    parts: list[int]
-    """Those, split by the number that it shows."""
+# A cell; the layouts in which it is safe; and those, split by the number that it shows.
+Option: TypeAlias = tuple[int, int, list[int]]
 
 
 class _TooLong(Exception):
@@ -51,45 +47,53 @@ def best_cell(known: Knowledge, total: int) -> int | None:
         layouts = _list_layouts(
             np.vstack((members, np.ones(len(cells), bool))), np.append(needs, left)
         )
-        options = _options(layouts, _adjacent(cells, cells))
-        best = _Search().best((1 << len(layouts)) - 1, options)[1]
+        shown = np.where(layouts, -1, layouts.astype(np.int8) @ _adjacent(cells, cells))
+        best = _Search(shown).best((1 << len(layouts)) - 1, _options(shown))[1]
     except _TooLong:
         return None
     return None if best is None else int(cells[best] @ [known.cols, 1])
 
 
 class _Search:
-    def __init__(self) -> None:
+    def __init__(self, shown: Array) -> None:
+        """`shown` has, for each layout, the number in each cell, or -1 for a mine."""
         self.wins: dict[int, int] = {}
+        self.shown: list[list[int]] = shown.tolist()
 
     def best(self, layouts: int, options: list[Option]) -> tuple[int, int | None]:
         """The most of these layouts that any play wins, and its first click."""
         live = []
-        for cell, safe, parts in options:
-            if safe & layouts:
-                parts = [part & layouts for part in parts if part & layouts]
+        for index, (cell, safe, parts) in enumerate(options):
+            if safe := safe & layouts:
+                parts = [some for part in parts if (some := part & layouts)]
                 if len(parts) > 1:
-                    live.append(Option(cell, safe & layouts, parts))
-        live.sort(key=lambda option: -option.safe.bit_count())
-        most, first = 1, live[0].cell if live else None
+                    if safe == layouts:
+                        live += options[index + 1 :]
+                        return sum([self._wins(part, live) for part in parts]), cell
+                    live.append((cell, safe, parts))
+        live.sort(key=lambda option: -option[1].bit_count())
+        most, first = 1, live[0][0] if live else None
         for cell, safe, parts in live:
             hoped = safe.bit_count()  # less each part's losses, until it cannot beat the best
+            if hoped <= most:
+                break
             for part in parts:
+                hoped -= part.bit_count() - self._wins(part, live)
                 if hoped <= most:
                     break
-                hoped -= part.bit_count() - self._wins(part, live)
-            if hoped > most:
+            else:
                 most, first = hoped, cell
-            if safe == layouts:
-                break
         return most, first
 
     def _wins(self, layouts: int, options: list[Option]) -> int:
-        if layouts.bit_count() <= 2:  # two layouts are told apart only by a cell safe in both
-            return 1 + any(
-                safe & layouts == layouts and not any(part & layouts == layouts for part in parts)
-                for _, safe, parts in options
-            )
+        if (count := layouts.bit_count()) == 1:
+            return 1
+        if count == 2:  # only a cell that is safe in both can tell them apart
+            one, other = layouts.bit_length() - 1, (layouts & -layouts).bit_length() - 1
+            for a, b in zip(self.shown[one], self.shown[other], strict=True):
+                if a != b and a >= 0 and b >= 0:
+                    return 2
+            return 1
         if layouts not in self.wins:
             if len(self.wins) > MOST_SETS:
                 raise _TooLong
@@ -117,10 +121,9 @@ def _list_layouts(members: Array, needs: Indices) -> Array:
     return mines
 
 
-def _options(layouts: Array, adjacent: Array) -> list[Option]:
-    shown = np.where(layouts, -1, layouts.astype(np.int8) @ adjacent).T
-    sets = np.packbits(shown[:, None] == np.arange(9)[:, None], axis=2, bitorder="little")
+def _options(shown: Array) -> list[Option]:
+    sets = np.packbits(shown.T[:, None] == np.arange(9)[:, None], axis=2, bitorder="little")
     splits = [
         [int.from_bytes(part, "little") for part in parts[parts.any(axis=1)]] for parts in sets
     ]
-    return [Option(cell, sum(parts), parts) for cell, parts in enumerate(splits)]
+    return [(cell, sum(parts), parts) for cell, parts in enumerate(splits)]
