@@ -1,8 +1,10 @@
-"""The solver by itself: whole games a second, and the time of one large position."""
+"""The solver by itself: games a second, the grades of boards, and the time of a large position."""
 
 import itertools
 import timeit
 from functools import partial
+
+import numpy as np
 
 import minesweep_np as ms
 
@@ -17,6 +19,11 @@ def main():
         play = partial(ms.autoplay, mines, 0, 0, strategy=strategy)
         seconds = min(timeit.repeat(play, number=1, repeat=3))
         print(f"{strategy}: {size / seconds:,.0f} Expert games a second")
+    for level in "beginner", "intermediate", "expert":
+        middle = [length // 2 for length in ms.random_mines(level).shape]
+        mines = ms.random_mines(level, size=50_000, first_click=middle, rule="zero", rng=0)
+        shares = np.bincount(ms.grade(mines, *middle))[1:] / len(mines)
+        print(f"{level}:", *(f"{logic.name} {shares[logic - 1]:.1%}" for logic in ms.Logic))
     for side, rounds in itertools.product((100, 1000), (0, 2)):
         view, total = workloads.played_view(side, rounds)
         weigh = partial(ms.mine_probabilities, view, total)

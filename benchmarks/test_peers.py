@@ -203,6 +203,26 @@ def test_probabilities(measure, ours, how):
 
 
 @against_toollib
+@pytest.mark.parametrize(
+    "what", ["grade an Expert board", "explain an Expert position", "a turn of autoplay_steps"]
+)
+def test_reasons(measure, ours, what):
+    """ms_toollib does none of these, so each is set against its probabilities of one position."""
+    views = workloads.stuck_views(4096)[:100]
+    mines = ms.random_mines("expert", size=1024, first_click=(8, 15), rule="zero", rng=0)
+    turns = partial(ms.autoplay_steps, mines, 8, 15, strategy="safest")
+    calls = {
+        "grade": lambda: len(ms.grade(mines, 8, 15)),
+        "explain": lambda: sum(bool(ms.explain(view, 99)) for view in views),
+        "a": lambda: sum(len(turn.games) for turn in turns()),
+    }
+    theirs = partial(peers.toollib_probabilities, peers.as_toollib_view(views), 99)
+    call = calls[what.split()[0]] if ours else lambda: len(theirs())
+    who = OURS if ours else "ms_toollib's probabilities"
+    assert measure(what, who, call, baseline=not ours, units=call()) >= len(views)
+
+
+@against_toollib
 def test_no_guess_boards(measure, ours):
     n = 2000 if ours else 60
 

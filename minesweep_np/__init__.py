@@ -30,9 +30,14 @@ from .games.batch import GameBatch
 from .games.rules import Status
 from .games.single import Game
 from .operations import capture_surrounded, count_adjacent, reveal, reveal_cells
+from .positions import as_view
 from .puzzles import revealMinesweeper
 from .solver.playing import Outcome, autoplay, is_solvable
 from .solver.questions import Deduction, best_click, deduce, mine_probabilities
+from .solver.reasons.explaining import explain
+from .solver.reasons.grading import grade
+from .solver.reasons.logic import Logic, Reason
+from .solver.turns import Turn, autoplay_steps
 from .steps import Openings, RevealSteps, label_openings, reveal_steps
 from .widget.play import play
 
@@ -54,24 +59,31 @@ __all__ = [
     "GameBatch",
     "Level",
     "LimitError",
+    "Logic",
     "MineError",
     "MinesweepError",
     "Openings",
     "Outcome",
     "Picture",
     "Position",
+    "Reason",
     "RevealSteps",
     "Status",
     "Survey",
+    "Turn",
     "WinRate",
     "as_board",
+    "as_view",
     "autoplay",
+    "autoplay_steps",
     "best_click",
     "board_stats",
     "capture_surrounded",
     "count_adjacent",
     "count_islands",
     "deduce",
+    "explain",
+    "grade",
     "is_solvable",
     "label_openings",
     "load",

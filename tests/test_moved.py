@@ -38,3 +38,11 @@ def test_released_modules_still_import():
 
     assert minesweep_np.levels.Level is ms.Level
     assert isinstance(ms.board_stats([[0]]), BoardStats)
+
+
+def test_reasons_and_turns_keep_their_values():
+    kept = pickle.loads((Path(__file__).parent / "samples" / "reasons-1.pickle").read_bytes())
+    assert kept["reason"] == (ms.Logic.ONE, ((0, 0),), (), ((0, 1),))
+    assert str(kept["reason"]).endswith("so (0, 1) is a mine.")
+    assert kept["turn"].probabilities.tolist() == [[[0.5, 0, 0.5]]]
+    assert "<circle" in kept["picture"]._repr_svg_()

@@ -55,6 +55,14 @@ class Compass(NamedTuple):
             Compass(north=west, south=east, west=south, east=north),
         ]
 
+    def at(self, cells: Bits, down: int, across: int) -> Bits:
+        """For each cell, what `cells` holds that far from it."""
+        for move in [self.north] * down + [self.south] * -down:
+            cells = move(cells)
+        for move in [self.west] * across + [self.east] * -across:
+            cells = move(cells)
+        return cells
+
     def column(self, cells: Bits) -> Bits:
         return cells | self.north(cells) | self.south(cells)
 

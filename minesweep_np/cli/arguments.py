@@ -64,10 +64,12 @@ def make_parser() -> Parser:
     survey = command(commands.survey, "minesweep survey expert -n 1000000 --seed 1 --json")
     win_rate = command(commands.win_rate, "minesweep win-rate expert --strategy safest -n 100000")
     hint = command(
-        commands.hint, "minesweep hint game.mine\necho '?1??' | minesweep hint - --total 1"
+        commands.hint,
+        "minesweep hint game.mine\necho '?1??' | minesweep hint - --total 1\n"
+        "minesweep new beginner --first-click 4 4 | minesweep reveal - 4 4 | minesweep hint -",
     )
 
-    hint.add_argument("file", metavar="FILE", help="a position, or - for standard input")
+    hint.add_argument("file", metavar="FILE", help="a position or a board, or - for standard input")
     hint.add_argument("--total", type=int, metavar="N", help="the mines, if the file does not say")
     for reader in reveal, count, capture, stats:
         reader.add_argument(

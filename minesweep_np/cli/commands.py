@@ -16,11 +16,13 @@ from ..boards.generation import random_mines
 from ..boards.levels import LevelLike, as_level
 from ..boards.stats import board_stats, count_islands
 from ..errors import FormatError
+from ..formats.either import load_position_or_board
 from ..formats.reading import load_all, load_grids
 from ..formats.sources import Source
-from ..formats.views import load_position
 from ..positions import fully_revealed
 from ..solver.questions import best_click, deduce, mine_probabilities
+from ..solver.reasons.explaining import explain
+from ..solver.reasons.logic import Reason
 from . import output
 
 
@@ -93,17 +95,23 @@ def win_rate(args: Namespace) -> None:
 
 
 def hint(args: Namespace) -> None:
-    """print a position's certain cells, its best click and that click's risk"""
-    view, total = load_position(_source(args), total=args.total)
+    """print the certain cells of a position or a board, the best click, its risk and why"""
+    view, total = load_position_or_board(_source(args), args.total)
     safe, mines = (list(map(tuple, np.argwhere(mask).tolist())) for mask in deduce(view, total))
     figures: output.Figures = {"safe": safe, "mines": mines, "click": None, "risk": None}
     if total is None and safe:
         figures |= {"click": safe[0], "risk": 0.0}
     if total is not None and view[best := best_click(view, total)] in (HIDDEN, FLAG):
         figures |= {"click": best, "risk": float(mine_probabilities(view, total)[best])}
+    steps = explain(view, total, cell=figures["click"]) if figures["risk"] == 0 else []
+    figures["reasons"] = list(map(_step, steps))
     output.figures([figures], args.output, as_json=args.json)
     if total is None and not safe:
         print("minesweep: no cell is safe, and a guess needs --total", file=sys.stderr)
+
+
+def _step(reason: Reason) -> output.Figures:
+    return reason._asdict() | {"logic": reason.logic.name, "text": str(reason)}
 
 
 def _figures(board: Cells) -> output.Figures:

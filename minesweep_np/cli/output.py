@@ -72,6 +72,8 @@ def figures(records: list[Figures], path: str, *, as_json: bool) -> None:
 
 
 def _plain(value: Any) -> str:
+    if isinstance(value, list) and value and isinstance(value[0], dict):
+        return f"\n{'':9}".join(step["text"] for step in value)
     if value is None or isinstance(value, list):
         return " ".join(map(str, value or ["none"]))
     if not isinstance(value, dict):

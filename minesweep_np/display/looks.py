@@ -9,6 +9,7 @@ from ..formats.text import SYMBOLS
 
 # A picture brings its own paper, so it reads the same on a light and on a dark page.
 PAPER, GRID, TEXT, FAINT, HIGHLIGHT = "#ffffff", "#8b97a6", "#1f2933", "#5f6b7a", "#f2600c"
+GROUNDS = "#1b6ef3"
 COVERED, OPEN, PICKED, RED = "#bcc7d4", "#f6f7f9", "#ffd966", "#d7191c"
 NUMBERS = ("#1543d8", "#15801c", RED, "#10107a", "#800d0d", "#078080", "#000000", "#6e6e6e")
 REGIONS = ("#a6d8f5", "#ffcf99", "#b5e6a8", "#f7b8d2", "#d2c2f5", "#f5eb9a", "#9fe3d9", "#e0c3a8")

@@ -4,14 +4,18 @@ import numpy as np
 
 from ..base.cells import Floats, Mask, Shape
 from ..base.inputs.arrays import refuse_cells, to_array
-from ..base.inputs.clicks import check_click, check_mask
-from ..errors import BoardError
+from ..base.inputs.clicks import check_mask
+from ..base.inputs.options import check_integer
+from ..errors import BoardError, ClickError
+from ..solver.reasons.logic import Reason
 
 
 def check_highlight(highlight: object, shape: Shape) -> Mask | None:
-    """From a bool mask, one (row, col), several, or the (rows, cols) of `numpy.nonzero`."""
+    """From a reason, a bool mask, one (row, col), several, or what `numpy.nonzero` gives."""
     if highlight is None:
         return None
+    if isinstance(highlight, Reason):
+        highlight = [*highlight.safe, *highlight.mines]
     given = to_array(highlight, "highlight")
     if (
         isinstance(highlight, tuple)
@@ -29,8 +33,18 @@ def check_highlight(highlight: object, shape: Shape) -> Mask | None:
         )
     mask = np.zeros(shape[-2:], bool)
     for row, col in given.reshape(-1, 2).tolist():
-        mask[check_click(shape, row, col)] = True
+        row, col = (check_integer(index, "each index of highlight") for index in (row, col))
+        if not (0 <= row < shape[-2] and 0 <= col < shape[-1]):
+            raise ClickError(
+                f"highlight has ({row}, {col}), which is off the {shape[-2]}×{shape[-1]} board"
+            )
+        mask[row, col] = True
     return np.broadcast_to(mask, shape)
+
+
+def check_grounds(highlight: object, shape: Shape) -> Mask | None:
+    """The numbers that a reason rests on."""
+    return check_highlight([*highlight.numbers], shape) if isinstance(highlight, Reason) else None
 
 
 def check_probabilities(given: object, shape: Shape | None) -> Floats | None:

@@ -23,7 +23,7 @@ from .looks import (
     odds_index,
     region_looks,
 )
-from .overlays import check_highlight, check_probabilities
+from .overlays import check_grounds, check_highlight, check_probabilities
 
 GALLERY_BOARDS, LISTED_CELLS = 12, 5
 MOST_NUMBERED_REGIONS = 99
@@ -36,6 +36,8 @@ class Panel(NamedTuple):
     highlight: Mask | None = None
     footnote: str = ""
     """What text says in the place of colours."""
+    grounds: Mask | None = None
+    """The numbers that prove the highlighted cells."""
 
 
 def to_panels(thing: Any, highlight: object, probabilities: object) -> tuple[list[Panel], str]:
@@ -51,7 +53,7 @@ def to_panels(thing: Any, highlight: object, probabilities: object) -> tuple[lis
         check_single(array.shape[1:], "each value of thing")
     mask, stack = check_highlight(highlight, array.shape), array.shape[:-2]
     chances = check_probabilities(probabilities, array.shape if to_panel is board_panel else None)
-    panels = []
+    panels, grounds = [], check_grounds(highlight, array.shape[-2:])
     for index in _first_indices(stack):
         panel = (
             to_panel(array[index]) if chances is None else odds_panel(array[index], chances[index])
@@ -60,7 +62,9 @@ def to_panels(thing: Any, highlight: object, probabilities: object) -> tuple[lis
             titles[index[0]] if titles else f"board {', '.join(map(str, index))}" if stack else ""
         )
         panels.append(
-            panel._replace(title=title, highlight=None if mask is None else mask[index].copy())
+            panel._replace(
+                title=title, highlight=None if mask is None else mask[index].copy(), grounds=grounds
+            )
         )
     total = math.prod(stack)
     return panels, f"the first {len(panels)} of {total:,} boards" if total > len(panels) else ""

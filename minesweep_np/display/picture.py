@@ -10,6 +10,7 @@ from numpy.typing import ArrayLike
 from ..base.atomic import write_atomically
 from ..base.terminal import printable
 from ..formats.text import spell
+from ..solver.reasons.logic import Reason
 from . import raster, svg
 from .panels import Panel, to_panels
 
@@ -52,7 +53,7 @@ class Picture:
 def show(
     thing: object,
     *,
-    highlight: ArrayLike | None = None,
+    highlight: ArrayLike | Reason | None = None,
     caption: str | None = None,
     probabilities: ArrayLike | None = None,
 ) -> Picture:
@@ -63,9 +64,10 @@ def show(
     thing
         What to draw. A stack becomes a gallery of its first twelve boards, and a board too
         large for numbers becomes a raster overview. A dict of boards is titled by its keys.
-    highlight : array_like, optional
+    highlight : array_like or Reason, optional
         Cells to outline: a bool mask, one (row, col), a list of them, or a tuple of two NumPy
-        arrays, (rows, cols).
+        arrays, (rows, cols). A `Reason` outlines the cells that it settles and rings its numbers,
+        and its sentence is the default caption.
     caption : str, optional
         Plain text to go below.
     probabilities : array_like, optional
@@ -84,6 +86,8 @@ def show(
     after one click
     """
     panels, note = to_panels(thing, highlight, probabilities)
+    if caption is None and isinstance(highlight, Reason):
+        caption = str(highlight)
     return Picture(panels, _lines("" if caption is None else str(caption), note))
 
 

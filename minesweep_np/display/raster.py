@@ -12,7 +12,7 @@ from scipy import ndimage
 from ..base.cells import Mask
 from .glyphs import glyph, text_glyph
 from .layout import AXIS, CELL, LEAST_CELL, Layout, arrange, label_width
-from .looks import FAINT, GRID, HIGHLIGHT, PAPER, Look, without_percentages
+from .looks import FAINT, GRID, GROUNDS, HIGHLIGHT, PAPER, Look, without_percentages
 from .panels import Panel
 
 Pixels: TypeAlias = NDArray[np.uint8]
@@ -52,6 +52,11 @@ def draw_board(panel: Panel, layout: Layout) -> Pixels:
             picked = ndimage.maximum_filter(picked, 9)
         picked &= ~ndimage.minimum_filter(picked, 5, mode="constant")
         pixels[picked] = _rgb(HIGHLIGHT)
+    if panel.grounds is not None:
+        picked = _resample_mask(panel.grounds, layout)
+        if layout.cell >= LEAST_CELL:
+            picked &= np.tile(_ring(int(layout.cell)), panel.cells.shape)
+        pixels[picked] = _rgb(GROUNDS)
     return pixels
 
 
@@ -75,6 +80,12 @@ def encode_png(pixels: Pixels, title: str = "") -> bytes:
         struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
         for kind, data in chunks
     )
+
+
+def _ring(size: int) -> Mask:
+    distance = np.hypot(*(np.indices((size, size)) - size / 2))
+    ring: Mask = abs(distance - (size / 2 - 1.5)) < 1
+    return ring
 
 
 @cache

@@ -21,7 +21,7 @@ from .layout import (
     label_width,
     text_width,
 )
-from .looks import FAINT, GRID, HIGHLIGHT, PAPER, TEXT, Look, without_percentages
+from .looks import FAINT, GRID, GROUNDS, HIGHLIGHT, PAPER, TEXT, Look, without_percentages
 from .panels import Panel
 
 FONT = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
@@ -107,6 +107,10 @@ def _cells(panel: Panel, layout: Layout) -> str:
     parts.append(_lines("".join(grid), GRID, 1))
     if panel.highlight is not None:
         parts.append(_lines(_outline(panel.highlight), HIGHLIGHT, 3))
+    if panel.grounds is not None:  # rings, which differ from an outline in more than colour
+        middles = (np.argwhere(panel.grounds) * CELL + CELL // 2).tolist()
+        rings = "".join(f'<circle cx="{x}" cy="{y}" r="{CELL // 2 - 2}"/>' for y, x in middles)
+        parts.append(f'<g fill="none" stroke="{GROUNDS}" stroke-width="2">{rings}</g>')
     return f'<g transform="scale({layout.cell / CELL:.5g})">{"".join(parts)}</g>'
 
 

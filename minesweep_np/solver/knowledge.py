@@ -53,6 +53,12 @@ class Knowledge(NamedTuple):
         return cls._of_codes(_count(mines).view(np.uint8) * (1 << NUMBER) | _UNKNOWN | _ZERO)
 
     @classmethod
+    def after_click(cls, mines: Mask, rows: Indices, cols: Indices) -> Self:
+        known = cls.before_play(mines)
+        known.planes[POSSIBLE] ^= known.to_plane(rows * known.cols + cols)
+        return known
+
+    @classmethod
     def _of_codes(cls, codes: Array) -> Self:
         boards, rows, cols = codes.shape
         if codes.size > ALONE.tile_cells:
@@ -83,6 +89,13 @@ class Knowledge(NamedTuple):
         planes = self.planes.copy()
         planes[SPEAKS:] &= ~planes[POSSIBLE]
         return Knowledge(planes, self.cols)
+
+    def to_views(self) -> Cells:
+        """In play, what a player sees."""
+        numbers = self.to_numbers(self.planes[NUMBER:]).astype(np.int8)
+        numbers[numbers == 0] = BLANK
+        views: Cells = numbers * ~self.to_mask(self.planes[POSSIBLE])
+        return views
 
     def to_mask(self, plane: Plane) -> Mask:
         return to_mask(plane, self.cols, ALONE)

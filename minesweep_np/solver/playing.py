@@ -2,14 +2,14 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import partial
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base.cells import Count, Indices, Mask, as_stack
+from ..base.cells import Array, Count, Indices, Mask, as_stack
 from ..base.chunks import ALONE, Chunk, Plan, for_each_chunk
 from ..base.inputs.boards import check_mines
 from ..base.inputs.clicks import check_any_clicks, flat, one_a_board
@@ -22,6 +22,7 @@ from .knowledge import POSSIBLE, Knowledge
 from .strategies import Strategy, check_strategy, guess
 
 CHUNK_CELLS = 1 << 22
+PLAYED = bool, np.int64, bool  # the dtypes of `Played`
 
 
 class Outcome(NamedTuple):
@@ -66,7 +67,9 @@ def autoplay(
     Outcome(won=True, guesses=0)
     """
     strategy = check_strategy(strategy)
-    won, guesses, _ = _each_chunk(partial(play, strategy=strategy), mines, row, col, workers)
+    won, guesses, _ = play_chunks(
+        partial(play, strategy=strategy), PLAYED, mines, row, col, workers
+    )
     return Outcome(won, guesses) if won.ndim else Outcome(bool(won), int(guesses))
 
 
@@ -82,22 +85,23 @@ def is_solvable(
     >>> is_solvable([[0, 0, 1, 0]], 0, 0), is_solvable([[0, 0, 1, 0, 1]], 0, 0)
     (True, False)
     """
-    won, _, limited = _each_chunk(play_without_guessing, mines, row, col, workers)
-    if limited.any():
-        which = (
-            f"board {', '.join(map(str, np.argwhere(limited)[0]))} of mines"
-            if won.ndim
-            else "mines"
-        )
-        raise LimitError(f"{which} leads to a position with too many tangled numbers to count")
+    won, _, limited = play_chunks(play_without_guessing, PLAYED, mines, row, col, workers)
+    refuse_limited(limited)
     return won if won.ndim else bool(won)
+
+
+def refuse_limited(limited: Mask) -> None:
+    if limited.any():
+        board = ", ".join(map(str, np.argwhere(limited)[0]))
+        which = f"board {board} of mines" if limited.ndim else "mines"
+        raise LimitError(f"{which} leads to a position that is too large or too tangled to count")
 
 
 def play_without_guessing(mines: Mask, rows: Indices, cols: Indices) -> Played:
     """A glance at the mines rules out about half of Expert's boards; the rest are played."""
     click = from_clicks(one_a_board(rows, cols), mines.shape, ALONE)
     swaps = rules.swappable(from_mask(mines, ALONE), click, mines.shape[2])
-    played, hopeful = _unplayed((len(mines),)), np.flatnonzero(count_cells(swaps) == 0)
+    played, hopeful = _unplayed(len(mines)), np.flatnonzero(count_cells(swaps) == 0)
     if len(hopeful):
         for whole, part in zip(
             played, play(mines[hopeful], rows[hopeful], cols[hopeful], None), strict=True
@@ -108,12 +112,10 @@ def play_without_guessing(mines: Mask, rows: Indices, cols: Indices) -> Played:
 
 def play(mines: Mask, rows: Indices, cols: Indices, strategy: Strategy | None) -> Played:
     """With no `strategy`, a game ends where it would have to guess."""
-    played, known = _unplayed((len(mines),)), Knowledge.before_play(mines)
+    played, known = _unplayed(len(mines)), Knowledge.after_click(mines, rows, cols)
     truth, size = mines.reshape(len(mines), -1), mines[0].size
     totals, games = np.count_nonzero(truth, axis=1), np.arange(len(mines))
-    clicks = rows * known.cols + cols
-    known.planes[POSSIBLE] ^= known.to_plane(clicks)
-    alive = ~truth[games, clicks]
+    alive = ~mines[games, rows, cols]
     while alive.any():
         known, games = known.take(alive.nonzero()[0]), games[alive]
         rules.settle(known, thorough=True)
@@ -138,21 +140,23 @@ def play(mines: Mask, rows: Indices, cols: Indices, strategy: Strategy | None) -
     return played
 
 
-def _unplayed(shape: tuple[int, ...]) -> Played:
-    return Played(np.zeros(shape, bool), np.zeros(shape, np.int64), np.zeros(shape, bool))
+def _unplayed(boards: int) -> Played:
+    return Played(*(np.zeros(boards, dtype) for dtype in PLAYED))
 
 
-def _each_chunk(
-    player: Callable[[Mask, Indices, Indices], Played],
+def play_chunks(
+    player: Callable[[Mask, Indices, Indices], Sequence[Array]],
+    dtypes: Sequence[type],
     mines: ArrayLike,
     row: ArrayLike,
     col: ArrayLike,
     workers: int,
-) -> Played:
+) -> list[Array]:
+    """Check a caller's boards and clicks, and gather the figures that `player` gives for each."""
     workers, checked = check_workers(workers), check_mines(mines)
     shape = checked.cells.shape
     rows, cols = check_any_clicks(shape, row, col)
-    played = _unplayed(shape[:-2])
+    played: list[Array] = [np.zeros(shape[:-2], dtype) for dtype in dtypes]
 
     def play_chunk(chunk: Chunk, plan: Plan) -> None:
         parts = player(as_stack(checked.mask(chunk)), flat(rows[chunk]), flat(cols[chunk]))

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -11,8 +12,10 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..base.cells import (
+    EXPLODED,
     FLAG,
     HIDDEN,
+    MINE,
     Array,
     Cells,
     Count,
@@ -20,6 +23,7 @@ from ..base.cells import (
     Indices,
     Mask,
     as_stack,
+    mines_of,
 )
 from ..base.chunks import Chunk, Plan, for_each_chunk
 from ..base.inputs.boards import check_drawable, to_cells
@@ -33,6 +37,10 @@ from .refusals import refusal
 from .strategies import Strategy, check_strategy, guess
 
 CHUNK_CELLS = 1 << 21
+BOARD_FOR_VIEW = (
+    "view shows all its mines, so this answer only repeats them. "
+    "If it is a board, pass as_view(board), which hides them"
+)
 REVEALED, FLAGGED, UNFLAGGED = 1, 2, 3  # the merit of a click on a safe cell that is so
 
 
@@ -52,6 +60,7 @@ def mine_probabilities(
     ----------
     view : array_like, shape (..., rows, cols)
         What a player sees: 0 hidden, -2 a revealed zero, 1 to 8, -3 a flag, -1 or -4 a known mine.
+        A board shows all its mines, so pass it through `as_view`.
     total : int or array_like of int
         All the mines on the board, or on each board of a stack.
     trust_flags : bool
@@ -80,7 +89,7 @@ def mine_probabilities(
     >>> mine_probabilities([[0, 1, 0, 0, 0, 0, 0]], 2)
     array([[0.5 , 0.  , 0.5 , 0.25, 0.25, 0.25, 0.25]])
     """
-    views = check_drawable(view, "view")
+    views, totals = check_question(view, _required(total))
     if views.ndim == 2:
         check_workers(workers)
         found = quick_probabilities(views, check_integer(total, "total"), bool(trust_flags))
@@ -91,7 +100,7 @@ def mine_probabilities(
     def answer(case: Case) -> None:
         case.odds.spread(case.known, out=as_stack(chances[case.chunk]))
 
-    _ask(answer, views, check_totals(total, views.shape), trust_flags, workers)
+    _ask(answer, views, totals, trust_flags, workers)
     return chances
 
 
@@ -109,7 +118,12 @@ def deduce(
     >>> found.mines[0], found.safe[0]
     (array([ True, False,  True]), array([False,  True, False]))
     """
-    views = check_drawable(view, "view")
+    return deduce_checked(*check_question(view, total), trust_flags, workers)
+
+
+def deduce_checked(
+    views: Array, totals: Array | None, trust_flags: bool, workers: int = 1
+) -> Deduction:
     found = Deduction(np.empty(views.shape, bool), np.empty(views.shape, bool))
 
     def answer(case: Case) -> None:
@@ -119,22 +133,28 @@ def deduce(
         as_stack(found.safe[case.chunk])[...] = hidden & case.safe()
         as_stack(found.mines[case.chunk])[...] = mines
 
-    totals = None if total is None else check_totals(total, views.shape)
     _ask(answer, views, totals, trust_flags, workers)
     return found
 
 
 def best_click(
-    view: ArrayLike, total: ArrayLike, *, strategy: Strategy = "lookahead", workers: int = 1
+    view: ArrayLike,
+    total: ArrayLike,
+    *,
+    strategy: Strategy = "lookahead",
+    trust_flags: bool = False,
+    workers: int = 1,
 ) -> tuple[Count, Count]:
     """Choose a hidden cell: a safe one if there is any, or else the strategy's guess.
 
     Parameters
     ----------
-    view, total, workers
-        As in `mine_probabilities`, whose errors this raises. Flags are not trusted.
-    strategy : {"safest", "lookahead", "strongest"}
-        How to guess, from quickest to best. Their choices may improve in later releases.
+    view, total, trust_flags, workers
+        As in `mine_probabilities`, whose errors this raises.
+    strategy : {"safest", "lookahead", "strongest"} or callable
+        How to guess, from quickest to best. Their choices may improve in later releases. Your own
+        is a function ``(views, totals, probabilities) -> (rows, cols)``, which gets a stack of
+        the positions that have no safe cell.
 
     Returns
     -------
@@ -147,7 +167,8 @@ def best_click(
     >>> best_click([[0, 0, 0], [1, 2, 1]], 2)
     (0, 1)
     """
-    views, strategy = check_drawable(view, "view"), check_strategy(strategy)
+    strategy = check_strategy(strategy)
+    views, totals = check_question(view, _required(total))
     if 0 in views.shape[-2:]:
         raise ClickError(f"view has shape {views.shape}, and so no cell to click")
     clicks = np.zeros(views.shape[:-2], np.int64)
@@ -165,12 +186,33 @@ def best_click(
         if len(stuck):
             case.odds.mark_mines(known)
             odds = case.odds.take(stuck, case.views[0].size)
-            cells[stuck] = guess(known.take(stuck), odds, case.totals[stuck], strategy)
+            shown = case.views[stuck]
+            cells[stuck] = guess(known.take(stuck), odds, case.totals[stuck], strategy, shown)
         clicks[case.chunk] = cells.reshape(clicks[case.chunk].shape)
 
-    _ask(answer, views, check_totals(total, views.shape), False, workers)
+    _ask(answer, views, totals, trust_flags, workers)
     rows, cols = np.divmod(clicks, views.shape[-1])
     return (rows, cols) if clicks.ndim else (int(rows), int(cols))
+
+
+def check_question(view: object, total: object) -> tuple[Array, Array | None]:
+    """The views and their totals. Call it straight from an exported function: it may warn."""
+    views = check_drawable(view, "view")
+    totals = None if total is None else check_totals(total, views.shape)
+    if totals is not None and np.count_nonzero(mines := mines_of(views, MINE)):
+        shows_all = (mines.sum(axis=(-2, -1)) == totals) & (totals > 0)
+        is_over = (views == EXPLODED).any(axis=(-2, -1)) | (views != HIDDEN).all(axis=(-2, -1))
+        if (shows_all & ~is_over).any():
+            warnings.warn(BOARD_FOR_VIEW, stacklevel=3)
+    return views, totals
+
+
+def _required(total: object) -> object:
+    if total is None:
+        raise TypeError(
+            "total is None; pass the board's number of mines, or use deduce, which needs none"
+        )
+    return total
 
 
 @dataclass

@@ -6,7 +6,7 @@ from ..base.cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE, Cells, Shape
 from ..base.inputs.arrays import place
 from ..errors import ContradictionError, LimitError, MinesweepError
 from ..operations import count_adjacent
-from .counting import Odds
+from .counting import TOO_LARGE, Odds
 
 
 def refusal(
@@ -14,6 +14,8 @@ def refusal(
 ) -> MinesweepError:
     """`board` is the view's place in `odds`, and `where` its place in the caller's stack."""
     name = f"board {where[0] if len(where) == 1 else where} of view" if where else "view"
+    if odds.fault[board] == TOO_LARGE:
+        return LimitError(f"{name} is too large to count: too many of its numbers are still open")
     if np.isnan(odds.layouts[board]):
         return LimitError(f"{name} has too many tangled numbers to count its layouts exactly")
     if odds.fault[board] >= 0 or total is None:

@@ -102,6 +102,9 @@ def test_output_files_take_their_format_from_the_suffix(run, tmp_path):
         ("count - -o a.npy", "1 1\n*\n1 2\n..\n0 0", "different shapes"),
         ("count a\x1b[31m.txt", "", "a\\x1b[31m.txt"),
         ("hint - --total 2", "?1?", "total is 2"),
+        ("hint - --total 2", "_1*.", "the board has 1 mines"),
+        ("hint -", "_2*.", "mines around"),
+        ("hint -", "0 1 0\n0 0 0", "ambiguous"),
         ("count - -o nowhere/a.txt", "..*", "nowhere/a.txt: No such file"),
         ("count - -o a.mbf", "..*", "revealed cells"),
         ("capture -", "XX\nX*", "expected X or O"),
@@ -154,15 +157,24 @@ def test_python_m_stops_quietly_when_its_reader_does():
 
 def test_a_hint(run):
     found = json.loads(run("hint - --json", "4x1x1\nH1HH")[1])
+    assert [(step["logic"], step["safe"]) for step in found.pop("reasons")] == [("TOTAL", [[0, 3]])]
     assert found == {"safe": [[0, 3]], "mines": [], "click": [0, 3], "risk": 0}
     assert run("hint - --total 2", "1??1??")[1].splitlines() == [
         "safe     (0, 5)",
         "mines    (0, 1)",
         "click    (0, 5)",
         "risk     0",
+        "reasons  The 1 at (0, 0) needs 1 mine and has only one cell left for it, "
+        "so (0, 1) is a mine.",
+        "         One mine is left, and the 1 at (0, 3) needs it, so (0, 5) is safe.",
     ]
     assert json.loads(run("hint - --total 1 --json", "?1?")[1])["risk"] == 0.5
     assert "needs --total" in run("hint -", "?1?")[2]
+
+
+@pytest.mark.parametrize("board", ["*1..", "-1,1,0,0"])
+def test_a_hint_on_a_board_cannot_see_its_mines(run, board):
+    assert run("hint - --json", board) == run("hint - --json --total 1", "?1??")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a shell and its devices")

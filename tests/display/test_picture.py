@@ -184,3 +184,18 @@ def test_a_dict_titles_its_boards_and_text_spells_out_escapes():
 def test_any_number_of_openings_is_drawn_as_regions():
     mines = np.arange(60)[None] % 4 == 3
     assert texts(ms.show(ms.label_openings(mines)))[-1] == "15"
+
+
+def test_a_reason_rings_its_numbers_and_outlines_its_cells(tmp_path):
+    view = [[0, 0, 0], [1, 1, 0]]
+    (reason,) = ms.explain(view)
+    picture = ms.show(view, highlight=reason)
+    assert picture._repr_svg_().count("<circle") == 2
+    assert str(picture).endswith(str(reason))
+    outlined = ms.show(view, highlight=list(reason.safe), caption=str(reason))
+    assert (
+        re.sub("<g [^>]*>(<circle[^>]*>)+</g>", "", picture._repr_svg_()) == outlined._repr_svg_()
+    )
+    picture.save(tmp_path / "reason.png")
+    outlined.save(tmp_path / "cells.png")
+    assert (tmp_path / "reason.png").read_bytes() != (tmp_path / "cells.png").read_bytes()

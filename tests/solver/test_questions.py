@@ -1,4 +1,5 @@
 import re
+import warnings
 
 import numpy as np
 import pytest
@@ -6,7 +7,7 @@ import pytest
 import minesweep_np as ms
 from minesweep_np.solver import questions
 from minesweep_np.solver.counting.arrays import budget
-from tests.helpers import drawn, peak_bytes
+from tests.helpers import assert_same, drawn, peak_bytes
 from tests.solver.positions import lattice
 
 
@@ -34,6 +35,7 @@ def test_flags_are_hidden_cells_unless_trusted():
         ("..", 10**30, "which no board can hold"),
     ],
 )
+@pytest.mark.filterwarnings("ignore:view shows all its mines")
 def test_a_contradiction_is_named(view, total, message, every_path):
     for ask in ms.mine_probabilities, ms.deduce, ms.best_click:
         with pytest.raises(ms.ContradictionError, match=re.escape(message)):
@@ -75,6 +77,7 @@ def test_a_lattice_within_the_limit():
     assert chances[:3, :3].sum() == pytest.approx(3)
 
 
+@pytest.mark.filterwarnings("ignore:view shows all its mines")
 def test_the_best_click_is_safe_and_unflagged_if_it_can_be():
     assert ms.best_click(drawn("F1*1."), 1) == (0, 4)
     assert ms.best_click(drawn("F1*.."), 2) == (0, 0)
@@ -88,10 +91,45 @@ def test_empty_and_bad_input():
     assert ms.best_click(np.zeros((0, 3, 3)), 1)[0].shape == (0,)
     for error, message, call in [
         (ms.BoardError, "view has 9", lambda: ms.deduce([[9]])),
-        (TypeError, "total must be an integer", lambda: ms.mine_probabilities([[0]], None)),
+        (TypeError, "total is None", lambda: ms.mine_probabilities([[0]], None)),
         (ms.BoardError, "total has shape", lambda: ms.deduce([[[0]]], [0, 1])),
         (ValueError, "strategy is 'best'", lambda: ms.best_click([[0]], 0, strategy="best")),
         (ms.ClickError, "no cell", lambda: ms.best_click([[]], 0)),
     ]:
         with pytest.raises(error, match=message):
             call()
+
+
+@pytest.mark.parametrize("ask", [ms.mine_probabilities, ms.deduce, ms.best_click, ms.explain])
+def test_a_board_taken_for_a_view_is_warned_of_once(ask):
+    board = ms.reveal([[0, 0, -1, 0]], 0, 0)
+    with pytest.warns(UserWarning, match="as_view") as caught:
+        ask(board, 1)
+    assert [warning.filename for warning in caught] == [__file__]
+    with warnings.catch_warnings(action="error"):
+        for view, total in (ms.as_view(board), 1), (board, 2), ([[1, -1]], 1), ([[-1, -4, 0]], 2):
+            ask(view, total)
+
+
+def test_as_view_hides_the_mines_in_a_copy():
+    board = np.int16([[[-2, 1, -1, 0]]])
+    assert_same(ms.as_view(board), np.int16([[[-2, 1, 0, 0]]]))
+    assert ms.MINE in board
+    assert_same(ms.as_view([[True, False]]), np.int8([[0, 0]]))
+
+
+def test_best_click_may_trust_flags():
+    assert ms.best_click([[ms.FLAG, 1, 0]], 1, trust_flags=True) == (0, 2)
+    assert ms.best_click([[ms.FLAG, 1, 0]], 1) == (0, 0)
+
+
+@pytest.mark.parametrize("ask", [ms.mine_probabilities, ms.best_click])
+def test_a_missing_total_points_to_deduce(ask):
+    with pytest.raises(TypeError, match="deduce"):
+        ask(*ms.parse_position("?1?"))
+
+
+def test_a_long_row_is_too_large_and_not_tangled(monkeypatch):
+    monkeypatch.setattr("minesweep_np.solver.counting.arrays.budget.MOST_STATES", 500_000)
+    with pytest.raises(ms.LimitError, match="too large"):
+        ms.deduce(np.resize([0, 1], (1, 5001)))

@@ -14,10 +14,19 @@ from .. import rules
 from ..knowledge import Knowledge
 from . import arrays, integers
 from .arrays.budget import OverBudget
+from .integers.sets import certain_cells
 from .integers.sweep import GiveUp
-from .odds import ALMOST_1, Odds
+from .odds import ALMOST_1, TOO_LARGE, Odds
 
-__all__ = ["ALMOST_1", "Odds", "count_odds", "quick_probabilities", "settle_and_count"]
+__all__ = [
+    "ALMOST_1",
+    "TOO_LARGE",
+    "Odds",
+    "certain_cells",
+    "count_odds",
+    "quick_probabilities",
+    "settle_and_count",
+]
 
 
 def quick_probabilities(view: Array, total: int, trust_flags: bool) -> Floats | None:
@@ -47,9 +56,11 @@ def count_odds(known: Knowledge, totals: Indices | None, *, strict: bool) -> Odd
     try:
         return arrays.count_stack(known, totals)
     except OverBudget as over:
-        costly = over.board
+        costly, cause = over.board, -1 if over.is_tangled else TOO_LARGE
     # Out here, where the traceback no longer holds the arrays.
-    return Odds.uncounted(1) if boards == 1 else _count_in_parts(known, totals, costly, strict)
+    if boards == 1:
+        return Odds.uncounted(1)._replace(fault=np.array([cause]))
+    return _count_in_parts(known, totals, costly, strict)
 
 
 def _count_in_parts(known: Knowledge, totals: Indices | None, costly: int, strict: bool) -> Odds:

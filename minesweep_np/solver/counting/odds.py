@@ -10,6 +10,7 @@ from ...bitplanes import from_mask
 from ..knowledge import MINES, Knowledge
 
 ALMOST_0, ALMOST_1 = 1e-300, 1 - 2**-53
+TOO_LARGE = -2
 _BY_BOARD = "interior", "has_interior", "layouts", "fault", "fitting"
 
 
@@ -23,7 +24,7 @@ class Odds(NamedTuple):
     layouts: Floats
     """The logarithm of their number: -inf for a contradiction, and NaN past the limit."""
     fault: Indices
-    """The flat cell of a number that cannot be met, or -1."""
+    """The flat cell of a number that cannot be met, or -1; past the limit, maybe TOO_LARGE."""
     fitting: Indices
     """The least and the greatest total that the numbers allow, if `layouts` is -inf."""
 
@@ -77,10 +78,11 @@ class Odds(NamedTuple):
         known.planes[MINES] |= from_mask(self.certain(known, 1), ALONE)
 
     def spread(self, known: Knowledge, out: Floats) -> None:
-        """Write every cell's chance, shaped like the stack."""
+        """Write every cell's chance, shaped like the stack; NaN on a board past the limit."""
         np.multiply(known.to_mask(known.unknown), self.interior[:, None, None], out=out)
         out += known.to_mask(known.planes[MINES])
         out.ravel()[self.cells] = self.chances
+        out[self.is_limited] = np.nan
 
 
 def chance(mines: Floats, safe: Floats) -> Floats:

@@ -107,17 +107,21 @@ def _cycle(planes: Plane) -> tuple[Plane, Plane]:
     (mines, possible, speaks, *number), go = planes, Compass.for_planes(planes)
     for rule in [single_round] * (SINGLE_ROUNDS - 1) + [pair_round, single_round]:
         mines, possible = rule(mines, possible, speaks, number, go)
-    if mines[:, 0].nbytes * 8 > FLOODED_BITS:
-        possible = mines | possible & ~_openings(possible, speaks, number)
-    return mines, possible
+    return flood_round(mines, possible, speaks, number, go)
 
 
-def _openings(possible: Plane, speaks: Plane, number: Digits) -> Bits:
-    """The openings that play has begun, which the rules would widen by only a ring a round."""
+def flood_round(
+    mines: Plane, possible: Plane, speaks: Plane, number: Digits, go: Compass
+) -> tuple[Plane, Plane]:
+    """Finish the openings that play has begun, which the rules widen by only a ring a round."""
+    if mines[:, 0].nbytes * 8 <= FLOODED_BITS:
+        return mines, possible
     zeros = speaks & ~(number[0] | number[1] | number[2] | number[3])
     seeds = zeros & ~possible & dilate(zeros & possible)
     # A mine with no mine beside it counts as a zero here, so these are not `ZERO_CELLS`.
-    return dilate(flood(seeds, zeros, ANY_CELLS[8], ALONE)) if seeds.any() else seeds
+    if seeds.any():
+        possible = mines | possible & ~dilate(flood(seeds, zeros, ANY_CELLS[8], ALONE))
+    return mines, possible
 
 
 def settle_integers(planes: list[int], stride: int, thorough: bool) -> tuple[Bits, Bits]:

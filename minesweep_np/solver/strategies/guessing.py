@@ -5,28 +5,37 @@ from typing import Literal, TypeAlias, get_args
 import numpy as np
 from scipy import ndimage
 
-from ...base.cells import Indices
+from ...base.cells import Cells, Indices
 from ...base.inputs.options import check_choice
 from ...bitplanes import count_cells
 from .. import rules
 from ..counting import ALMOST_1, Odds
 from ..knowledge import MINES, NUMBER, SPEAKS, Knowledge
 from . import endgame, lookahead
+from .callers import Chooser, ask
 from .ranking import DEAD, STEPS, rank_cells, take_candidates
 
-Strategy: TypeAlias = Literal["safest", "lookahead", "strongest"]
-STRATEGIES = get_args(Strategy)
+Name: TypeAlias = Literal["safest", "lookahead", "strongest"]
+Strategy: TypeAlias = Name | Chooser
+STRATEGIES = get_args(Name)
 
 CANDIDATES = {"lookahead": 3, "strongest": 6}
 ENDGAME_LAYOUTS = 400
 
 
 def check_strategy(strategy: Strategy) -> Strategy:
-    return check_choice(strategy, STRATEGIES, "strategy")
+    return strategy if callable(strategy) else check_choice(strategy, STRATEGIES, "strategy")
 
 
-def guess(known: Knowledge, odds: Odds, totals: Indices, strategy: Strategy) -> Indices:
-    """A flat cell for each board. `known` holds what a player sees, and all certain mines."""
+def guess(
+    known: Knowledge, odds: Odds, totals: Indices, strategy: Strategy, views: Cells | None = None
+) -> Indices:
+    """A flat cell for each board. `known` holds what a player sees, and all certain mines.
+
+    A caller's strategy is shown `views`; by default, the cells that `known` has cleared.
+    """
+    if callable(strategy):
+        return ask(strategy, known.to_views() if views is None else views, totals, known, odds)
     is_counted = ~odds.is_limited
     if not is_counted.all():
         odds = _with_local_evidence(known, odds, totals)

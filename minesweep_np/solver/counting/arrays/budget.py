@@ -5,10 +5,12 @@ STACK_SHARE = 4  # a stack gets only this part of them, since it can be split an
 
 
 class OverBudget(Exception):
-    def __init__(self, board: int) -> None:
+    def __init__(self, board: int, *, is_tangled: bool = False) -> None:
         super().__init__(board)
         self.board = board
         """The one that was costing most."""
+        self.is_tangled = is_tangled
+        """Whether the states did it, and not the position's sheer size."""
 
 
 class Budget:

@@ -168,7 +168,8 @@ class Sweeps:
 
     def _spend(self, states: int, batch: Indices, place: Indices | slice = slice(None)) -> None:
         if not self.budget.covers(states):
-            raise OverBudget(int(np.bincount(self.schedule.board[batch][place]).argmax()))
+            board = int(np.bincount(self.schedule.board[batch][place]).argmax())
+            raise OverBudget(board, is_tangled=states > 2 * STEP_COST)
 
 
 def _merge(keys: Array, ways: Floats) -> tuple[Array, Floats, Indices, Floats]:

@@ -1,0 +1,38 @@
+"""A file that may hold a position or a board, read as what a player sees."""
+
+import io
+
+import numpy as np
+
+from ..base.cells import MINE
+from ..errors import FormatError
+from ..positions import as_view
+from .faults import Fault, in_file
+from .reading import load
+from .sources import Source, name_of, opened, read_whole
+from .views import Position, load_position
+
+
+def load_position_or_board(source: Source, total: int | None) -> Position:
+    """A position if it is one, and else a board with at least one mine."""
+    with in_file(name_of(source)), opened(source) as file:
+        copy = io.BytesIO(read_whole(file))  # a pipe can be read only once
+    copy.name = name_of(source)
+    try:
+        return load_position(copy, total=total)
+    except FormatError as error:
+        # What a position leaves in doubt is not settled by taking its 1s for mines.
+        if "ambiguous" in str(error).removeprefix(copy.name):
+            raise
+        as_position = error
+    try:
+        copy.seek(0)
+        board = load(copy)
+    except FormatError as as_board:
+        raise (as_board if b"*" in copy.getvalue() else as_position) from None
+    if not (mines := int(np.count_nonzero(board == MINE))):
+        raise as_position
+    with in_file(copy.name):
+        if total not in (None, mines):
+            raise Fault(f"the board has {mines} mines, but the total is given as {total}")
+    return Position(as_view(board), mines)

@@ -1,0 +1,37 @@
+"""Ask a caller's function where to click, and check what it says."""
+
+import reprlib
+from collections.abc import Callable
+from typing import Any, TypeAlias
+
+import numpy as np
+
+from ...base.cells import FLAG, HIDDEN, Cells, Floats, Indices
+from ...base.inputs.clicks import check_clicks, flat
+from ...errors import ClickError
+from ..counting import Odds
+from ..knowledge import Knowledge
+
+# (views, totals, probabilities) -> (rows, cols)
+Chooser: TypeAlias = Callable[[Cells, Indices, Floats], Any]
+
+
+def ask(chooser: Chooser, views: Cells, totals: Indices, known: Knowledge, odds: Odds) -> Indices:
+    chances = np.empty(views.shape)
+    odds.spread(known, chances)
+    answer = chooser(views.copy(), totals.copy(), chances)
+    try:
+        row, col = answer
+    except (TypeError, ValueError):
+        raise TypeError(
+            f"strategy returned {reprlib.repr(answer)}; expected (rows, cols), with a click a view"
+        ) from None
+    rows, cols = map(flat, check_clicks(views.shape, row, col))
+    is_revealed = ~np.isin(views[np.arange(len(views)), rows, cols], (HIDDEN, FLAG))
+    if is_revealed.any():
+        board = int(is_revealed.argmax())
+        raise ClickError(
+            f"strategy clicked ({rows[board]}, {cols[board]}) of its view {board}, "
+            "which is revealed already; expected a hidden cell"
+        )
+    return rows * known.cols + cols

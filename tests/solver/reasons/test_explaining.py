@@ -1,0 +1,138 @@
+import pickle
+
+import numpy as np
+import pytest
+
+import minesweep_np as ms
+from minesweep_np.solver import reference
+from minesweep_np.solver.counting.integers import sets
+from tests.helpers import drawn
+from tests.solver.positions import lattice, scattered, stuck
+
+ONE, TWO, MANY, TOTAL, _ = ms.Logic
+
+
+def view_of(text):
+    return ms.parse_position(text.replace(" ", "\n")).view
+
+
+def proves(view, total, step, numbers):
+    """Whether the layouts of just these numbers agree with the step. `view` has earlier steps."""
+    hidden = np.argwhere(view == ms.HIDDEN)
+    layouts = np.repeat((view == ms.MINE)[None], 2 ** len(hidden), axis=0)
+    layouts[:, *hidden.T] = np.arange(len(layouts))[:, None] >> np.arange(len(hidden)) & 1
+    fits = layouts.sum(axis=(1, 2)) == total if step.logic == TOTAL else True
+    counts = ms.count_adjacent(layouts, method="packed")
+    for cell in numbers:
+        fits &= counts[:, *cell] == max(view[cell], 0)
+    layouts = layouts[fits] if np.ndim(fits) else layouts
+    return all(layouts[:, *c].all() for c in step.mines) and not any(
+        layouts[:, *c].any() for c in step.safe
+    )
+
+
+def follow(view, total, steps):
+    view = view.copy()
+    for step in steps:
+        assert all(view[cell] == ms.HIDDEN for cell in step.safe + step.mines)
+        assert proves(view, total, step, step.numbers)
+        if step.logic != TOTAL:
+            assert step.logic == min(len(step.numbers), MANY)
+            assert not any(proves(view, total, step, {*step.numbers} - {n}) for n in step.numbers)
+        for cell in step.safe + step.mines:
+            view[cell] = ms.MINE if cell in step.mines else ms.FLAG  # a flag stands for safe here
+    return view
+
+
+def test_steps_are_sound_and_lean_and_settle_what_is_certain(rng):
+    met = set()
+    for _ in range(250):
+        mines, view = scattered(rng, (3, 6), 0.33, 0.5)
+        if (view == ms.HIDDEN).sum() > 13:
+            continue
+        steps = ms.explain(view, total := mines.sum())
+        after, chances = follow(view, total, steps), reference.mine_probabilities(view, total)
+        assert ((after == ms.MINE) == (chances == 1)).all()
+        assert ((after == ms.FLAG) == (chances == 0) & (view == ms.HIDDEN)).all()
+        for cell in [step.safe[0] for step in steps if step.safe][-1:]:
+            some = ms.explain(view, total, cell=cell)
+            follow(view, total, some)
+            assert cell in some[-1].safe
+        met |= {step.logic for step in steps}
+    assert met == {ONE, TWO, MANY, TOTAL}
+
+
+@pytest.mark.parametrize(
+    ("text", "total", "sentence"),
+    [
+        ("_.", None, "The blank at (0, 0) has no mine beside it, so (0, 1) is safe."),
+        (
+            "1.",
+            None,
+            "The 1 at (0, 0) needs 1 mine and has only one cell left for it, so (0, 1) is a mine.",
+        ),
+        ("1.1.", None, "The 1 at (0, 2) already has its mine, at (0, 1), so (0, 3) is safe."),
+        ("... ._. ...", None, "so (0, 0), (0, 1), (0, 2) and 5 other cells are safe."),
+        ("... 11.", None, "and that is all the second needs, so (0, 2) and (1, 2) are safe."),
+        ("... 13.", None, "but the second needs 2 more, so (0, 2) and (1, 2) are mines."),
+        (
+            ".... .14. ....",
+            None,
+            "The 4 at (1, 2) needs 4 mines and can share only 1 with the 1 at",
+        ),
+        ("1..", 1, "No mine is left to find, so (0, 2) is safe."),
+        ("1..", 2, "One mine is left, and only as many cells, so (0, 2) is a mine."),
+        (".1..", 1, "One mine is left, and the 1 at (0, 1) needs it, so (0, 3) is safe."),
+        (".1..", 2, "2 mines are left. Try every way to place them that fits the 1 at (0, 1): in"),
+    ],
+)
+def test_sentences(text, total, sentence):
+    assert sentence in str(ms.explain(view_of(text), total)[-1])
+
+
+def test_an_easier_step_comes_first():
+    assert [step.logic for step in ms.explain(view_of("...... 11..._"))] == [ONE, TWO]
+
+
+def test_a_cell_gets_only_the_steps_that_it_needs():
+    view = view_of("1.1...._")
+    assert [step.numbers for step in ms.explain(view, cell=(0, 3))] == [((0, 0),), ((0, 2),)]
+    assert ms.explain(view, cell=(0, 6)) == [(ONE, ((0, 7),), ((0, 6),), ())]
+    assert ms.explain(view, cell=(0, 4)) == ms.explain(view, cell=(0, 0)) == []
+
+
+def test_flags_count_only_if_trusted():
+    view = view_of("F1.")
+    assert ms.explain(view) == []
+    assert ms.explain(view, trust_flags=True)[0].safe == ((0, 2),)
+
+
+def test_a_step_too_hard_to_shrink_is_still_given(monkeypatch):
+    views = stuck("expert", 60, 0)
+    views = [view for view in views if MANY in [step.logic for step in ms.explain(view)]]
+    monkeypatch.setattr(sets, "MOST_STATES", 0)
+    assert views
+    for view in views:
+        found = sum(len(step.safe + step.mines) for step in ms.explain(view))
+        assert found == np.sum(ms.deduce(view))
+
+
+@pytest.mark.parametrize(
+    ("view", "options", "error"),
+    [
+        (drawn("2."), {}, ms.ContradictionError),
+        (drawn("1."), {"total": 0}, ms.ContradictionError),
+        (drawn("1."), {"total": 1.5}, TypeError),
+        (drawn("1."), {"cell": (0, -1)}, ms.ClickError),
+        ([drawn("1.")], {}, ms.BoardError),
+        (lattice(12, 12)[0], {}, ms.LimitError),
+    ],
+)
+def test_errors(view, options, error):
+    with pytest.raises(error):
+        ms.explain(view, **options)
+
+
+def test_a_reason_keeps_its_sentence_in_a_pickle():
+    (reason,) = ms.explain(drawn("1."))
+    assert str(pickle.loads(pickle.dumps(reason))) == str(reason) != repr(reason)

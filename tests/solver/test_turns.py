@@ -1,0 +1,88 @@
+import numpy as np
+import pytest
+
+import minesweep_np as ms
+from minesweep_np.solver import turns
+from minesweep_np.solver.counting import integers
+from minesweep_np.solver.counting.arrays import budget
+from tests.helpers import assert_same, drawn
+
+MINES = ms.random_mines((6, 8, 10), size=(5, 16), rng=0)
+
+
+def first_hidden(views, totals, probabilities):
+    assert views.min() in (ms.BLANK, ms.HIDDEN)
+    assert ms.MINE not in views
+    assert not ms.deduce(views, totals).safe.any()
+    np.testing.assert_allclose(probabilities, ms.mine_probabilities(views, totals))
+    return np.divmod((views == ms.HIDDEN).reshape(len(views), -1).argmax(axis=1), views.shape[2])
+
+
+@pytest.mark.parametrize("strategy", ["safest", "strongest", first_hidden])
+def test_turns_replay_the_games_of_autoplay(strategy, monkeypatch):
+    monkeypatch.setattr(turns, "CHUNK_CELLS", 30 * 48)
+    games, guesses = ms.GameBatch.from_mines(MINES.reshape(80, 6, 8)), np.zeros(80, int)
+    games.reveal(1, 1)
+    for turn in ms.autoplay_steps(MINES, 1, 1, strategy=strategy):
+        assert turn.games.tolist() == np.flatnonzero(games.status == ms.Status.PLAYING).tolist()
+        assert_same(turn.views, games.view[turn.games])
+        np.testing.assert_allclose(turn.probabilities, ms.mine_probabilities(turn.views, 10))
+        safe = ms.deduce(turn.views, 10).safe
+        is_free = safe.any(axis=(1, 2))
+        assert_same(turn.clicks[is_free], safe[is_free])
+        assert (turn.clicks[~is_free].sum(axis=(1, 2)) == 1).all()
+        clicks = np.zeros((80, 6, 8), bool)
+        clicks[turn.games], guesses[turn.games] = turn.clicks, guesses[turn.games] + ~is_free
+        games.reveal_cells(clicks)
+        for array in turn:  # they are the caller's
+            array[...] = 0
+    outcome = ms.autoplay(MINES, 1, 1, strategy=strategy)
+    assert_same(outcome.won.ravel(), games.status == ms.Status.WON)
+    assert outcome.guesses.ravel().tolist() == guesses.tolist()
+
+
+def test_bad_input_is_refused_at_the_call_and_no_games_have_no_turns():
+    with pytest.raises(ms.ClickError):
+        ms.autoplay_steps(MINES, 9, 9)
+    assert not list(ms.autoplay_steps(MINES[:0], 0, 0))
+    assert not list(ms.autoplay_steps([[1, 0]], 0, 0))
+
+
+def test_past_the_limit_probabilities_are_nan(monkeypatch):
+    monkeypatch.setattr(integers, "MOST_BITS", 0)
+    monkeypatch.setattr(budget, "MOST_STATES", 0)
+    seen = []
+
+    def leftmost(views, totals, probabilities):
+        seen.append(probabilities)
+        return 0, 0
+
+    (turn,) = ms.autoplay_steps([[1, 0, 0, 1]], 0, 1, strategy=leftmost)
+    assert np.isnan([turn.probabilities, *seen]).all()
+    assert len(seen) == 1
+
+
+def raises_key_error(views, totals, probabilities):
+    raise KeyError("mine")
+
+
+@pytest.mark.parametrize(
+    ("strategy", "error", "message"),
+    [
+        (lambda *_: (0, 1), ms.ClickError, "revealed already"),
+        (lambda *_: (0, 3), ms.ClickError, "off the 1×3 board"),
+        (lambda *_: ([0, 0], [0, 0]), ms.ClickError, "one a board"),
+        (lambda *_: (0, 0.0), TypeError, "integer"),
+        (lambda *_: None, TypeError, r"expected \(rows, cols\)"),
+        (raises_key_error, KeyError, "mine"),
+    ],
+)
+def test_a_strategys_faults_reach_the_caller(strategy, error, message):
+    for call in (
+        lambda: ms.autoplay([[1, 0, 0]], 0, 1, strategy=strategy),
+        lambda: list(ms.autoplay_steps([[1, 0, 0]], 0, 1, strategy=strategy)),
+        lambda: ms.best_click(drawn(".1."), 1, strategy=strategy),
+        lambda: ms.win_rate((1, 3, 1), 5, first_click=(0, 1), strategy=strategy),
+    ):
+        with pytest.raises(error, match=message):
+            call()
