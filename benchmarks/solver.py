@@ -1,4 +1,4 @@
-"""The solver by itself: games a second, the grades of boards, and the time of a large position."""
+"""The solver by itself: games a second, grades and bias, and the time of a large position."""
 
 import itertools
 import timeit
@@ -7,6 +7,7 @@ from functools import partial
 import numpy as np
 
 import minesweep_np as ms
+from minesweep_np.boards.no_guess import GRADES
 
 from . import workloads
 
@@ -24,6 +25,14 @@ def main():
         mines = ms.random_mines(level, size=50_000, first_click=middle, rule="zero", rng=0)
         shares = np.bincount(ms.grade(mines, *middle))[1:] / len(mines)
         print(f"{level}:", *(f"{logic.name} {shares[logic - 1]:.1%}" for logic in ms.Logic))
+    for total, rule in itertools.product((99, 170), ("zero", "no_guess", *GRADES)):
+        if (total, rule) != (170, "no_guess"):  # such boards are too rare
+            mines = ms.random_mines(
+                (16, 30, total), size=500, first_click=(8, 15), rule=rule, rng=0
+            )
+            beside = ms.count_adjacent(mines)[mines].mean()
+            outer = mines[..., [0, 1, 2, -3, -2, -1]].mean() / mines.mean()
+            print(f"{rule}, {total} mines: {beside:.2f} beside a mine; outer columns {outer:.2f}")
     for side, rounds in itertools.product((100, 1000), (0, 2)):
         view, total = workloads.played_view(side, rounds)
         weigh = partial(ms.mine_probabilities, view, total)

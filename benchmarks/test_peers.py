@@ -235,6 +235,31 @@ def test_no_guess_boards(measure, ours):
     assert ms.is_solvable(mines, 8, 15).all()
 
 
+@against_toollib
+@pytest.mark.parametrize(
+    ("total", "grade", "size"),
+    [*itertools.product([99, 170], ["easy", "medium", "hard"], [300]), (170, "medium", 1)],
+)
+def test_graded_boards(measure, ours, total, grade, size):
+    """ms_toollib repairs its boards too, but promises no grade."""
+    rule, level, n = f"no_guess_{grade}", (16, 30, total), size // (1 + 2 * (grade == "hard"))
+    lay = partial(ms.random_mines, level, size=n, first_click=(8, 15), rule=rule)
+
+    def mine():
+        return np.concatenate([lay() for _ in range(1 if size > 1 else 10)])
+
+    def theirs():
+        return np.equal(
+            [ms_toollib.laymine_solvable_adjust(*level, 8, 15)[0] for _ in range(10)], -1
+        )
+
+    group = f"lay a `{rule}` 16×30 with {total} mines, {'in a stack' if size > 1 else 'alone'}"
+    who, units = OURS if ours else "ms_toollib", n if ours and size > 1 else 10
+    mines = measure(group, who, mine if ours else theirs, baseline=not ours, units=units)
+    assert (mines.sum(axis=(1, 2)) == total).all()
+    assert not ours or ms.is_solvable(mines, 8, 15).all()
+
+
 @pytest.mark.parametrize("who", [OURS, "OpenCV", "cc3d"])
 @pytest.mark.parametrize("side", [316, 1024])
 def test_in_a_fresh_process(benchmark, side, who, tmp_path):

@@ -1,4 +1,4 @@
-"""Random boards, uniform over the layouts that a first-click rule allows."""
+"""Random boards, among the layouts that a first-click rule allows."""
 
 from __future__ import annotations
 
@@ -15,10 +15,12 @@ from ..base.inputs.clicks import check_click_pair, flat
 from ..base.inputs.options import check_choice, check_size
 from ..errors import BoardError
 from .levels import Level, LevelLike, as_level
-from .no_guess import lay_solvable
+from .no_guess import GRADES, lay_graded, lay_solvable
 from .sampling import choose
 
-Rule: TypeAlias = Literal["safe", "zero", "none", "no_guess"]
+Rule: TypeAlias = Literal[
+    "safe", "zero", "none", "no_guess", "no_guess_easy", "no_guess_medium", "no_guess_hard"
+]
 Seed: TypeAlias = (
     int
     | Sequence[int]
@@ -29,7 +31,7 @@ Seed: TypeAlias = (
 )
 
 # The side of the square that each rule keeps clear around the first click.
-CLEAR_SIDE = {"safe": 1, "zero": 3, "none": 0, "no_guess": 3}
+CLEAR_SIDE = {"safe": 1, "zero": 3, "none": 0, "no_guess": 3} | dict.fromkeys(GRADES, 3)
 CHUNK_CELLS = 1 << 22
 
 
@@ -41,7 +43,7 @@ def random_mines(
     rule: Rule = "safe",
     rng: Seed = None,
 ) -> Mask:
-    """Lay exactly the level's mines, uniformly over all the layouts that `rule` allows.
+    """Lay exactly the level's mines at random, in a layout that `rule` allows.
 
     Parameters
     ----------
@@ -51,9 +53,11 @@ def random_mines(
     first_click : optional
         ``(row, col)``, where each may be an array with one entry a board; or an array or list
         of clicks, shaped ``(..., 2)``.
-    rule : {"safe", "zero", "none", "no_guess"}
+    rule : {"safe", "zero", "none", "no_guess", "no_guess_easy", "no_guess_medium", "no_guess_hard"}
         Keep clear the clicked cell, its neighbours too, or nothing. "no_guess" is "zero", among
         the layouts that `is_solvable` from the click; if those are too rare, it is a `LimitError`.
+        The last three give boards whose `grade` is ONE, TWO and MANY, at far higher densities.
+        They repair random boards, so they alone are not uniform.
     rng : optional
         A seed or a generator: whatever `numpy.random.default_rng` takes.
 
@@ -77,6 +81,8 @@ def random_mines(
         lay = partial(_lay, level=level, side=side, rng=generator)
         if rule == "no_guess":
             lay_solvable(boards, flat(rows[chunk]), flat(cols[chunk]), level, lay)
+        elif rule in GRADES:
+            lay_graded(boards, flat(rows[chunk]), flat(cols[chunk]), level, lay, rule, generator)
         else:
             lay(boards, flat(rows[chunk]), flat(cols[chunk]))
     return mines

@@ -29,7 +29,7 @@ def play(game_or_level: Game | LevelLike, *, rule: Rule = "safe") -> GameWidget:
     ----------
     game_or_level : Game, Level, (rows, cols, mines) or str
         A game to go on with, or the level of a new one.
-    rule : {"safe", "zero", "none", "no_guess"}
+    rule : str
         For a new game, as in `random_mines`.
 
     Returns

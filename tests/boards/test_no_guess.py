@@ -60,3 +60,73 @@ def test_only_failures_in_a_row_end_the_search(monkeypatch):
     monkeypatch.setattr(no_guess, "MOST_FAILURES", 20)
     mines = ms.random_mines("beginner", size=40, first_click=(4, 4), rule="no_guess", rng=0)
     assert ms.is_solvable(mines, 4, 4).all()
+
+
+GRADES = [("no_guess_easy", 1), ("no_guess_medium", 2), ("no_guess_hard", 3)]
+
+
+@pytest.mark.parametrize(("rule", "grade"), GRADES)
+@pytest.mark.parametrize(
+    ("level", "size"), [((9, 9, 10), 60), ((8, 33, 85), 30), ((16, 30, 230), 1)]
+)
+def test_graded_boards_have_just_their_grade(rule, grade, level, size, rng):
+    rows, cols = rng.choice([0, 4, 7], (2, size))
+    mines = ms.random_mines(level, first_click=(rows, cols), rule=rule, rng=rng)
+    assert (ms.grade(mines, rows, cols) == grade).all()
+    assert (mines.sum(axis=(1, 2)) == level[2]).all()
+    assert not ms.count_adjacent(mines)[np.arange(size), rows, cols].any()
+    assert len(np.unique(mines, axis=0)) == size
+
+
+def test_a_large_board_is_repaired():
+    mines = ms.random_mines((150, 150, 5600), first_click=(0, 0), rule="no_guess_medium", rng=0)
+    assert ms.grade(mines, 0, 0) is ms.Logic.TWO
+
+
+def test_repair_clumps_the_mines_only_a_little():
+    options = {"size": 150, "first_click": (8, 15), "rule": "no_guess_easy", "rng": 0}
+    mines = ms.random_mines((16, 30, 170), **options)
+    assert ms.count_adjacent(mines)[mines].mean() < 3.2
+    assert mines[..., [0, 1, 2, -3, -2, -1]].mean() / mines.mean() < 1.14
+
+
+@pytest.mark.parametrize(
+    ("rule", "digest"),
+    [
+        ("no_guess_easy", "fdf049cd7dd2"),
+        ("no_guess_medium", "02f817be7b53"),
+        ("no_guess_hard", "6c43287825f0"),
+    ],
+)
+def test_a_seed_keeps_its_graded_boards(rule, digest):
+    mines = ms.random_mines("expert", size=3, first_click=(8, 15), rule=rule, rng=2026)
+    assert hashlib.sha256(mines).hexdigest()[:12] == digest
+
+
+@pytest.mark.parametrize(("rule", "grade"), GRADES)
+def test_graded_rules_work_wherever_a_rule_does(rule, grade):
+    level = 9, 9, 20
+    game = ms.Game.from_dict(ms.Game(level, rule=rule, rng=0).to_dict())
+    envs = gymnasium.make_vec("minesweep_np.env:Minesweeper-v0", 3, level=level, rule=rule)
+    envs.reset(seed=0)
+    game.reveal(3, 4), envs.step([0, 0, 0])
+    assert ms.grade(ms.Game.from_dict(game.to_dict()).board, 3, 4) == grade
+    assert (ms.grade(envs.unwrapped.board, 0, 0) == grade).all()
+    assert ms.win_rate(level, 10, rule=rule, rng=0).wins == 10
+
+
+@pytest.mark.parametrize(
+    ("level", "rule", "advice"),
+    [
+        ((9, 9, 0), "no_guess_hard", "more mines"),
+        ((1, 30, 5), "no_guess_medium", "wider and taller"),
+        ((2, 3, 1), "no_guess_easy", "wider and taller"),
+        ((9, 9, 77), "no_guess_medium", "fewer mines"),
+        ((16, 30, 250), "no_guess", "no_guess_medium"),
+    ],
+)
+def test_a_hopeless_request_says_what_to_change(level, rule, advice, monkeypatch):
+    monkeypatch.setattr(no_guess, "MOST_WORK", 1_000_000)
+    monkeypatch.setattr(no_guess, "MOST_FAILURES", 20)
+    with pytest.raises(ms.LimitError, match=advice):
+        ms.random_mines(level, size=5, first_click=(0, 0), rule=rule, rng=0)

@@ -44,14 +44,20 @@ def advance(known: Knowledge, logic: Logic) -> Mask:
     while len(boards):
         some = known.take(boards)
         rules.exhaust(some, rules.SIDE_BY_SIDE)
-        odds = count_odds(some, None, strict=False)
-        safe = from_mask(odds.certain(some, 0), ALONE)
-        odds.mark_mines(some)
-        some.planes[POSSIBLE] ^= safe
+        is_freed, is_limited = step_by_counting(some)
         known.planes[:, :, boards] = some.planes
-        limited[boards] |= odds.is_limited
-        boards = boards[count_cells(safe) > 0]
+        limited[boards] |= is_limited
+        boards = boards[is_freed]
     return limited
+
+
+def step_by_counting(known: Knowledge) -> tuple[Mask, Mask]:
+    """Settle all that the numbers prove. Return who gains a safe cell, and who meets the limit."""
+    odds = count_odds(known, None, strict=False)
+    safe = from_mask(odds.certain(known, 0), ALONE)
+    odds.mark_mines(known)
+    known.planes[POSSIBLE] ^= safe
+    return count_cells(safe) > 0, odds.is_limited
 
 
 def _grade(mines: Mask, rows: Indices, cols: Indices) -> tuple[Cells, Mask]:

@@ -7,29 +7,34 @@ import numpy as np
 from ...base.cells import Indices
 from ...bitplanes import Bits, Compass, Digits, changed_boards, from_integer, to_integer
 from ..knowledge import MINES, POSSIBLE, Knowledge
-from .local import INTEGER_BITS, flood_round, pair_round, single_round
+from .local import INTEGER_BITS, SINGLE_ROUNDS, flood_round, pair_round, single_round
 from .pairs import far_pair_round
 
 Round = Callable[[Bits, Bits, Bits, Digits, Compass], tuple[Bits, Bits]]
 
+CYCLES_A_FLOOD = 8
 # From the cheapest rule to the dearest.
 ONE_NUMBER: list[Round] = [single_round]
 SIDE_BY_SIDE: list[Round] = [single_round, pair_round]
 TWO_NUMBERS: list[Round] = [single_round, pair_round, far_pair_round]
 
 
-def exhaust(known: Knowledge, rounds: Sequence[Round]) -> None:
-    """In place. A board meets a third rule only when the first two have stalled on it."""
+def exhaust(known: Knowledge, rounds: list[Round], *, stragglers: int = 0) -> Indices:
+    """In place. It may stop once only `stragglers` boards still change, and returns those."""
     planes, (boards, rows, _) = known.planes, known.shape
-    cheap, dear = [single_round, single_round, *rounds[:2], flood_round], rounds[2:]
-    active = np.arange(boards)
+    active, cycle = np.arange(boards), 0
     while len(active) * rows * known.width > INTEGER_BITS:
+        cycle += 1
+        flooding: list[Round] = [flood_round] * (cycle % CYCLES_A_FLOOD == 0)
         stalled = np.ones(len(active), bool)
-        stalled[_apply(known, active, cheap)] = False
-        if dear and stalled.any():
+        stalled[_apply(known, active, [single_round] * SINGLE_ROUNDS + rounds[1:2] + flooding)] = (
+            False
+        )
+        if rounds[2:] and stalled.any():  # a third rule waits until the others have stalled
             again = stalled.nonzero()[0]
-            stalled[again[_apply(known, active[again], dear)]] = False
-        active = active[~stalled]
+            stalled[again[_apply(known, active[again], rounds[2:])]] = False
+        if len(active := active[~stalled]) <= stragglers:
+            return active
 
     few = planes.take(active, axis=2)
     mines, possible, speaks, *number = map(to_integer, few)
@@ -40,6 +45,7 @@ def exhaust(known: Knowledge, rounds: Sequence[Round]) -> None:
         index = index + 1 if (mines, possible) == before else 0
     planes[MINES][:, active] = from_integer(mines, few[MINES])
     planes[POSSIBLE][:, active] = from_integer(possible, few[POSSIBLE])
+    return active[:0]
 
 
 def _apply(known: Knowledge, boards: Indices, rounds: Sequence[Round]) -> Indices:
