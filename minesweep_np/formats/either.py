@@ -1,6 +1,7 @@
 """A file that may hold a position or a board, read as what a player sees."""
 
 import io
+import re
 
 import numpy as np
 
@@ -29,7 +30,8 @@ def load_position_or_board(source: Source, total: int | None) -> Position:
         copy.seek(0)
         board = load(copy)
     except FormatError as as_board:
-        raise (as_board if b"*" in copy.getvalue() else as_position) from None
+        is_board = re.search(b"[*\0]", copy.getvalue())  # a mine, or a binary file
+        raise (as_board if is_board else as_position) from None
     if not (mines := int(np.count_nonzero(board == MINE))):
         raise as_position
     with in_file(copy.name):

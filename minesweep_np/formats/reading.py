@@ -83,7 +83,10 @@ def load_grids(source: Source) -> list[Mask]:
 
 def _format_of(source: Source, format: str | None) -> str | None:
     if format is None:
-        return SUFFIXES.get(Path(name_of(source)).suffix.lower())
+        suffix = Path(name_of(source)).suffix.lower()
+        if suffix == ".mvf":
+            raise Fault(replays.NO_MVF)
+        return SUFFIXES.get(suffix)
     return check_choice(format, FORMATS, "format")
 
 
@@ -119,6 +122,8 @@ def _read_bytes(data: bytes, format: str | None) -> list[Cells]:
     try:
         return _read_text(text := decode(data), format)
     except Fault:
+        if data.startswith(replays.MVF_MAGIC):
+            raise Fault(replays.NO_MVF) from None
         if re.search("[\0-\x08]", text):
             raise Fault(NOT_TEXT) from None
         raise

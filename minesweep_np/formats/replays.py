@@ -8,11 +8,14 @@ from ..base.cells import Cells
 from . import mbf
 from .faults import Fault, check_claimed_size
 
-RMV_MAGIC = b"*rmv"
+RMV_MAGIC, MVF_MAGIC = b"*rmv", b"\x11M"
+NO_MVF = "MVF replays are not read; AVF, RMV, EVF and RAWVF ones are, so convert it to RAWVF"
 
 _AVF_LEVELS, _AVF_CUSTOM = {3: (8, 8, 10), 4: (16, 16, 40), 5: (16, 30, 99)}, 6
 # By version: where the sizes of the sections before the board are, and the header's own size.
 _RMV_HEADERS = {1: (">10x3H", 32), 2: (">12x2H", 34)}
+# By version: where the strings start, and how many there are.
+_EVF_STRINGS = {0: (14, 7), 1: (14, 7), 2: (14, 8), 3: (15, 8), 4: (34, 4)}
 _EVF_TRANSCODED = 8  # a flag that brings two more strings
 
 
@@ -53,11 +56,14 @@ def _read_rmv(data: bytes) -> Cells:
 
 def _read_evf(data: bytes) -> Cells:
     """Metasweeper: strings that end in NUL, then a bit for each cell."""
-    version, flags, rows, cols, count = struct.unpack_from(">2Bx2BH", data)
-    if version not in (3, 4):
-        raise Fault(f"its version is {version}; expected 3 or 4")
+    version, flags = struct.unpack_from("2B", data)
+    if version not in _EVF_STRINGS:
+        raise Fault(f"its version is {version}; expected 0 to 4")
+    rows, cols, count = struct.unpack_from(">2BH", data, 2 if version < 3 else 3)
     check_claimed_size(rows, cols)
-    start, strings = (15, 8) if version == 3 else (34, 6 if flags & _EVF_TRANSCODED else 4)
+    start, strings = _EVF_STRINGS[version]
+    if version == 4 and flags & _EVF_TRANSCODED:
+        strings += 2
     for _ in range(strings):
         start = data.index(0, start) + 1
     if version == 4:

@@ -15,6 +15,12 @@ REPLAYS = {
     "custom.avf": b"1\1\2\3\4\6" + bytes([2, 1, 0, 2, 1, 3, 2, 1]),
     "one.rmv": b"*rmv" + struct.pack(">HI3H", 1, 0, 1, 2, 3) + b"\7" * (16 + 6) + LAYOUT,
     "two.RMV": b"*rmv" + struct.pack(">H6x2H", 2, 4, 1) + b"\7" * (18 + 5) + LAYOUT,
+    **{
+        f"old-{version}.evf": (bytes([version]) + EVF_START).ljust(14, b"\0")
+        + b"a\0" * strings
+        + BITS
+        for version, strings in enumerate([7, 7, 8])
+    },
     "three.evf": (b"\3\0" + EVF_START).ljust(15, b"\0") + b"name\0" * 8 + BITS,
     "four.evf": (b"\4\0" + EVF_START).ljust(34, b"\0") + b"a\0" * 4 + b"\0\3\0\1\0" + BITS,
     "transcoded.evf": (b"\4\10" + EVF_START).ljust(34, b"\0") + b"a\0" * 6 + b"\0\0" + BITS,
@@ -49,7 +55,7 @@ def test_only_rmv_is_known_without_its_suffix():
         ("custom.avf", 10, 0, r"\(-1, 2\) is off"),
         ("one.rmv", 5, 3, "version is 3"),
         ("one.rmv", 0, 0, r"start with \*rmv"),
-        ("three.evf", 0, 2, "version is 2"),
+        ("three.evf", 0, 5, "version is 5"),
         ("three.evf", 6, 3, "claims 3 mines"),
     ],
 )
@@ -58,3 +64,10 @@ def test_damage_is_named(name, at, byte, cause):
     data[at] = byte
     with pytest.raises(ms.FormatError, match=cause):
         ms.load(io.BytesIO(data), format=name[-3:])
+
+
+@pytest.mark.parametrize(("name", "start"), [("a.MVF", b"\0\0"), ("a", b"\x11M")])
+def test_mvf_is_named_with_the_replays_that_are_read(name, start, tmp_path):
+    (tmp_path / name).write_bytes(start + bytes(range(99)))
+    with pytest.raises(ms.FormatError, match="MVF replays are not read; AVF"):
+        ms.load(tmp_path / name)

@@ -19,6 +19,11 @@ TEXTS = {
     "0,1,F,H\n0,2,H,H\n0,1,H,H\n": None,
     "+----+\n|01F·|\n|02··|\n|01··|\n+----+\n": None,
     '["01F?", "02??", "01??"]': None,
+    "4x3x2\n01FH\n02MH\n01HH\n": 2,
+    "3 4 2\n0 1 F -\n0 2 - -\n0 1 - -\n": 2,
+    "0 1 F -\n0 2 - -\n0 1 - -\n": None,
+    "+---------+\n| 0 1 F ? |\n| 0 2 ? ? |\n| 0 1 ? ? |\n+---------+\n": None,
+    '{"total": 2, "board": ["01F?", "02??", "01??"]}': 2,
 }
 
 
@@ -44,6 +49,46 @@ def test_any_view_reads_back_equal(tmp_path, rng):
         assert_same(ms.load_position(tmp_path / "a.mine").view, view)
 
 
+@pytest.mark.parametrize(
+    ("title", "total"),
+    [
+        ("Remaining mines: 1", None),
+        ("Flagged 1 mine", None),
+        ("1 mine to go", None),
+        ("Mines: 1 (remaining)", None),
+        ("Total mines: 2, remaining mines: 1", 2),
+        ("Mines: 2  Flags: 1", 2),
+        ("A puzzle with 2 mines", 2),
+        ("total = 2", 2),
+        ("Total 2", 2),
+        ("mine_count: 2", 2),
+    ],
+)
+def test_only_a_count_of_all_the_mines_is_the_total(title, total):
+    assert ms.parse_position(f"{title}\n\nF1???").total == total
+
+
+def test_a_given_total_settles_a_doubtful_title_and_a_board_ignores_a_bare_total():
+    assert ms.parse_position("Spotted 1 mine\n\nF1???", total=2).total == 2
+    assert_same(ms.parse("total: 3\n\n*.."), drawn("*.."))
+
+
+@pytest.mark.parametrize(
+    ("text", "rows", "total"),
+    [
+        ("1 2 1\n- - -", "121 ...", None),
+        ("2 3 2\n- - -\n- - -", "232 ... ...", None),
+        ("-1--\n--2-", ".1.. ..2.", None),
+        ("1 4 1\n-1--", ".1..", 1),
+        ("Puzzle\n------\n\n?1?", ".1.", None),
+    ],
+)
+def test_dashes(text, rows, total):
+    position = ms.parse_position(text)
+    assert_same(position.view, drawn(rows))
+    assert position.total == total
+
+
 def test_under_a_header_a_question_mark_is_a_known_mine():
     assert_same(ms.parse_position("3x1x2\n?2I").view, drawn("*2*"))
 
@@ -62,6 +107,24 @@ def test_under_a_header_a_question_mark_is_a_known_mine():
         ("1*\n..", 1, "unknown symbol"),
         ("```\n1.\n```\n```\n.1\n```", 1, "2 positions"),
         ("", 1, "no board"),
+        ("Spotted 1 mine\n\nF1?", None, "may not be all the mines"),
+        ("Mines: 1/5\n\nF1?", None, "may not be all the mines"),
+        ("total: 2\n\n?1?", 1, "says 2 mines"),
+        ("[['?', '1', ' ']]", None, "is empty"),
+        ('["?1 "]', None, "is empty"),
+        ("+---+\n| 1?|\n| 11|\n+---+", None, "spaces here may be cells"),
+        ("+---+\n|?1 |\n| 1?|\n+---+", None, "spaces here may be cells"),
+        ("?1 \n 1?", None, "spaces here may be cells"),
+        ("? 1  \n  1 ?", None, "spaces here may be cells"),
+        ("1 ? 1 ?\n2 ? ? ?", None, "remove those labels"),
+        ("2 ? 1 ?\n1 ? ? ?", None, "remove those labels"),
+        ("1 2 3\n? ? ?", None, "remove those labels"),
+        (". 1 2\n1 ? ?\n2 ? ?", None, "remove those labels"),
+        ("A B C\n\n1 ? 1 ?", None, "remove those labels"),
+        ("[[_, 1, F, _]]", None, "_ is a revealed zero"),
+        ("_ 1 _\n_ _ _", None, "no cell is hidden"),
+        ("3 4 1\n- 1 - -", None, "says 3 rows, but 1 follow"),
+        ("- 1 ?\n- - ?", None, "unknown symbol|is not"),
     ],
 )
 def test_a_wrong_position_is_refused(text, total, cause):

@@ -36,6 +36,11 @@ class Alphabet:
     def code_characters(self, line: str) -> bytes:
         return line.encode("ascii", "replace").translate(self._characters)
 
+    @property
+    def is_for_views(self) -> bool:
+        """In a view a space may be a revealed zero or a hidden cell, so it stands for neither."""
+        return "f" in self.words
+
     def knows(self, words: Iterable[str]) -> bool:
         return all(self.code(word) != UNKNOWN for word in words)
 
@@ -61,14 +66,17 @@ BOARD = Alphabet(
     expected="* x . _ M E B, a number from -2 to 8, true or false",
 )
 GRID = Alphabet({"x": 1, "o": 0}, numbers=False, expected="X or O")
-_SHOWN = {str(number): number for number in range(MAX_COUNT + 1)} | {"f": FLAG % 256, "h": SAFE}
+_SHOWN = {str(number): number for number in range(MAX_COUNT + 1)} | {"f": FLAG % 256}
 POSITION = Alphabet(
-    _SHOWN | {".": SAFE, "?": SAFE, "_": BLANK % 256},
+    _SHOWN | {".": SAFE, "?": SAFE, "h": SAFE, "_": BLANK % 256},
     numbers=False,
     expected=". ? or H for hidden, _ or 0 to 8 for revealed, or F",
 )
+PUZZLE = Alphabet(
+    _SHOWN | {"-": SAFE}, numbers=False, expected="- for hidden, 0 to 8 for revealed, or F"
+)
 MINE_FILE = Alphabet(
-    POSITION.words | {"o": FLAG % 256, "?": MINE % 256, "i": MINE % 256},
+    POSITION.words | {"o": FLAG % 256, "?": MINE % 256, "i": MINE % 256, "m": SAFE},
     numbers=False,
-    expected="H for hidden, 0 to 8 for revealed, F for a flag, or I for a known mine",
+    expected="H or M for hidden, 0 to 8 for revealed, F for a flag, or I for a known mine",
 )

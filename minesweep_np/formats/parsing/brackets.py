@@ -138,7 +138,7 @@ def _holds_rows(leaf: Leaf, alphabet: Alphabet) -> bool:
 
 
 def _code_row(words: list[str], alphabet: Alphabet) -> bytes:
-    if "." in alphabet.words:  # a quoted space is a safe cell; nothing at all is a mistake
+    if alphabet.numbers:  # on a board, a quoted space is a safe cell; nothing at all is a mistake
         words = ["." if word.strip() in ("' '", '" "') else word for word in words]
     return alphabet.code_words(words)
 
@@ -155,5 +155,5 @@ def _sheet_of_strings(leaf: Leaf, alphabet: Alphabet) -> Sheet:
         lines.append(line)
     coded = map(alphabet.code_characters, rows)
     sheet = make_sheet(coded, lines or [leaf.line], rows.__getitem__, alphabet)
-    has_safe_mark = "." not in alphabet.words or any(re.search("(?i)[.0e]", row) for row in rows)
+    has_safe_mark = not alphabet.numbers or any(re.search("(?i)[.0e]", row) for row in rows)
     return sheet.refuse_empty_cells() if has_safe_mark else sheet

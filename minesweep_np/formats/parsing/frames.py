@@ -2,8 +2,9 @@
 
 import re
 
+from ..faults import Fault
 from .alphabets import EMPTY, MINE_MARKS
-from .sheets import Sheet, make_sheet
+from .sheets import SPACES_AS_CELLS, Sheet, make_sheet, spacing
 from .titles import Page, line_numbers
 
 _RULE = re.compile(r"\s*+\+[-=][-=+]*\+\s*+")
@@ -28,6 +29,9 @@ def read(page: Page, top: int) -> Sheet:
     marks = page.alphabet.code_characters("".join(set().union(*rows) - {"|"}))
     spaces_are_cells = page.alphabet.numbers and set(marks) <= _NO_SAFE_MARK
 
+    if page.alphabet.is_for_views and not any("|" in row for row in rows) and _may_hide_cells(rows):
+        raise Fault(SPACES_AS_CELLS, indices[0] + 1)
+
     def words_of(index: int) -> list[str]:
         if "|" in (row := rows[index]):
             return row.split("|")
@@ -37,3 +41,16 @@ def read(page: Page, top: int) -> Sheet:
     coded = (page.alphabet.code_words(words_of(index)) for index in range(len(rows)))
     sheet = make_sheet(coded, line_numbers(indices), words_of, page.alphabet)
     return sheet if spaces_are_cells else sheet.refuse_empty_cells()
+
+
+def _may_hide_cells(rows: list[str]) -> bool:
+    """Whether a view's spaces are more than even gaps and margins."""
+    gaps = {len(gap) for gap in re.findall(" +", rows[0].strip())}
+    if len(set(map(spacing, rows))) > 1 or len(gaps) > 1 or not rows[0].strip():
+        return True
+    # A margin with room for a cell could be zeros, unless it is beside a hidden cell.
+    return any(
+        len(side[0]) - len(side[0].lstrip()) > max(gaps, default=0)
+        and all(row.lstrip()[0] in "_012345678" for row in side)
+        for side in (rows, [row[::-1] for row in rows])
+    )

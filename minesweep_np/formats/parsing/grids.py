@@ -2,8 +2,9 @@
 
 import re
 
+from ..faults import Fault
 from . import characters, tables
-from .sheets import Sheet
+from .sheets import SPACES_AS_CELLS, Sheet, spacing
 from .titles import Page
 
 SAMPLED_LINES = 9
@@ -25,8 +26,14 @@ def _read(page: Page, titles: list[int], span: range) -> Sheet:
         return characters.read_with_spaces(page, titles, span)
     is_spaced = _most([len(line.split(maxsplit=1)) > 1 for line in sample])
     if is_spaced or _is_one_column(page, span):
-        return tables.read(page, titles, span, tables.SPACES)
-    return characters.read(page, titles, span)
+        sheet = tables.read(page, titles, span, tables.SPACES)
+    else:
+        sheet = characters.read(page, titles, span)
+    if page.alphabet.is_for_views and (sheet.first_column == 1 or not is_spaced):  # has no index
+        rows = {page.lines[line - 1] for line in sheet.lines}
+        if len(set(map(len, rows))) == 1 and len(set(map(spacing, rows))) > 1:
+            raise Fault(SPACES_AS_CELLS, sheet.lines[0])
+    return sheet
 
 
 def _delimiter(page: Page, sample: list[str]) -> str | None:
@@ -45,6 +52,8 @@ def _delimiter(page: Page, sample: list[str]) -> str | None:
 
 
 def _is_one_column(page: Page, span: range) -> bool:
+    if "-" in page.alphabet.words:
+        return all(re.fullmatch(r"\s*-?[0-9]?\s*", page.lines[index]) for index in span)
     return any(_WHOLE_LINE_WORD.fullmatch(page.lines[index].strip()) for index in span)
 
 

@@ -13,23 +13,35 @@ from ..faults import Fault, quote
 from .alphabets import CROSS, EMPTY, MINE_MARKS, SAFE, STAR, UNKNOWN, Alphabet
 
 SHORTENED = "the array was shortened with '...'; print all of it, or save it with np.save"
+SPACES_AS_CELLS = "ambiguous: spaces here may be cells; write a revealed zero as _, and hidden as ?"
 
 _VALUES = bytes.maketrans(bytes([*MINE_MARKS, SAFE, EMPTY]), bytes([MINE % 256] * 2 + [HIDDEN] * 2))
+
+
+class Total(NamedTuple):
+    """A number of mines that a file states."""
+
+    mines: int
+    line: int
+    is_plain: bool = True
+    """Whether its words leave no doubt that these are all the mines."""
+    names_mines: bool = True
+    """Above a board, a bare "total" may count anything."""
 
 
 class Sheet(NamedTuple):
     codes: Array
     lines: Sequence[int]
     first_column: int = 1
-    totals: tuple[tuple[int, int], ...] = ()
-    """Each number of mines that the file states, with its line."""
+    totals: tuple[Total, ...] = ()
 
     def fault(self, cause: str, cell: Shape) -> Fault:
         return Fault(cause, self.lines[cell[0]], self.first_column + cell[1])
 
     def refuse_empty_cells(self) -> "Sheet":
         if (cell := first_where(self.codes, lambda codes: codes == EMPTY)) is not None:
-            raise self.fault("this cell is empty, which means safe only beside * marks", cell)
+            cause = "this cell is empty, which means safe only beside * marks; write its symbol"
+            raise self.fault(cause, cell)
         return self
 
     def without_margins(self) -> "Sheet":
@@ -76,6 +88,10 @@ def make_sheet(
     return Sheet(np.frombuffer(codes, np.uint8).reshape(-1, width), lines, first_column)
 
 
+def spacing(row: str) -> tuple[bool, ...]:
+    return tuple(map(str.isspace, row))
+
+
 def to_board(sheet: Sheet) -> Cells:
     values = sheet.codes.tobytes()
     if STAR in values and CROSS in values:
@@ -89,8 +105,8 @@ def to_board(sheet: Sheet) -> Cells:
     ) is not None:
         shown, count = max(board[cell], 0), max(solution[cell], 0)
         raise sheet.fault(f"this cell shows {shown}, but the mines around it number {count}", cell)
-    for total, line in sheet.totals:
-        if total != (mines := np.count_nonzero(board == MINE)):
+    for total, line, _, names_mines in sheet.totals:
+        if names_mines and total != (mines := np.count_nonzero(board == MINE)):
             raise Fault(f"the file says {total} mines, but the grid has {mines}", line)
     return board
 
