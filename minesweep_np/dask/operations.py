@@ -13,8 +13,6 @@ from typing import Any, Literal, NamedTuple
 
 import dask.array as da
 import numpy as np
-from dask.base import compute
-from dask.delayed import delayed
 from numpy.typing import ArrayLike
 
 from .. import operations
@@ -25,13 +23,12 @@ from ..base.inputs.clicks import check_any_clicks, flat, on_a_mine
 from ..base.inputs.options import check_connectivity
 from ..kernels.packed import spread
 from . import seams
-from .blocks import Blocks
+from .blocks import Blocks, Layer
 from .seams import Index, Regions, Sides, framed, halo_of, neighbours
 
 INSIDE = np.s_[:, 1:-1, 1:-1]
 
 _count = partial(operations.count_adjacent, method="packed")
-_task = partial(delayed, pure=False, traverse=False)
 
 
 def count_adjacent(mines: ArrayLike) -> da.Array:
@@ -47,14 +44,17 @@ def count_adjacent(mines: ArrayLike) -> da.Array:
     """
     blocks = Blocks(mines, "mines")
     if not blocks.corners:
-        return blocks.map({}, np.int8)
+        return blocks.zeros(np.int8)
     mask = blocks.array
     if mask.dtype.kind != "b":
-        parts = (
-            _task(values.examine)(block, blocks.corners[index])
-            for index, block in blocks.delayed().items()
-        )
-        mask = mask == values.judge(compute(*parts), "mines", masks=True)
+        name = blocks.name("examine")
+        keys = {index: (name, *index) for index in blocks.corners}
+        layer = {
+            keys[index]: (partial(values.examine, corner=corner), blocks.key(index))
+            for index, corner in blocks.corners.items()
+        }
+        (parts,) = blocks.compute(layer, keys)
+        mask = mask == values.judge([*parts.values()], "mines", masks=True)
     depth = (0,) * (mask.ndim - 2) + tuple(int(count > 1) for count in mask.numblocks[-2:])
     meta = np.empty((0,) * mask.ndim, np.int8)
     return blocks.rechunked(mask.map_overlap(_count, depth=depth, boundary="none", meta=meta))
@@ -72,34 +72,23 @@ def reveal(board: ArrayLike, row: ArrayLike, col: ArrayLike) -> da.Array:
     """
     blocks = Blocks(board, "board")
     rows, cols = check_any_clicks(blocks.given.shape, row, col)
+    if not blocks.corners:
+        return blocks.zeros(result_type(blocks.given))
     clicks = {
         index: _Clicks(rows[blocks.stack_slices(index)], cols[blocks.stack_slices(index)], corner)
         for index, corner in blocks.corners.items()
     }
-    digests = {
-        index: _task(_digest)(block, _task(clicks[index]), blocks.is_cut)
-        for index, block in blocks.delayed().items()
-    }
-    verdicts = [_task(attrgetter("findings", "hit"))(digest) for digest in digests.values()]
-    halos, regions = {}, {}
-    if blocks.is_cut:
-        rims = {index: _task(attrgetter("rim"))(digest) for index, digest in digests.items()}
-        halos = {index: _task(halo_of)(neighbours(index, rims)) for index in digests}
-        regions = {
-            index: _task(_zero_regions)(digests[index], halos[index], _task(clicks[index]))
-            for index in digests
-        }
-    verdicts, halos, regions = compute(verdicts, halos, regions)
-
-    values.judge([findings for findings, _ in verdicts], "board", masks=False)
-    if hits := [hit for _, hit in verdicts if hit]:
+    name = blocks.name("reveal", flat(rows), flat(cols))
+    verdicts, halos, regions = _first_pass(blocks, clicks, name)
+    values.judge([findings for findings, _ in verdicts.values()], "board", masks=False)
+    if hits := [hit for _, hit in verdicts.values() if hit]:
         raise on_a_mine(min(hits))
     picked = _picked_halos(regions, 8, beyond=False)
     tasks = {
         index: partial(_reveal_block, clicks[index], halos.get(index), picked.get(index))
         for index in clicks
     }
-    return blocks.map(tasks, result_type(blocks.given))
+    return blocks.rechunked(blocks.map(name, tasks, result_type(blocks.given)))
 
 
 def capture_surrounded(grid: ArrayLike, *, connectivity: Literal[4, 8] = 4) -> da.Array:
@@ -108,17 +97,43 @@ def capture_surrounded(grid: ArrayLike, *, connectivity: Literal[4, 8] = 4) -> d
     If its boards are cut, the call makes one pass over `grid`; computing the result makes another.
     """
     joined, blocks = check_connectivity(connectivity), Blocks(grid, "grid", bools=True)
-    regions = {}
+    if not blocks.corners:
+        return blocks.zeros(bool)
+    name, regions = blocks.name("capture", joined), dict[Index, Regions]()
     if blocks.is_cut:
-        regions = {
-            index: _task(_open_regions)(block, joined, list(neighbours(index, blocks.corners)))
-            for index, block in blocks.delayed().items()
+        keys = {index: (f"regions-{name}", *index) for index in blocks.corners}
+        layer = {
+            key: (partial(_open_regions, joined, [*neighbours(index, keys)]), blocks.key(index))
+            for index, key in keys.items()
         }
-    free = _picked_halos(compute(regions)[0], joined, beyond=True)
-    return blocks.map(
-        {index: partial(_capture_block, connectivity, free.get(index)) for index in blocks.corners},
-        bool,
+        (regions,) = blocks.compute(layer, keys)
+    free = _picked_halos(regions, joined, beyond=True)
+    tasks = {
+        index: partial(_capture_block, connectivity, free.get(index)) for index in blocks.corners
+    }
+    return blocks.rechunked(blocks.map(name, tasks, bool))
+
+
+def _first_pass(blocks: Blocks, clicks: dict[Index, _Clicks], name: str) -> list[dict[Index, Any]]:
+    """Each block's verdict and, if the boards are cut, its halo and its regions of zeros."""
+    digest, verdict, rim, halo, regions = (
+        {index: (f"{step}-{name}", *index) for index in clicks}
+        for step in ("digest", "verdict", "rim", "halo", "regions")
     )
+    layer: Layer = {}
+    for index, some in clicks.items():
+        layer[digest[index]] = partial(_digest, some, blocks.is_cut), blocks.key(index)
+        layer[verdict[index]] = attrgetter("findings", "hit"), digest[index]
+        if blocks.is_cut:
+            around = neighbours(index, rim)
+            layer[rim[index]] = attrgetter("rim"), digest[index]
+            layer[halo[index]] = partial(_halo, [*around]), *around.values()
+            layer[regions[index]] = partial(_zero_regions, some), digest[index], halo[index]
+    return blocks.compute(layer, verdict, *((halo, regions) if blocks.is_cut else ({}, {})))
+
+
+def _halo(offsets: list[Index], *rims: Sides) -> Sides:
+    return halo_of(dict(zip(offsets, rims, strict=True)))
 
 
 class _Clicks:
@@ -143,7 +158,7 @@ class _Digest(NamedTuple):
     """As bits, since they wait in memory until the blocks around have been read."""
 
 
-def _digest(block: Array, clicks: _Clicks, is_cut: bool) -> _Digest:
+def _digest(clicks: _Clicks, is_cut: bool, block: Array) -> _Digest:
     mines, hit = as_stack(mines_of(block)), None
     if (is_hit := mines[inside := clicks.within(block.shape)]).any():
         board, row, col = (part[is_hit.argmax()] for part in inside)
@@ -153,7 +168,7 @@ def _digest(block: Array, clicks: _Clicks, is_cut: bool) -> _Digest:
     return _Digest(values.examine(block, clicks.corner), hit, *kept)
 
 
-def _zero_regions(digest: Any, halo: Sides, clicks: _Clicks) -> Regions:
+def _zero_regions(clicks: _Clicks, digest: Any, halo: Sides) -> Regions:
     mines = np.unpackbits(digest.mines, axis=-1, count=digest.rim.top.shape[1]).view(bool)
     zeros = (_count(framed(mines, halo))[INSIDE] == 0) & ~mines
     return seams.find_regions(zeros, 8, clicks.within(mines.shape))
@@ -171,7 +186,7 @@ def _reveal_block(clicks: _Clicks, halo: Sides | None, picked: Sides | None, blo
     return result.reshape(block.shape).astype(result_type(block), copy=False)
 
 
-def _open_regions(block: Mask, connectivity: int, around: list[Index]) -> Regions:
+def _open_regions(connectivity: int, around: list[Index], block: Mask) -> Regions:
     edge = np.zeros(as_stack(block).shape, bool)
     sides = {(-1, 0): edge[:, 0], (1, 0): edge[:, -1], (0, -1): edge[..., 0], (0, 1): edge[..., -1]}
     for offset, side in sides.items():

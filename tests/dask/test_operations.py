@@ -1,10 +1,12 @@
 import tracemalloc
 from collections import Counter
+from unittest import mock
 
 import dask
 import dask.array as da
 import numpy as np
 import pytest
+from dask.highlevelgraph import HighLevelGraph
 
 import minesweep_np as ms
 from minesweep_np import dask as lazy
@@ -119,3 +121,40 @@ def test_on_a_distributed_cluster(rng):
         check("reveal", board, (25, 30), row, col)
         check("count_adjacent", board, (25, 30))
         check("capture_surrounded", rng.random((60, 70)) < 0.4, (25, 30))
+
+
+CALLS = {"count_adjacent": (), "reveal": (0, 0), "capture_surrounded": ()}
+
+
+@pytest.mark.parametrize("name", CALLS)
+@pytest.mark.parametrize("chunks", [2, 4])
+def test_a_masked_block_is_refused(name, chunks):
+    mines = np.eye(4, k=2, dtype=bool)
+    given = da.from_array(np.ma.array(mines, mask=mines), chunks, asarray=False)
+    with pytest.raises(ms.BoardError, match="masked cell"):
+        getattr(lazy, name)(given, *CALLS[name]).compute()
+
+
+def test_results_are_named_by_their_inputs():
+    def names():
+        for k in 1, 2:
+            mines = da.from_array(np.eye(4, k=k, dtype=bool), 2)
+            yield lazy.count_adjacent(mines).name
+            yield from (lazy.reveal(mines, 3, col).name for col in (0, 1))
+            yield from (lazy.capture_surrounded(mines, connectivity=n).name for n in (4, 8))
+
+    assert list(names()) == list(names())
+    assert len(set(names())) == 10
+
+
+@pytest.mark.parametrize("name", CALLS)
+def test_a_call_builds_as_many_graphs_however_many_blocks(name):
+    def graphs(side):
+        cells = da.zeros((side, side), dtype=bool if "capture" in name else np.int8, chunks=2)
+        with mock.patch.object(
+            HighLevelGraph, "__init__", autospec=True, side_effect=HighLevelGraph.__init__
+        ) as built:
+            getattr(lazy, name)(cells, *CALLS[name])
+        return built.call_count
+
+    assert graphs(12) == graphs(4)
