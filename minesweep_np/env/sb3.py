@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import warnings
 from collections.abc import Iterable
 from typing import Any, TypeAlias
 
@@ -11,6 +12,8 @@ from gymnasium.vector import AutoresetMode
 from ..base.cells import Array, Cells, Mask
 from ..base.extras import require
 from ..boards.levels import LevelLike
+from ..games.rules import as_played_board
+from .task import METADATA
 from .vector import MinesweeperVectorEnv
 
 require("stable_baselines3", "sb3")
@@ -25,7 +28,7 @@ Chosen: TypeAlias = int | Iterable[int] | None
 class MinesweeperVecEnv(VecEnv):
     """`num_envs` games as a ``VecEnv``. The keywords are those of `MinesweeperVectorEnv`.
 
-    That environment is its `envs`. The games share it, and so its attributes and its seed.
+    That environment is its `envs`. The games share it, and so its settings and its seed.
     """
 
     def __init__(self, num_envs: int = 1, level: LevelLike = "beginner", **options: Any) -> None:
@@ -35,12 +38,32 @@ class MinesweeperVecEnv(VecEnv):
         super().__init__(
             self.envs.num_envs, self.envs.single_observation_space, self.envs.single_action_space
         )
+        self.metadata = dict(METADATA)
 
     def reset(self) -> Cells:
-        observations, _ = self.envs.reset(seed=self._seeds[0], options=self._options[0])
+        seed, options = self._seeds[0], self._options
+        if len(options) != self.num_envs:
+            raise ValueError(
+                f"options has {len(options)} items; expected {self.num_envs}, one a game"
+            )
+        if all(one is options[0] for one in options):
+            observations, infos = self.envs.reset(seed=seed, options=options[0])
+        else:
+            observations, infos = self._reset_each(seed, options)
+        self.reset_infos = [{"action_mask": mask} for mask in infos["action_mask"]]
         self._reset_seeds()
         self._reset_options()
         return observations
+
+    def _reset_each(self, seed: int | None, options: list[Any]) -> tuple[Cells, dict[str, Any]]:
+        boards = np.zeros((self.num_envs, *self.envs._task.level[:2]), np.int8)
+        is_given = np.zeros(self.num_envs, bool)
+        for game, one in enumerate(options):
+            if position := self.envs._task.given_position(one, stack=(), known=("mines",)):
+                solution, view = position
+                boards[game], is_given[game] = as_played_board(view, solution), True
+        self.envs.reset(seed=seed)
+        return self.envs.reset(options={"mines": boards, "reset_mask": is_given})
 
     def step_async(self, actions: Array) -> None:
         self._actions = actions
@@ -48,9 +71,12 @@ class MinesweeperVecEnv(VecEnv):
     def step_wait(self) -> tuple[Cells, Array, Mask, list[dict[str, Any]]]:
         observations, rewards, terminated, truncated, found = self.envs.step(self._actions)
         ended = terminated | truncated
-        infos: list[dict[str, Any]] = [{} for _ in ended]
+        masks = found["action_mask"]
+        infos = [{"action_mask": mask, "TimeLimit.truncated": False} for mask in masks]
         for game in ended.nonzero()[0]:
+            self.reset_infos[game] = {"action_mask": masks[game]}
             infos[game] = {
+                "action_mask": found["final_info"]["action_mask"][game],
                 "terminal_observation": found["final_obs"][game],
                 "TimeLimit.truncated": not terminated[game],
                 "is_success": bool(found["final_info"]["is_success"][game]),
@@ -60,24 +86,26 @@ class MinesweeperVecEnv(VecEnv):
     def env_method(
         self, method_name: str, *args: Any, indices: Chosen = None, **kwargs: Any
     ) -> list[Any]:
-        """For methods with a result for each game: `action_masks` and `render`."""
-        results = getattr(self.envs, method_name)(*args, **kwargs)
-        return [results[index] for index in self._get_indices(indices)]
+        return self.envs._each.call(method_name, self._games(indices), *args, **kwargs)
 
     def get_attr(self, attr_name: str, indices: Chosen = None) -> list[Any]:
-        value = getattr(self.envs, attr_name)
-        is_for_each = attr_name in ("view", "board")
-        return [value[index] if is_for_each else value for index in self._get_indices(indices)]
+        return self.envs._each.get(attr_name, self._games(indices))
 
     def set_attr(self, attr_name: str, value: Any, indices: Chosen = None) -> None:
-        if indices is not None:
-            raise ValueError("the games share their attributes; expected indices=None")
-        setattr(self.envs, attr_name, value)
+        games = self._games(indices)
+        self.envs._each.set(attr_name, games, [value] * len(games))
+
+    def _games(self, indices: Chosen) -> list[int]:
+        return [range(self.num_envs)[index] for index in self._get_indices(indices)]
 
     def env_is_wrapped(self, wrapper_class: type, indices: Chosen = None) -> list[bool]:
         return [False for _ in self._get_indices(indices)]
 
     def get_images(self) -> list[Any]:
+        if self.render_mode != "rgb_array":
+            message = f"render_mode is {self.render_mode!r}; images need 'rgb_array'"
+            warnings.warn(message, stacklevel=2)
+            return [None] * self.num_envs
         return self.env_method("render")
 
     def close(self) -> None:

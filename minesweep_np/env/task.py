@@ -39,9 +39,7 @@ class Task:
         check_first_click(self.level, (rows // 2, cols // 2), rule, stack=())
         if mines == rows * cols:
             raise BoardError(f"level {tuple(self.level)} has no safe cell to reveal")
-        if render_mode is not None:
-            check_choice(render_mode, METADATA["render_modes"], "render_mode")
-        self.rule, self.render_mode = rule, render_mode
+        self.rule, self.render_mode = rule, check_render_mode(render_mode)
         self.rewards = REWARDS | dict(rewards or {})
         for name, reward in self.rewards.items():
             check_choice(name, REWARDS, "a key of rewards")
@@ -97,6 +95,10 @@ class Task:
         if self.render_mode == "rgb_array":
             return raster.draw_cells(board_panel(view), CELL_PIXELS)
         return to_text(view) if self.render_mode else None
+
+
+def check_render_mode(mode: str | None) -> str | None:
+    return None if mode is None else check_choice(mode, METADATA["render_modes"], "render_mode")
 
 
 def observe(view: Cells) -> Cells:

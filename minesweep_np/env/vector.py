@@ -19,7 +19,8 @@ from ..boards.generation import Rule
 from ..boards.levels import LevelLike
 from ..games.engine import BatchEngine
 from ..games.rules import read_only
-from .task import METADATA, UNSEEN, Task, action_mask, observe
+from .each import EachGame
+from .task import METADATA, UNSEEN, Task, action_mask, check_render_mode, observe
 
 
 class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
@@ -53,7 +54,7 @@ class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
         self.num_envs = size = check_integer(num_envs, "num_envs")
         if size < 1:
             raise ValueError(f"num_envs is {size}; expected at least 1")
-        self.render_mode, self.autoreset_mode = render_mode, AutoresetMode(autoreset_mode)
+        self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
         self._time_limit = (
             math.inf
@@ -70,6 +71,15 @@ class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
         self._steps = np.zeros(size, np.intp)
         self._ended = np.zeros(size, bool)
         self._started = False
+        self._each = EachGame(self)
+
+    @property
+    def render_mode(self) -> str | None:
+        return self._task.render_mode
+
+    @render_mode.setter
+    def render_mode(self, mode: str | None) -> None:
+        self._task.render_mode = check_render_mode(mode)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -131,6 +141,23 @@ class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
 
     def render(self) -> tuple[str | Array | None, ...] | None:  # type: ignore[override]
         return tuple(map(self._task.render, self._engine.view())) if self.render_mode else None
+
+    def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
+        """Each game's result of a method of `MinesweeperEnv`, or its value of an attribute."""
+        return tuple(self._each.call(name, range(self.num_envs), *args, **kwargs))
+
+    def get_attr(self, name: str) -> tuple[Any, ...]:
+        return self.call(name)
+
+    def set_attr(self, name: str, values: Any) -> None:
+        """A list or a tuple has a value for each game. Only your own attributes may differ."""
+        if not isinstance(values, list | tuple):
+            values = [values] * self.num_envs
+        if len(values) != self.num_envs:
+            raise ValueError(
+                f"values has {len(values)} items; expected {self.num_envs}, one a game"
+            )
+        self._each.set(name, range(self.num_envs), values)
 
     def _restart_now(
         self, observations: Cells, masks: Cells, outcome: dict[str, Any]

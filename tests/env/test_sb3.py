@@ -3,8 +3,9 @@ import pytest
 
 sb3_contrib = pytest.importorskip("sb3_contrib", reason="needs the sb3 extra, and so PyTorch")
 
-from stable_baselines3.common.vec_env import VecMonitor  # noqa: E402
+from stable_baselines3.common.vec_env import DummyVecEnv, VecMonitor  # noqa: E402
 
+from minesweep_np.env import MinesweeperEnv  # noqa: E402
 from minesweep_np.env.sb3 import MinesweeperVecEnv  # noqa: E402
 
 
@@ -18,6 +19,37 @@ def test_an_ended_game_restarts_at_once_and_reports_its_end():
     assert infos[0]["terminal_observation"].tolist() == [[9, 9, 10, 9]]
     assert envs.env_method("action_masks", indices=1)[0].tolist() == [False, False, True, True]
     assert envs.step(np.array([0, 0]))[3][1]["TimeLimit.truncated"]
+
+
+def both(**options):
+    level = 1, 4, 1
+    dummy = DummyVecEnv([lambda: MinesweeperEnv(level, **options)] * 3)
+    return MinesweeperVecEnv(3, level, **options), dummy
+
+
+def test_it_answers_as_a_dummy_vec_env_does():
+    def story(envs):
+        envs.set_options([{"mines": [[0, 0, 1, 0]]}, {"mines": [[0, 1, -1, 0]]}, {}])
+        yield envs.reset(), envs.reset_infos, envs.metadata
+        yield envs.env_method("reset", indices=2, options={"mines": [[0, 0, 0, 1]]})
+        yield envs.step(np.array([0, 2, 2])), envs.reset_infos, envs.get_images()
+        yield [
+            envs.get_attr(name, [2, 0]) for name in ("action_space", "observation_space", "view")
+        ]
+        yield envs.get_attr("action_masks")[2](), envs.env_method("action_masks", indices=[0])
+        envs.set_attr("tag", 1)
+        envs.set_attr("tag", 2, indices=1)
+        yield envs.get_attr("tag"), envs.has_attr("nothing")
+
+    for ours, theirs in zip(*map(story, both(render_mode="rgb_array")), strict=True):
+        np.testing.assert_equal(ours, theirs)
+
+
+def test_text_is_no_image():
+    for envs in both(render_mode="ansi"):
+        envs.reset()
+        with pytest.warns(UserWarning, match="rgb_array"):
+            assert envs.get_images() == [None] * 3
 
 
 def test_maskable_ppo_trains_and_wastes_no_click():

@@ -1,0 +1,78 @@
+"""The games of a vector environment, addressed one by one as if each had an environment."""
+
+from collections.abc import Callable, Sequence
+from typing import Any
+
+import numpy as np
+
+from .task import METADATA
+
+_UNSET = object()
+_ONE_A_GAME = "view", "board"
+_FIXED = (*_ONE_A_GAME, "observation_space", "action_space", "metadata")
+
+
+class EachGame:
+    def __init__(self, envs: Any) -> None:
+        self._envs, self._shared = envs, set(dir(envs))
+        self._own: dict[str, list[Any]] = {}  # a caller's attributes that differ between games
+
+    def get(self, name: str, games: Sequence[int]) -> list[Any]:
+        """Methods come back uncalled, and act on their own game."""
+        envs = self._envs
+        if name in self._own:
+            values = [self._own[name][game] for game in games]
+            if any(value is _UNSET for value in values):
+                raise AttributeError(f"{name!r} is set on only some of these games")
+            return values
+        if name in ("observation_space", "action_space"):
+            name = f"single_{name}"
+        value = dict(METADATA) if name == "metadata" else getattr(envs, name)
+        if name in _ONE_A_GAME:
+            return [value[game] for game in games]
+        if self._is_method(name):
+            return [self._method(name, game) for game in games]
+        return [value] * len(games)
+
+    def call(self, name: str, games: Sequence[int], *args: Any, **kwargs: Any) -> list[Any]:
+        envs = self._envs
+        if not self._is_method(name):
+            values = self.get(name, games)
+            return [value(*args, **kwargs) if callable(value) else value for value in values]
+        if name in ("action_masks", "render", "close"):
+            results = getattr(envs, name)(*args, **kwargs)
+            return [None if results is None else results[game] for game in games]
+        if name != "reset":
+            raise ValueError(f"the games cannot {name} one by one; call {name} on the whole vector")
+        chosen = np.zeros(envs.num_envs, bool)
+        chosen[list(games)] = True
+        options = (kwargs.pop("options", None) or {}) | {"reset_mask": chosen}
+        observations, infos = envs.reset(*args, options=options, **kwargs)
+        return [(observations[game], {"action_mask": infos["action_mask"][game]}) for game in games]
+
+    def set(self, name: str, games: Sequence[int], values: Sequence[Any]) -> None:
+        envs, size = self._envs, self._envs.num_envs
+        if name in _FIXED or self._is_method(name):
+            raise ValueError(f"{name!r} cannot be set; to play given boards, pass them to reset")
+        is_for_all = len({range(size)[game] for game in games}) == size
+        if is_for_all and all(_is_same(value, values[0]) for value in values):
+            setattr(envs, name, values[0])
+            self._own.pop(name, None)
+        elif name in self._shared:
+            raise ValueError(f"the games share {name!r}; expected one value, for all of them")
+        else:
+            own = self._own.setdefault(name, [getattr(envs, name, _UNSET)] * size)
+            for game, value in zip(games, values, strict=True):
+                own[game] = value
+
+    def _is_method(self, name: str) -> bool:
+        return callable(getattr(type(self._envs), name, None))
+
+    def _method(self, name: str, game: int) -> Callable[..., Any]:
+        return lambda *args, **kwargs: self.call(name, [game], *args, **kwargs)[0]
+
+
+def _is_same(one: object, other: object) -> bool:
+    return one is other or (
+        isinstance(one, str | int | float) and isinstance(other, type(one)) and one == other
+    )
