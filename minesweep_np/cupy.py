@@ -1,7 +1,8 @@
 """The three operations on a GPU: the lines of `kernels.ndimage`, with CuPy's modules in them.
 
-They take what `cupy.asarray` takes, such as PyTorch's CUDA tensors, and return CuPy arrays. The
-arguments, results and errors are otherwise those of the top-level functions.
+They take an array with `__cuda_array_interface__`, such as a PyTorch CUDA tensor, or one on the
+host, and return CuPy arrays. The arguments, results and errors are otherwise those of the top-level
+functions.
 """
 
 from __future__ import annotations

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import NamedTuple, TypeAlias
 
 from .cells import Shape
-from .threads import run
+from .threads import checkpoint, run
 
 Chunk: TypeAlias = tuple[slice, ...]
 
@@ -67,6 +67,7 @@ def for_each_chunk(
 def for_each_tile(task: Callable[[Chunk], None], shape: Shape, plan: Plan) -> None:
     """Call `task` on each cache-sized (boards, rows) index: whole boards, or a band of one."""
     boards, rows, cols = shape
+    checkpoint()
     if boards * rows * cols <= plan.tile_cells:
         task((slice(0, boards), slice(0, rows)))
     else:

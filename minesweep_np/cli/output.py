@@ -1,5 +1,6 @@
 """Write a command's result to standard output, or to a file."""
 
+import errno
 import json
 import os
 import sys
@@ -95,6 +96,9 @@ def _write(text: str, path: str) -> None:
     else:
         try:
             print(text, flush=True)
-        except OSError:  # or Python would try the rest again as it exits, and complain
+        except OSError as error:
+            # Or Python would try the rest again as it exits, and complain.
             os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+            if error.errno == errno.EINVAL:  # a closed pipe, on Windows
+                raise BrokenPipeError from error
             raise

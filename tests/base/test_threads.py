@@ -3,6 +3,7 @@ import threading
 
 import pytest
 
+import minesweep_np as ms
 from minesweep_np.base import chunks, threads
 from minesweep_np.base.inputs import options
 from tests.helpers import printed_by
@@ -69,3 +70,20 @@ def job():
 threading.Thread(target=job).start()
 """
     assert printed_by(code) == "3 20000"
+
+
+def test_ctrl_c_stops_a_helper_in_the_middle_of_its_task():
+    both_started, rounds = threading.Barrier(2, timeout=30), []
+    mines = ms.random_mines("expert", size=50, rng=0)
+
+    def task(item):
+        both_started.wait()
+        if threading.current_thread() is threading.main_thread():
+            raise KeyboardInterrupt
+        for _ in range(50):
+            rounds.append(ms.autoplay(mines, 0, 0))
+
+    with pytest.raises(KeyboardInterrupt):
+        threads.run(task, range(2), workers=2)
+    assert len(rounds) < 25
+    assert ms.autoplay([mines] * 2, 0, 0, workers=2).won.shape == (2, 50)  # the pool is still sound

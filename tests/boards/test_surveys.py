@@ -4,6 +4,7 @@ import sys
 from concurrent.futures import CancelledError, Executor, Future, ProcessPoolExecutor
 
 import numpy as np
+import psutil
 import pytest
 from matplotlib import pyplot
 
@@ -108,7 +109,8 @@ def test_dask_gives_the_serial_result_though_a_worker_is_lost(small_blocks, monk
         assert_same_survey(run(executor=executor), serial)
 
         submit, submitted = executor.submit, []
-        victim = cluster.workers[0].process.process
+        # Not through Dask's own handle, whose `kill` needs an event loop on this thread.
+        victim = psutil.Process(cluster.workers[0].pid)
 
         def submit_and_kill(task):
             submitted.append(task)
@@ -118,7 +120,7 @@ def test_dask_gives_the_serial_result_though_a_worker_is_lost(small_blocks, monk
 
         monkeypatch.setattr(executor, "submit", submit_and_kill)
         assert_same_survey(run(executor=executor), serial)
-        assert not victim.is_alive()
+        assert not victim.is_running()
 
 
 class Stalled(Executor):

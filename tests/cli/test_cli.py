@@ -1,9 +1,11 @@
+import errno
 import io
 import json
 import re
 import shlex
 import subprocess
 import sys
+from unittest import mock
 
 import pytest
 
@@ -198,3 +200,10 @@ def test_odd_outputs(line, stdout, stderr, tmp_path):
         line, shell=True, cwd=tmp_path, capture_output=True, text=True, check=False
     )
     assert (done.stdout, done.stderr) == (stdout, stderr)
+
+
+def test_a_closed_pipe_on_windows_is_as_quiet(run, monkeypatch):
+    monkeypatch.setattr("builtins.print", mock.Mock(side_effect=OSError(errno.EINVAL, "Invalid")))
+    monkeypatch.setattr("os.dup2", mock.Mock())
+    monkeypatch.setattr(sys.stdout, "fileno", lambda: 1)
+    assert run("new beginner")[::2] == (141, "")

@@ -5,6 +5,7 @@ from collections.abc import Callable, Sequence
 import numpy as np
 
 from ...base.cells import Indices
+from ...base.threads import checkpoint
 from ...bitplanes import Bits, Compass, Digits, changed_boards, from_integer, to_integer
 from ..knowledge import MINES, POSSIBLE, Knowledge
 from .local import INTEGER_BITS, SINGLE_ROUNDS, flood_round, pair_round, single_round
@@ -24,6 +25,7 @@ def exhaust(known: Knowledge, rounds: list[Round], *, stragglers: int = 0) -> In
     planes, (boards, rows, _) = known.planes, known.shape
     active, cycle = np.arange(boards), 0
     while len(active) * rows * known.width > INTEGER_BITS:
+        checkpoint()
         cycle += 1
         flooding: list[Round] = [flood_round] * (cycle % CYCLES_A_FLOOD == 0)
         stalled = np.ones(len(active), bool)

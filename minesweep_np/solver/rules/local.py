@@ -10,6 +10,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ...base.chunks import ALONE
+from ...base.threads import checkpoint
 from ...bitplanes import (
     ANY_CELLS,
     Bits,
@@ -70,6 +71,7 @@ def settle(known: Knowledge, *, thorough: bool) -> None:
     planes, (boards, rows, _) = known.planes, known.shape
     active = np.arange(boards)
     while len(active) * rows * known.width > INTEGER_BITS:
+        checkpoint()
         before = planes.take(active, axis=2)
         mines, possible = _cycle(before)
         planes[MINES][:, active], planes[POSSIBLE][:, active] = mines, possible

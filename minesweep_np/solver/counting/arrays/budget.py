@@ -1,5 +1,7 @@
 """One budget for a count's time and memory, in states. A state takes about 100 ns and 40 bytes."""
 
+from ....base.threads import checkpoint
+
 MOST_STATES = 8_000_000
 STACK_SHARE = 4  # a stack gets only this part of them, since it can be split and tried again
 
@@ -18,5 +20,6 @@ class Budget:
         self.left = MOST_STATES // (STACK_SHARE if boards > 1 else 1)
 
     def covers(self, states: int) -> bool:
+        checkpoint()
         self.left -= states
         return self.left >= 0
