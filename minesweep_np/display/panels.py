@@ -11,6 +11,7 @@ from ..base.cells import EXPLODED, FLAG, HIDDEN, Array, Floats, Mask, Shape
 from ..base.inputs.arrays import check_single, to_array
 from ..base.inputs.boards import check_drawable, to_cells
 from ..base.inputs.grids import Grid, check_grid, holds_text
+from ..errors import BoardError
 from ..steps import Openings, RevealSteps
 from .looks import (
     CELL_LOOKS,
@@ -47,27 +48,45 @@ def to_panels(thing: Any, highlight: object, probabilities: object) -> tuple[lis
         mask = check_highlight(highlight, thing.result.shape)
         check_probabilities(probabilities, None)
         return [panel._replace(highlight=mask) for panel in _stages(thing)], ""
-    titles = list(map(str, thing)) if isinstance(thing, Mapping) else None
-    array, to_panel = _drawable(list(map(_view_of, thing.values())) if titles else _view_of(thing))
-    if titles:
-        check_single(array.shape[1:], "each value of thing")
-    mask, stack = check_highlight(highlight, array.shape), array.shape[:-2]
-    chances = check_probabilities(probabilities, array.shape if to_panel is board_panel else None)
-    panels, grounds = [], check_grounds(highlight, array.shape[-2:])
-    for index in _first_indices(stack):
-        panel = (
-            to_panel(array[index]) if chances is None else odds_panel(array[index], chances[index])
-        )
-        title = (
-            titles[index[0]] if titles else f"board {', '.join(map(str, index))}" if stack else ""
-        )
-        panels.append(
-            panel._replace(
-                title=title, highlight=None if mask is None else mask[index].copy(), grounds=grounds
-            )
-        )
-    total = math.prod(stack)
+    if isinstance(thing, Mapping) and thing:
+        shape, boards = _titled(thing)
+    else:
+        array, to_panel = _drawable(_view_of(thing))
+        shape = array.shape
+        boards = [_Board(at, array[at], to_panel, _title(at)) for at in _first_indices(shape[:-2])]
+    are_views = all(board.to_panel is board_panel for board in boards)
+    mask, grounds = check_highlight(highlight, shape), check_grounds(highlight, shape[-2:])
+    chances = check_probabilities(probabilities, shape if are_views else None)
+    panels = []
+    for index, cells, to_panel, title in boards[:GALLERY_BOARDS]:
+        panel = to_panel(cells) if chances is None else odds_panel(cells, chances[index])
+        outlined = None if mask is None else mask[index].copy()
+        panels.append(panel._replace(title=title, highlight=outlined, grounds=grounds))
+    total = math.prod(shape[:-2])
     return panels, f"the first {len(panels)} of {total:,} boards" if total > len(panels) else ""
+
+
+class _Board(NamedTuple):
+    place: Shape
+    cells: Array
+    to_panel: Callable[[Array], Panel]
+    title: str
+
+
+def _title(place: Shape) -> str:
+    return f"board {', '.join(map(str, place))}" if place else ""
+
+
+def _titled(things: Mapping[Any, Any]) -> tuple[Shape, list[_Board]]:
+    """Each value, read as it would be alone; and the shape of them all as a stack."""
+    boards: list[_Board] = []
+    for index, (key, thing) in enumerate(things.items()):
+        cells, to_panel = _drawable(_view_of(thing), name := f"thing[{key!r}]")
+        check_single(cells.shape, name)
+        if boards and cells.shape != (shape := boards[0].cells.shape):
+            raise BoardError(f"{name} has shape {cells.shape}; expected {shape}, as the first has")
+        boards.append(_Board((index,), cells, to_panel, str(key)))
+    return (len(boards), *boards[0].cells.shape), boards
 
 
 def _view_of(thing: object) -> object:
@@ -75,13 +94,13 @@ def _view_of(thing: object) -> object:
     return view if isinstance(view, np.ndarray) else thing
 
 
-def _drawable(thing: object) -> tuple[Array, Callable[[Array], Panel]]:
+def _drawable(thing: object, name: str = "thing") -> tuple[Array, Callable[[Array], Panel]]:
     """A checked board or stack, and how to draw one of its boards."""
     if isinstance(thing, Openings):
         return thing.labels, _labels_panel
-    if holds_text(array := to_array(thing, "thing")):
-        return check_grid(array, "thing").cells, _grid_panel
-    return check_drawable(array, "thing"), board_panel
+    if holds_text(array := to_array(thing, name)):
+        return check_grid(array, name).cells, _grid_panel
+    return check_drawable(array, name), board_panel
 
 
 def odds_panel(view: Array, chances: Floats) -> Panel:

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import base64
+import html
 import os
 from pathlib import Path
 
@@ -36,6 +38,14 @@ class Picture:
 
     def _repr_svg_(self) -> str:
         return svg.draw(self._panels, self._caption)
+
+    def _repr_html_(self) -> str | None:
+        """JupyterLab shrinks an image to fit a narrow window only in HTML. One board may scroll."""
+        if len(self._panels) < 2:
+            return None
+        data = base64.b64encode(self._repr_svg_().encode()).decode()
+        words = html.escape(printable(self._caption) or "Minesweeper boards")
+        return f'<img src="data:image/svg+xml;base64,{data}" alt="{words}" style="max-width:100%">'
 
     def __str__(self) -> str:
         return _as_text(self._panels, self._caption)

@@ -17,6 +17,7 @@ from .panels import Panel
 
 Pixels: TypeAlias = NDArray[np.uint8]
 
+MOST_MARKED = 0.15  # the share of an overview that scattered marks may grow to cover
 MOST_SAMPLES = 3  # cells averaged into a pixel of an overview, along each axis
 
 
@@ -48,8 +49,9 @@ def draw_board(panel: Panel, layout: Layout) -> Pixels:
         pixels = _overview(panel, layout)
     if panel.highlight is not None:
         picked = _resample_mask(panel.highlight, layout)
-        if layout.cell < LEAST_CELL:  # grown, so that a lone cell shows and small holes close
-            picked = ndimage.maximum_filter(picked, 9)
+        if layout.cell < LEAST_CELL and picked.any():
+            picked = _grown(picked)
+            pixels[~picked] = pixels[~picked] // 2 + 128  # faded, or its noise would hide them
         picked &= ~ndimage.minimum_filter(picked, 5, mode="constant")
         pixels[picked] = _rgb(HIGHLIGHT)
     if panel.grounds is not None:
@@ -82,6 +84,15 @@ def encode_png(pixels: Pixels, title: str = "") -> bytes:
     )
 
 
+def _grown(picked: Mask) -> Mask:
+    """So that a lone cell shows and small holes close; but not until scattered ones merge."""
+    for size in 9, 5, 3:
+        grown: Mask = ndimage.maximum_filter(picked, size)
+        if grown.mean() < max(MOST_MARKED, 1.3 * picked.mean()):
+            return grown
+    return picked
+
+
 def _ring(size: int) -> Mask:
     distance = np.hypot(*(np.indices((size, size)) - size / 2))
     ring: Mask = abs(distance - (size / 2 - 1.5)) < 1
@@ -94,7 +105,8 @@ def _tile(look: Look, size: int) -> Pixels:
     tile[0] = tile[:, 0] = _rgb(GRID)
     if look.mark:
         mark = glyph(look.mark)
-        scale = 1 if look.is_odds else max(size // 10, 1)
+        is_long = look.is_odds or (look.mark.isdecimal() and len(look.mark) > 1)
+        scale = 1 if is_long else max(size // 10, 1)
         middle = (size + 1) / 2
         _stamp(tile, mark.repeat(scale, 0).repeat(scale, 1), middle, middle, look.ink)
     return tile

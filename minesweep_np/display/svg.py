@@ -125,8 +125,9 @@ def _cells_like(look: Look, corners: list[list[int]]) -> str:
         size = 9 if len(look.mark) < 4 else 7.5
         drawn += f'<g font-size="{size}" text-anchor="middle" fill="{look.ink}">{marks}</g>'
     elif look.mark:
-        marks = "".join(_text(look.mark, x + CELL / 2, y + 17.5) for y, x in corners)
-        style = f'font-size="16" font-weight="700" text-anchor="middle" fill="{look.ink}"'
+        size, baseline = (16, 17.5) if len(look.mark) == 1 else (11, 16)
+        marks = "".join(_text(look.mark, x + CELL / 2, y + baseline) for y, x in corners)
+        style = f'font-size="{size}" font-weight="700" text-anchor="middle" fill="{look.ink}"'
         drawn += f"<g {style}>{marks}</g>"
     return drawn
 

@@ -199,3 +199,42 @@ def test_a_reason_rings_its_numbers_and_outlines_its_cells(tmp_path):
     picture.save(tmp_path / "reason.png")
     outlined.save(tmp_path / "cells.png")
     assert (tmp_path / "reason.png").read_bytes() != (tmp_path / "cells.png").read_bytes()
+
+
+def test_each_value_of_a_dict_is_read_as_it_would_be_alone():
+    mask = np.array([[True, False, False]])
+    things = [
+        mask,
+        ms.reveal(mask, 0, 2),
+        ["XOO"],
+        ms.label_openings(mask),
+        ms.Game.from_mines(mask),
+    ]
+    expected = "\n\n".join(f"{key}\n{ms.show(thing)}" for key, thing in enumerate(things))
+    assert str(ms.show(dict(enumerate(things)))) == expected
+    with pytest.raises(ms.BoardError, match=r"thing\['b'\] has shape \(3, 1\)"):
+        ms.show({"a": mask, "b": mask.T})
+
+
+def test_a_bad_highlight_is_called_one():
+    with pytest.raises(ms.ClickError, match=r"highlight has \(5, 0\)"):
+        ms.show([[0]], highlight=(5, 0))
+    with pytest.raises(TypeError, match="highlight"):
+        ms.show([[0]], highlight=(0.5, 0))
+
+
+def test_several_boards_shrink_to_fit_and_their_caption_stays_text():
+    page = ms.show([[[0]], [[0]]], caption='"><b>')._repr_html_()
+    assert "max-width:100%" in page
+    assert "<b>" not in page
+    assert ms.show([[0]])._repr_html_() is None
+
+
+@pytest.mark.parametrize("count", [30, 3000, 30_000])
+def test_scattered_cells_stay_marks_on_a_large_board(count, rng, tmp_path):
+    picked = np.zeros((2000, 2000), bool)
+    picked[:, :1000].flat[rng.integers(2_000_000, size=count)] = True
+    ms.show(np.zeros_like(picked), highlight=picked).save(tmp_path / "a.png")
+    pixels = np.array(Image.open(tmp_path / "a.png"))
+    marked = (pixels == (0xF2, 0x60, 0x0C)).all(axis=2)[60:-40, 70:300]
+    assert min(count / 5000, 0.1) / 5 < marked.mean() < 0.4
