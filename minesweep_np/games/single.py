@@ -73,6 +73,8 @@ class Game:
     (1, <Status.WON: 1>)
     """
 
+    _first_click: tuple[int, int] | None = None  # for hints. Saved games do not keep it
+
     def __init__(self, level: LevelLike, *, rule: Rule = "safe", rng: Seed = None) -> None:
         self._level, self._rule = playable_level(level, rule), rule
         self._rng: np.random.Generator | None = np.random.default_rng(rng)  # None for given mines
@@ -83,6 +85,7 @@ class Game:
     def _deal(self) -> None:
         rows, cols, mines = self._level
         self._field: Minefield | None = None
+        self._first_click = None
         self._view = framed(np.zeros((rows, cols), np.int8)).ravel()
         self._tally = Tally(safe_left=rows * cols - mines)
         self._moves: list[Move] = []
@@ -296,7 +299,7 @@ class Game:
     def _lay_mines(self, cell: int) -> Minefield:
         click = self._unframed(cell)
         mines = random_mines(self._level, first_click=click, rule=self._rule, rng=self._rng)
-        self._field = Minefield(fully_revealed(mines))
+        self._field, self._first_click = Minefield(fully_revealed(mines)), click
         return self._field
 
     def _cell(self, row: SupportsIndex, col: SupportsIndex) -> int:

@@ -10,13 +10,15 @@ from ..errors import LimitError
 from ..formats.text import to_text
 from ..games.rules import Status
 from ..games.single import Game
-from ..solver.questions import best_click, mine_probabilities
+from ..solver.questions import mine_probabilities
+from .hints import hints
 
+ODDS_NOTE = "Each percentage is the chance that the cell is a mine."
 PAST_THE_LIMIT = "This position is too tangled for the solver, so there are no odds and no hint."
 
 
-def describe(game: Game, *, odds: bool, hint: bool) -> dict[str, Any]:
-    """`rows` has the name of each cell's face."""
+def describe(game: Game, *, odds: bool, hint: int | None) -> dict[str, Any]:
+    """`rows` has the name of each cell's face. `hint` is the step to show, if any."""
     faces = np.array([list(row) for row in to_text(game.view).split()], "U4")
     scene = {
         "status": game.status.name.lower(),
@@ -24,27 +26,26 @@ def describe(game: Game, *, odds: bool, hint: bool) -> dict[str, Any]:
         "canUndo": game.can_undo,
         "odds": odds,
         "hint": None,
+        "numbers": [],
+        "settled": [],
         "note": "",
     }
     if game.status is Status.WON:
         faces[game.view == HIDDEN] = "F"
     elif game.status is Status.LOST:
         faces[(game.view == FLAG) & (game.board != MINE)] = WRONG_FLAG.symbol
-    elif (odds or hint) and game.rule != "none" and not game.board.any():
+    elif (odds or hint is not None) and game.rule != "none" and not game.board.any():
         scene["note"] = "The first click is safe anywhere."
-    elif odds or hint:
+    else:
         try:
-            view, total = game.view, game.level.mines
-            risks = np.array([look.mark for look in ODDS_LOOKS])[
-                odds_index(mine_probabilities(view, total))
-            ]
-            faces = np.where(odds & (view == HIDDEN), risks, faces)
-            if hint:
-                row, col = best_click(view, total)
-                risk = (
-                    "It is safe." if risks[row, col] == "0%" else f"Its risk is {risks[row, col]}."
-                )
-                scene |= {"hint": [row, col], "note": f"Try row {row}, column {col}. {risk}"}
+            if odds:
+                chances = odds_index(mine_probabilities(game.view, game.level.mines))
+                risks = np.array([look.mark for look in ODDS_LOOKS])[chances]
+                faces, scene["note"] = np.where(game.view == HIDDEN, risks, faces), ODDS_NOTE
+            if hint is not None:
+                steps = hints(game)
+                click, note, numbers, settled = steps[hint % len(steps)]
+                scene |= {"hint": click, "note": note, "numbers": numbers, "settled": settled}
         except LimitError:
             scene["note"] = PAST_THE_LIMIT
     return scene | {"rows": faces.tolist()}

@@ -7,8 +7,9 @@ const KEYS = { enter: "click", " ": "click", f: "flag", h: "hint", o: "odds", u:
 const BUTTONS = { hint: "Hint", odds: "Odds", undo: "Undo", new: "New game" };
 const HELP =
   "Click or Enter reveals, or chords on a number. Right-click or F flags. " +
-  "Arrows move, H hints, O shades the odds, U undoes, N starts again.";
-const CONFIRM = "Give up this game? Press N or New game once more.";
+  "Arrows move, H hints, O shows each cell's chance of a mine, U undoes, N starts again. " +
+  "A hint names cells as (row, column).";
+const CONFIRM = "Give up this game? Press N or New game once more, or Escape to play on.";
 // What to say after so many milliseconds without an answer.
 const SILENCES = [
   [600, "Waiting for Python…"],
@@ -24,7 +25,7 @@ function add(parent, tag, className, attributes = {}, text = "") {
 }
 
 function addCells(board, rows) {
-  const numbers = add(board, "div", "row", { "aria-hidden": "true" });
+  const numbers = add(board, "div", "row minesweep-heading", { "aria-hidden": "true" });
   add(numbers, "span", "row-number");
   rows[0].forEach((_, col) => add(numbers, "span", "col-number", {}, col));
   return rows.map((faces, row) => {
@@ -57,42 +58,63 @@ function render({ model, el }) {
   add(root, "div", "help", {}, HELP);
 
   let cursor = cells[0][0];
-  let notice = ""; // the page's own, which goes before Python's
+  let isAsking = false; // whether to give up the game
+  let silence = ""; // it stays until Python answers
+  let lastMove = "";
   let timers = [];
   cursor.tabIndex = 0;
 
   const place = () => ({ row: Number(cursor.dataset.row), col: Number(cursor.dataset.col) });
+
+  function moveCursor(cell) {
+    cursor.tabIndex = -1;
+    cursor = cell;
+    cursor.tabIndex = 0;
+  }
 
   function focus(cell) {
     cell?.focus({ preventScroll: true });
     cell?.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
-  function say(text) {
-    notice = text;
+  // A focused button keeps the focus, or a second Enter on it would click the board.
+  function goToHint() {
+    const cell = root.querySelector("[data-hint]");
+    if (!cell || !root.contains(document.activeElement)) return;
+    if (board.contains(document.activeElement)) return focus(cell);
+    moveCursor(cell);
+    cell.scrollIntoView({ block: "nearest", inline: "nearest" });
+  }
+
+  function ask(wanted) {
+    isAsking = wanted;
+    draw();
+  }
+
+  function onSilence(text) {
+    silence = text;
     draw();
   }
 
   function send(move) {
     const { status, canUndo } = model.get("_position");
-    if (move === "new" && status === "playing" && canUndo && notice !== CONFIRM) return say(CONFIRM);
-    if (notice === CONFIRM) say("");
-    if (!timers.length) timers = SILENCES.map(([delay, text]) => setTimeout(say, delay, text));
+    ask(move === "new" && status === "playing" && canUndo && !isAsking);
+    if (isAsking) return;
+    if (!timers.length) timers = SILENCES.map(([delay, text]) => setTimeout(onSilence, delay, text));
+    lastMove = move;
     model.send({ move, ...place() });
   }
 
   function onAnswer() {
     timers.forEach(clearTimeout);
     timers = [];
-    if (notice !== CONFIRM) say("");
+    onSilence("");
+    if (lastMove === "hint") goToHint(); // the same hint again changes no position
   }
 
   // The cursor is wherever the outline is, however the focus got there.
   function onFocus({ target }) {
-    if (!target.matches(".minesweep-cell")) return;
-    cursor.tabIndex = -1;
-    cursor = target;
-    cursor.tabIndex = 0;
+    if (target.matches(".minesweep-cell")) moveCursor(target);
   }
 
   const onCell = (move) => (event) => {
@@ -104,30 +126,43 @@ function render({ model, el }) {
     if (move === "flag" || event.detail < 2) send(move);
   };
 
+  // `detail` counts the clicks, and is 0 for a key.
   const onButton = (move) => (event) => {
-    cursor.focus({ preventScroll: true });
-    if (move !== "new" || event.detail < 2) send(move);
+    if (event.detail) cursor.focus({ preventScroll: true });
+    if (event.target.ariaDisabled !== "true" && (move !== "new" || event.detail < 2)) send(move);
   };
 
-  // Every other key, and every key with a modifier, goes on to JupyterLab.
+  // A plain letter or digit would edit the notebook, so the game keeps them all.
+  // Shortcuts, and keys that type nothing, go on to JupyterLab.
   function onKey(event) {
-    const step = ARROWS[event.key];
-    const move = KEYS[event.key.toLowerCase()];
-    if (event.ctrlKey || event.metaKey || event.altKey || event.shiftKey || !(step || move)) return;
+    if (event.ctrlKey || event.metaKey || event.altKey) return;
+    const step = !event.shiftKey && ARROWS[event.key];
+    const move = !event.shiftKey && KEYS[event.key.toLowerCase()];
+    if (!(step || move || event.key.length === 1 || (isAsking && event.key === "Escape"))) return;
     if (move === "click" && event.target.matches("button")) return event.stopPropagation();
     claim(event);
     const { row, col } = place();
     if (step) focus(cells[row + step[0]]?.[col + step[1]]);
+    if (!move) ask(false);
     else if (!event.repeat || move === "undo") send(move);
   }
 
+  function say(text) {
+    if (message.textContent === text) return;
+    message.textContent = text;
+    if (text && root.contains(document.activeElement)) message.scrollIntoView({ block: "nearest" });
+  }
+
   function draw() {
-    const { rows, status, minesLeft, canUndo, odds, hint, note } = model.get("_position");
+    const { rows, status, minesLeft, canUndo, odds, hint, numbers, settled, note } = model.get("_position");
+    const [rings, outlines] = [numbers, settled].map((places) => new Set(places.map(String)));
     const faces = model.get("_faces");
     rows.forEach((symbols, row) =>
       symbols.forEach((symbol, col) => {
         const cell = cells[row][col];
         cell.toggleAttribute("data-hint", hint?.[0] === row && hint[1] === col);
+        cell.toggleAttribute("data-number", rings.has(`${row},${col}`));
+        cell.toggleAttribute("data-settled", outlines.has(`${row},${col}`));
         if (cell.dataset.symbol === symbol) return;
         cell.dataset.symbol = symbol;
         cell.innerHTML = faces[symbol];
@@ -136,15 +171,16 @@ function render({ model, el }) {
     );
     root.dataset.status = status;
     counter.textContent = `Mines: ${minesLeft}`;
-    message.textContent = notice || note || OUTCOMES[status];
-    buttons.undo.disabled = !canUndo;
-    buttons.hint.disabled = status !== "playing";
+    say(isAsking ? CONFIRM : silence || note || OUTCOMES[status]);
+    // Not `disabled`, which would drop the focus, and hand the next key to the notebook.
+    buttons.undo.ariaDisabled = String(!canUndo);
+    buttons.hint.ariaDisabled = String(status !== "playing");
     buttons.odds.setAttribute("aria-pressed", odds);
   }
 
   function onPosition() {
     draw();
-    if (root.contains(document.activeElement)) focus(root.querySelector("[data-hint]"));
+    if (lastMove === "hint") goToHint();
   }
 
   root.addEventListener("keydown", onKey);

@@ -11,6 +11,7 @@ from ..display.looks import (
     CELL_LOOKS,
     FAINT,
     GRID,
+    GROUNDS,
     HIGHLIGHT,
     ODDS_LOOKS,
     OPEN,
@@ -29,6 +30,7 @@ _THEME = {
     "font": FONT,
     "green": ODDS_LOOKS[0].fill,
     "grid": GRID,
+    "grounds": GROUNDS,
     "highlight": HIGHLIGHT,
     "open": OPEN,
     "paper": PAPER,
@@ -49,7 +51,8 @@ class GameWidget(anywidget.AnyWidget):
 
     def __init__(self, game: Game) -> None:
         self._game, self._odds = game, False
-        super().__init__(_position=describe(game, odds=False, hint=False))
+        self._hint: int | None = None
+        super().__init__(_position=describe(game, odds=False, hint=None))
         self._unwatch = game.watch(self._refresh)
         self.on_msg(self._answer)
 
@@ -61,7 +64,8 @@ class GameWidget(anywidget.AnyWidget):
         self._unwatch()
         super().close()
 
-    def _refresh(self, game: Game, hint: bool = False) -> None:
+    def _refresh(self, game: Game, hint: int | None = None) -> None:
+        self._hint = hint
         self._position = describe(game, odds=self._odds, hint=hint)
 
     def _answer(self, widget: object, message: dict[str, Any], buffers: object) -> None:
@@ -86,10 +90,10 @@ class GameWidget(anywidget.AnyWidget):
             case {"move": "new"}:
                 game.reset()
             case {"move": "hint"}:
-                self._refresh(game, hint=True)
+                self._refresh(game, 0 if self._hint is None else self._hint + 1)
             case {"move": "odds"}:
                 self._odds = not self._odds
-                self._refresh(game)
+                self._refresh(game, self._hint)
 
     def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
         """Add a still picture, for viewers that run no widgets."""

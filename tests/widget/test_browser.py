@@ -29,7 +29,7 @@ CELLS = [
     "ms.play(game)",
     "print(game.status.name, game.mines_left, *ms.to_text(game.view).split())",
     "game.reveal(2, 6)",
-    "import minesweep_np as ms\nms.play('expert')",
+    "import minesweep_np as ms\nms.play(ms.Game('expert', rule='no_guess', rng=1))",
 ]
 
 
@@ -161,12 +161,88 @@ def test_a_game_is_played_by_mouse_keyboard_and_python(player):
 def test_a_hint_is_outlined_and_enter_takes_it(player):
     player.cell(0, 0).click()
     player.button("Hint").click()
-    expect(player.message).to_have_text("Try row 0, column 5. It is safe.")
+    expect(player.message).to_contain_text("Try row 0, column 5. Step 1 of 2")
+    expect(player.game.locator("[data-number]")).to_have_count(1)
+    player.press("ArrowDown")
+    player.press("h")
+    expect(player.message).to_contain_text("Step 2 of 2")
+    expect(player.cell(0, 5)).to_be_focused()
     expect(player.cell(0, 5)).to_have_css("outline-width", "3px")
     player.press("Enter")
     player.press("o")
     expect(player.cell(0, 5)).to_have_attribute("data-symbol", "1")
     expect(player.cell(0, 4)).to_have_attribute("data-symbol", "100%")
+    expect(player.message).to_contain_text("chance that the cell is a mine")
+
+
+def test_the_same_hint_brings_the_cursor_back(player):
+    player.cell(0, 0).click()
+    player.cell(0, 4).click(button="right")
+    player.press("h")
+    expect(player.cell(0, 5)).to_be_focused()
+    player.press("ArrowDown")
+    player.press("h")
+    expect(player.cell(0, 5)).to_be_focused()
+
+
+@pytest.mark.parametrize("key", ["Escape", "ArrowDown", "o"])
+def test_a_new_game_can_be_declined(player, key):
+    player.cell(1, 4).click()
+    player.sees("....... ....1..")
+    player.press("n")
+    expect(player.message).to_contain_text("Give up")
+    player.press(key)
+    expect(player.message).not_to_contain_text("Give up")
+    player.press("n")
+    expect(player.message).to_contain_text("Give up")
+
+
+@pytest.mark.parametrize("name", ["Hint", "Odds"])
+def test_enter_twice_on_a_button_clicks_no_cell(player, name):
+    player.cell(0, 0).click()
+    player.sees("___1...")
+    player.cell(2, 0).focus()
+    player.button(name).focus()
+    player.press("Enter")
+    expect(player.message).not_to_be_empty()
+    player.press("Enter")
+    expect(player.button(name)).to_be_focused()
+    player.both_show("___1... 11_112. .1___1.", "PLAYING", 3)
+
+
+def test_stray_letters_do_not_edit_the_notebook(player):
+    player.cell(1, 4).click()
+    for key in "m", "d", "d", "1", "Shift+M", "b", "ArrowUp", "f":
+        player.press(key)
+    player.sees("....F..")
+    expect(player.page.locator(".jp-CodeCell")).to_have_count(len(CELLS))
+
+
+def test_after_an_undone_first_click_the_hint_is_that_click(lab):
+    page, _ = lab
+    game = run_cell(page, 3)
+    start = game.locator('[data-row="3"][data-col="7"]')
+    start.click()
+    expect(start).to_have_attribute("data-symbol", "_")
+    for key in "u", "ArrowUp", "h":
+        page.keyboard.press(key)
+    expect(game.locator(".minesweep-message")).to_contain_text("row 3, column 7. This game began")
+
+
+def test_a_low_window_shows_the_message_and_the_row_numbers(lab):
+    page, _ = lab
+    page.set_viewport_size({"width": 800, "height": 480})
+    game = run_cell(page, 3)
+    corner = game.locator('[data-row="0"][data-col="29"]')
+    corner.click()
+    expect(corner).to_have_attribute("data-symbol", "_")
+    for key, text in ("h", "Try row"), ("n", "Give up"):
+        page.keyboard.press(key)
+        expect(game.locator(".minesweep-message")).to_contain_text(text)
+        expect(game.locator(".minesweep-message")).to_be_in_viewport(ratio=0.95)
+        expect(game.locator("[data-hint]")).to_be_in_viewport(ratio=0.95)
+    expect(game.locator("[role=row]:has([data-hint]) .minesweep-row-number")).to_be_in_viewport()
+    page.set_viewport_size(VIEWPORT)
 
 
 def test_slips_of_the_hand_lose_nothing(player):
@@ -214,9 +290,15 @@ def test_a_narrow_page_scrolls_to_the_cursor(lab):
 
 
 def test_after_a_restart_the_page_says_to_run_the_cell_again(player):
+    player.cell(1, 4).click()
+    player.sees("....... ....1..")
     player.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     player.cell(0, 0).click()
     expect(player.message).to_have_text("Waiting for Python…")
+    expect(player.message).to_contain_text("run this cell again")
+    player.press("n")
+    expect(player.message).to_contain_text("Give up")
+    player.press("n")
     expect(player.message).to_contain_text("run this cell again")
     again = Player(player.page, player.path)
     expect(again.message).to_have_text("")

@@ -5,10 +5,10 @@ import sys
 from unittest import mock
 
 import pytest
-from minesweep_np.solver.arrays import budget
 
 import minesweep_np as ms
-from minesweep_np.solver import integers
+from minesweep_np.solver.counting import integers
+from minesweep_np.solver.counting.arrays import budget
 from tests.helpers import drawn
 
 
@@ -80,9 +80,11 @@ def test_a_hint_lasts_one_move_and_the_odds_until_they_are_switched_off():
     for move in "click", "odds", "hint":
         send(widget, move)
     assert scene(widget)["rows"] == [["_", "1", "100%", "33%", "33%", "33%"]]
-    assert scene(widget)["note"].endswith("Its risk is 33%.")
+    assert "is a guess" in scene(widget)["note"]
+    assert scene(widget)["note"].endswith("Its chance of a mine is 33%.")
     send(widget, "click", 0, 5)
     assert (scene(widget)["hint"], scene(widget)["rows"][0][3]) == (None, "0%")
+    assert "chance that the cell is a mine" in scene(widget)["note"]
     send(widget, "odds")
     assert shown(widget) == "_1...1"
 
