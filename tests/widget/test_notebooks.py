@@ -30,12 +30,15 @@ def test_a_notebook_runs_and_its_stored_pictures_are_current(name):
 @pytest.mark.parametrize(
     ("solution", "verdict"),
     [
-        ("ms.reveal(board, row, col).tolist()", "All 500 boards agree"),
-        ("ms.reveal(board, 0, 0).tolist() if board[0][0] == 0 else board", "of 500 boards differ"),
-        ("board[col][row] and board", "Your function"),
-        ("None", "Your function returned None"),
-        ("[[9] * len(line) for line in board]", "Your function wrote 9"),
-        ("[['B'] * len(line) for line in board]", "Your function wrote 'B'"),
+        ("ms.reveal(board, row, col).tolist()", "agrees on all 500 boards"),
+        ("ms.reveal(board, 0, 0).tolist() if board[0][0] == 0 else board", "differs on"),
+        ("np.minimum(ms.reveal(board, row, col), 4)", "differs on"),
+        ("1 / 0", "on line 1"),
+        ("None", "returned None"),
+        ("[np.zeros((9, 2)), *np.zeros((5, 9, 3))]", "not the board"),
+        ("[[np.zeros(2)] * 8 + [0]] * 6", "wrote array"),
+        ("[[9] * len(line) for line in board]", "wrote 9"),
+        ("[['B'] * len(line) for line in board]", "wrote 'B'"),
     ],
 )
 def test_the_checker_gives_a_plain_verdict(solution, verdict):
@@ -43,3 +46,14 @@ def test_the_checker_gives_a_plain_verdict(solution, verdict):
     names = {"np": np, "ms": ms}
     exec(next(cell.source for cell in cells if "def check(" in cell.source), names)
     assert verdict in str(names["check"](eval(f"lambda board, row, col: {solution}", names)))
+
+
+def test_the_checker_notices_a_solution_under_another_name():
+    cells = nbformat.read(FOLDER / "1-how-reveal-works.ipynb", as_version=4).cells
+    names = {"np": np, "ms": ms}
+    exec(next(cell.source for cell in cells if "def check(" in cell.source), names)
+    exec(compile("def old(*click): return ms.reveal(*click)", "first run", "exec"), names)
+    exec(compile("def new(*click): pass\nverdict = check(old)", "second run", "exec"), names)
+    assert "check(new)" in names["verdict"]
+    exec(compile("def two(board, click): pass\nverdict = check(two)", "third run", "exec"), names)
+    assert "takes 2 positional arguments" in str(names["verdict"])
