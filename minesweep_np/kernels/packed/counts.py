@@ -18,6 +18,7 @@ def count(cells: Array, mark: int, out: Cells, plan: Plan) -> None:
         counts = left_and_right(vertical + ones[inner], out[tile])
         counts += vertical
 
-    if cells.size < MANY_TILES * plan.tile_cells:  # new pages for scratch would cost the most
-        plan = plan._replace(tile_cells=plan.tile_cells // 2)
-    for_each_tile(count_tile, cells.shape, plan)
+    # A small board pays most for its scratch's new pages, and a large one for each tile's calls.
+    least, most = plan.tile_cells // 2, plan.tile_cells * 2
+    tile_cells = min(max(cells.size // MANY_TILES, least), most)
+    for_each_tile(count_tile, cells.shape, plan._replace(tile_cells=tile_cells))
