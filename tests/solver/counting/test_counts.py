@@ -37,6 +37,7 @@ def small_cases():
     return cases
 
 
+@pytest.mark.filterwarnings("ignore:view shows all its mines")  # some do, by chance
 def test_small_views_agree_with_brute_force(every_path):
     possible = 0
     for view, total, layouts, any_total in small_cases():
