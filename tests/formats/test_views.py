@@ -89,6 +89,14 @@ def test_dashes(text, rows, total):
     assert position.total == total
 
 
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [("1.0\n...", "1._ ..."), ("....\n1.00", ".... 1.__"), ("3x1x1\n1.0", "1._")],
+)
+def test_a_row_that_looks_like_a_decimal_is_cells(text, rows):
+    assert_same(ms.parse_position(text).view, drawn(rows))
+
+
 def test_under_a_header_a_question_mark_is_a_known_mine():
     assert_same(ms.parse_position("3x1x2\n?2I").view, drawn("*2*"))
 
@@ -105,6 +113,7 @@ def test_under_a_header_a_question_mark_is_a_known_mine():
         ("[[0, 1], [0, 0]]", 1, "no cell is hidden"),
         ("-2,1,0\n-2,1,0", 1, "unknown symbol '-2'"),
         ("1*\n..", 1, "unknown symbol"),
+        ("1.0,?\n?,?", 1, "unknown symbol '1.0'"),
         ("```\n1.\n```\n```\n.1\n```", 1, "2 positions"),
         ("", 1, "no board"),
         ("Spotted 1 mine\n\nF1?", None, "may not be all the mines"),

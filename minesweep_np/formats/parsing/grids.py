@@ -9,7 +9,8 @@ from .titles import Page
 
 SAMPLED_LINES = 9
 
-_WHOLE_LINE_WORD = re.compile(r"""-[0-9]\S*|[0-9]\.0+(e[-+][0-9]+)?|true|false|".*"|'.*'""", re.I)
+_VALUE = re.compile(r"-[0-9]\S*|[0-9]\.0+(e[-+][0-9]+)?|true|false", re.I)
+_QUOTED = re.compile(r"""(["']).*\1""")
 
 
 def read(page: Page, titles: list[int], span: range, *, sized: bool = False) -> Sheet:
@@ -54,7 +55,9 @@ def _delimiter(page: Page, sample: list[str]) -> str | None:
 def _is_one_column(page: Page, span: range) -> bool:
     if "-" in page.alphabet.words:
         return all(re.fullmatch(r"\s*-?[0-9]?\s*", page.lines[index]) for index in span)
-    return any(_WHOLE_LINE_WORD.fullmatch(page.lines[index].strip()) for index in span)
+    # A view has no decimals: there, 1.0 is a 1, a hidden cell and a 0.
+    words = (_QUOTED,) if page.alphabet.is_for_views else (_QUOTED, _VALUE)
+    return any(word.fullmatch(page.lines[index].strip()) for index in span for word in words)
 
 
 def _most(votes: list[bool]) -> bool:
