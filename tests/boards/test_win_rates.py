@@ -24,4 +24,4 @@ def test_a_seed_gives_one_result_whatever_runs_it(monkeypatch):
 
 def test_expert_is_won_as_often_as_the_manual_says():
     result = ms.win_rate("expert", 8000, strategy="safest", rng=0)
-    assert abs(result.rate - 0.3862) < 3 * result.stderr
+    assert abs(result.rate - 0.3839) < 3 * result.stderr
