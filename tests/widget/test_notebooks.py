@@ -25,6 +25,9 @@ def test_a_notebook_runs_and_its_stored_pictures_are_current(name):
     NotebookClient(notebook, timeout=300).execute()
     assert pictures(notebook, ["image/svg+xml"]) == boards, "run `make notebooks`"
     assert len(pictures(notebook, ["image/png"])) == len(charts)
+    for cell in notebook.cells:
+        if cell.cell_type == "code" and "ms.show(" in cell.source and "def " not in cell.source:
+            assert cell.outputs, f"this draws nothing:\n{cell.source}"
 
 
 @pytest.mark.parametrize(
