@@ -202,24 +202,41 @@ def test_probabilities(measure, ours, how):
     np.testing.assert_allclose(found[:200], ms.mine_probabilities(views[:200], 99), atol=1e-9)
 
 
-@against_toollib
-@pytest.mark.parametrize(
-    "what", ["grade an Expert board", "explain an Expert position", "a turn of autoplay_steps"]
+GRADE, EXPLAIN, TURN = (
+    "grade an Expert board",
+    "explain an Expert position",
+    "a turn, with its odds",
 )
-def test_reasons(measure, ours, what):
+OPENED = ms.random_mines("expert", size=1024, first_click=(8, 15), rule="zero", rng=0), 8, 15
+
+
+@pytest.mark.parametrize("group", [GRADE, EXPLAIN, TURN])
+def test_the_yardstick_for_reasons(measure, group):
     """ms_toollib does none of these, so each is set against its probabilities of one position."""
     views = workloads.stuck_views(4096)[:100]
-    mines = ms.random_mines("expert", size=1024, first_click=(8, 15), rule="zero", rng=0)
-    turns = partial(ms.autoplay_steps, mines, 8, 15, strategy="safest")
-    calls = {
-        "grade": lambda: len(ms.grade(mines, 8, 15)),
-        "explain": lambda: sum(bool(ms.explain(view, 99)) for view in views),
-        "a": lambda: sum(len(turn.games) for turn in turns()),
-    }
     theirs = partial(peers.toollib_probabilities, peers.as_toollib_view(views), 99)
-    call = calls[what.split()[0]] if ours else lambda: len(theirs())
-    who = OURS if ours else "ms_toollib's probabilities"
-    assert measure(what, who, call, baseline=not ours, units=call()) >= len(views)
+    found = measure(group, "ms_toollib's probabilities", theirs, baseline=True, units=len(views))
+    np.testing.assert_allclose(found, ms.mine_probabilities(views, 99), atol=1e-9)
+
+
+def test_grade(measure):
+    grades = measure(GRADE, OURS, partial(ms.grade, *OPENED), units=len(OPENED[0]))
+    assert np.array_equal(grades < ms.Logic.GUESS, ms.is_solvable(*OPENED))
+
+
+def test_explain(measure):
+    views = workloads.stuck_views(4096)[:100]
+    proofs = measure(EXPLAIN, OURS, lambda: [ms.explain(view, 99) for view in views], units=100)
+    settled = [sum(len(reason.mines) for reason in proof) for proof in proofs]
+    assert settled == ms.deduce(views, 99).mines.sum(axis=(1, 2)).tolist()
+
+
+def test_turns(measure):
+    def count_turns():
+        return sum(len(turn.games) for turn in ms.autoplay_steps(*OPENED, strategy="safest"))
+
+    turns = measure(TURN, OURS, count_turns, units=count_turns())
+    assert turns > ms.autoplay(*OPENED, strategy="safest").guesses.sum()
 
 
 @against_toollib
