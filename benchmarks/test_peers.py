@@ -147,7 +147,7 @@ def test_one_click(versus, ours):
 def test_laying(versus, ours):
     n = 8192
     found = versus(
-        "lay an Expert board",
+        "lay Expert boards, per board",
         partial(ms.random_mines, "expert", size=n, first_click=(0, 0)),
         lambda: [ms_toollib.laymine(16, 30, 99, 0, 0) for _ in range(n)],
         n,
@@ -166,7 +166,8 @@ def test_3bv(versus):
     def theirs():
         return list(map(ms_toollib.cal_bbbv, boards))
 
-    found = versus("3BV of an Expert board", lambda: ms.board_stats(mines).bbbv, theirs, n)
+    group = "3BV of Expert boards, per board"
+    found = versus(group, lambda: ms.board_stats(mines).bbbv, theirs, n)
     assert list(found) == theirs() == ms.board_stats(mines).bbbv.tolist()
 
 
@@ -175,7 +176,7 @@ def test_survey(versus):
     """Only the number of boards is checked: ms_toollib's sampler has a different mean."""
     n = 200_000
     histogram = versus(
-        "survey an Expert board, all cores",
+        "survey Expert on all cores, per board",
         lambda: ms.survey("expert", n, first_click=(0, 0), workers=-1, progress=False).bbbv,
         partial(ms_toollib.sample_bbbvs_exp, 0, 0, n),
         n,
@@ -203,9 +204,9 @@ def test_probabilities(measure, ours, how):
 
 
 GRADE, EXPLAIN, TURN = (
-    "grade an Expert board",
+    "grade an Expert board, in a stack",
     "explain an Expert position",
-    "a turn, with its odds",
+    "a turn with its odds, in a stack",
 )
 OPENED = ms.random_mines("expert", size=1024, first_click=(8, 15), rule="zero", rng=0), 8, 15
 
@@ -247,7 +248,7 @@ def test_no_guess_boards(measure, ours):
         return np.equal([ms_toollib.laymine_solvable(16, 30, 99, 8, 15)[0] for _ in range(n)], -1)
 
     lay = partial(ms.random_mines, "expert", size=n, first_click=(8, 15), rule="no_guess")
-    group, who = "lay a no-guess Expert board", OURS if ours else "ms_toollib"
+    group, who = "lay `no_guess`, 99 mines, in a stack", OURS if ours else "ms_toollib"
     mines = measure(group, who, lay if ours else theirs, baseline=not ours, units=n)
     assert ms.is_solvable(mines, 8, 15).all()
 
@@ -270,7 +271,7 @@ def test_graded_boards(measure, ours, total, grade, size):
             [ms_toollib.laymine_solvable_adjust(*level, 8, 15)[0] for _ in range(10)], -1
         )
 
-    group = f"lay a `{rule}` 16×30 with {total} mines, {'in a stack' if size > 1 else 'alone'}"
+    group = f"lay `{rule}`, {total} mines, {'in a stack' if size > 1 else 'alone'}"
     who, units = OURS if ours else "ms_toollib", n if ours and size > 1 else 10
     mines = measure(group, who, mine if ours else theirs, baseline=not ours, units=units)
     assert (mines.sum(axis=(1, 2)) == total).all()
@@ -316,7 +317,8 @@ def test_game_clicks(measure, side):
 @pytest.mark.parametrize("level", [(8, 8, 10), (16, 30, 99)], ids=["8x8", "expert"])
 def test_environment_steps(measure, level, ours):
     """POPGym plays a simpler game, with no flood, and only on 8×8."""
-    group, rng = f"a step of 4,096 environments, {level[0]}×{level[1]}", np.random.default_rng(0)
+    group = f"step 4,096 environments of {level[0]}×{level[1]}, per environment"
+    rng = np.random.default_rng(0)
     if ours:
         env = gymnasium.make_vec("minesweep_np.env:Minesweeper-v0", num_envs=4096, level=level)
         actions = rng.integers(level[0] * level[1], size=(32, 4096))
