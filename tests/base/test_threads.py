@@ -72,6 +72,17 @@ threading.Thread(target=job).start()
     assert printed_by(code) == "3 20000"
 
 
+def test_a_helper_passes_its_checkpoints_until_the_call_is_given_up():
+    both_started = threading.Barrier(2, timeout=30)
+
+    def task(item):
+        both_started.wait()
+        threads.checkpoint()
+        return item
+
+    assert threads.run(task, range(2), workers=2) == [0, 1]
+
+
 def test_ctrl_c_stops_a_helper_in_the_middle_of_its_task():
     both_started, rounds = threading.Barrier(2, timeout=30), []
     mines = ms.random_mines("expert", size=50, rng=0)

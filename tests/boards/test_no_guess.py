@@ -6,7 +6,8 @@ import pytest
 from scipy import stats
 
 import minesweep_np as ms
-from minesweep_np.boards import no_guess
+from minesweep_np.boards import no_guess, repair
+from minesweep_np.solver import rules
 from tests.boards.test_generation import SIGNIFICANCE, codes
 from tests.helpers import every_mask
 
@@ -130,3 +131,18 @@ def test_a_hopeless_request_says_what_to_change(level, rule, advice, monkeypatch
     monkeypatch.setattr(no_guess, "MOST_FAILURES", 20)
     with pytest.raises(ms.LimitError, match=advice):
         ms.random_mines(level, size=5, first_click=(0, 0), rule=rule, rng=0)
+
+
+@pytest.mark.parametrize("level", [(1, 30, 5), (9, 9, 70)])
+def test_a_hopeless_request_plays_no_more_than_its_allowance(level, monkeypatch):
+    monkeypatch.setattr(no_guess, "MOST_WORK", 10_000_000)
+    costs, exhaust = [], rules.exhaust
+
+    def counted(known, *arguments, **options):
+        costs.append(repair.ROUND_CELLS + np.prod(known.shape))
+        return exhaust(known, *arguments, **options)
+
+    monkeypatch.setattr(rules, "exhaust", counted)
+    with pytest.raises(ms.LimitError):
+        ms.random_mines(level, size=500, first_click=(0, 0), rule="no_guess_hard", rng=0)
+    assert sum(costs) < 1.5 * no_guess.MOST_WORK

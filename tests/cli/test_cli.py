@@ -105,6 +105,7 @@ def test_output_files_take_their_format_from_the_suffix(run, tmp_path):
         ("count a\x1b[31m.txt", "", "a\\x1b[31m.txt"),
         ("hint - --total 2", "?1?", "total is 2"),
         ("hint - --total 2", "_1*.", "the board has 1 mines"),
+        ("hint -", "EE\nEE", "or H for hidden"),
         ("hint -", "_2*.", "mines around"),
         ("hint -", "0 1 0\n0 0 0", "ambiguous"),
         ("count - -o nowhere/a.txt", "..*", "nowhere/a.txt: No such file"),

@@ -8,6 +8,8 @@ import pytest
 from PIL import Image
 
 import minesweep_np as ms
+from minesweep_np.display import raster
+from minesweep_np.display.looks import Look
 from tests.helpers import drawn
 
 BOARD = drawn("_1* _12 F!.")
@@ -198,7 +200,8 @@ def test_a_reason_rings_its_numbers_and_outlines_its_cells(tmp_path):
     )
     picture.save(tmp_path / "reason.png")
     outlined.save(tmp_path / "cells.png")
-    assert (tmp_path / "reason.png").read_bytes() != (tmp_path / "cells.png").read_bytes()
+    ringed, plain = (np.array(Image.open(tmp_path / name)) for name in ("reason.png", "cells.png"))
+    assert 100 < (ringed != plain).any(axis=2).sum() < 400  # two rings, and not two whole cells
 
 
 def test_each_value_of_a_dict_is_read_as_it_would_be_alone():
@@ -219,6 +222,8 @@ def test_each_value_of_a_dict_is_read_as_it_would_be_alone():
 def test_a_bad_highlight_is_called_one():
     with pytest.raises(ms.ClickError, match=r"highlight has \(5, 0\)"):
         ms.show([[0]], highlight=(5, 0))
+    with pytest.raises(ms.ClickError, match=r"highlight has \(0, -1\)"):
+        ms.show([[0]], highlight=(0, -1))
     with pytest.raises(TypeError, match="highlight"):
         ms.show([[0]], highlight=(0.5, 0))
 
@@ -227,6 +232,7 @@ def test_several_boards_shrink_to_fit_and_their_caption_stays_text():
     page = ms.show([[[0]], [[0]]], caption='"><b>')._repr_html_()
     assert "max-width:100%" in page
     assert "<b>" not in page
+    assert 'alt="Minesweeper boards"' in ms.show([[[0]], [[0]]])._repr_html_()
     assert ms.show([[0]])._repr_html_() is None
 
 
@@ -238,3 +244,18 @@ def test_scattered_cells_stay_marks_on_a_large_board(count, rng, tmp_path):
     pixels = np.array(Image.open(tmp_path / "a.png"))
     marked = (pixels == (0xF2, 0x60, 0x0C)).all(axis=2)[60:-40, 70:300]
     assert min(count / 5000, 0.1) / 5 < marked.mean() < 0.4
+
+
+def test_an_empty_highlight_does_not_fade_a_large_board(tmp_path):
+    board = np.zeros((600, 600), bool)
+    ms.show(board).save(tmp_path / "plain.png")
+    ms.show(board, highlight=board).save(tmp_path / "empty.png")
+    assert (tmp_path / "plain.png").read_bytes() == (tmp_path / "empty.png").read_bytes()
+
+
+def test_two_digits_are_drawn_smaller_than_one():
+    def height(mark):
+        tile = raster._tile(Look(" ", "#ffffff", mark, "#000000"), 24)
+        return (tile == 0).all(axis=2).any(axis=1).sum()
+
+    assert height("8") == 2 * height("88")

@@ -56,6 +56,7 @@ def test_what_shared_games_cannot_do_is_refused(both):
     for call, cause in [
         (lambda: envs.call("step", 0), "one by one"),
         (lambda: envs.set_attr("board", 0), "cannot be set"),
+        (lambda: envs.set_attr("reset", 0), "cannot be set"),
         (lambda: envs.set_attr("render_mode", ["ansi", None, None]), "share 'render_mode'"),
     ]:
         with pytest.raises(ValueError, match=cause):

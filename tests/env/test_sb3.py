@@ -45,6 +45,21 @@ def test_it_answers_as_a_dummy_vec_env_does():
         np.testing.assert_equal(ours, theirs)
 
 
+def test_an_attribute_of_one_game_is_missing_from_the_others():
+    for envs in both():
+        envs.set_attr("tag", 1, indices=1)
+        assert envs.get_attr("tag", 1) == [1]
+        with pytest.raises(AttributeError):
+            envs.get_attr("tag")
+
+
+def test_a_list_of_options_has_one_for_each_game():
+    envs, _ = both()
+    envs.set_options([{}, {}])
+    with pytest.raises(ValueError, match="2 items; expected 3"):
+        envs.reset()
+
+
 def test_text_is_no_image():
     for envs in both(render_mode="ansi"):
         envs.reset()

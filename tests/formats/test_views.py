@@ -80,6 +80,8 @@ def test_a_given_total_settles_a_doubtful_title_and_a_board_ignores_a_bare_total
         ("2 3 2\n- - -\n- - -", "232 ... ...", None),
         ("-1--\n--2-", ".1.. ..2.", None),
         ("1 4 1\n-1--", ".1..", 1),
+        ("-1\n--", ".1 ..", None),
+        ("9 3 4\n" + "- - -\n" * 9, "... " * 9, 4),
         ("Puzzle\n------\n\n?1?", ".1.", None),
     ],
 )
@@ -94,6 +96,23 @@ def test_dashes(text, rows, total):
     [("1.0\n...", "1._ ..."), ("....\n1.00", ".... 1.__"), ("3x1x1\n1.0", "1._")],
 )
 def test_a_row_that_looks_like_a_decimal_is_cells(text, rows):
+    assert_same(ms.parse_position(text).view, drawn(rows))
+
+
+@pytest.mark.parametrize(
+    ("text", "rows"),
+    [
+        ("__\n__", "__ __"),
+        ("[[1, F], [1, 1]]", "1F 11"),
+        ("[[_, 1, ?]]", "_1."),
+        ("[Level 1]\n\n_1F", "_1F"),
+        ("A B\n\n? 1 ? ?", ".1.."),
+        ("? 1 2\n? ? ?", ".12 ..."),
+        ("+------+\n|  1?  |\n|  ??  |\n+------+", "1. .."),
+        ("     0  1\n  0  1  ?\n  1  ?  ?", "1. .."),
+    ],
+)
+def test_what_only_resembles_a_doubtful_position_is_read(text, rows):
     assert_same(ms.parse_position(text).view, drawn(rows))
 
 
@@ -129,6 +148,10 @@ def test_under_a_header_a_question_mark_is_a_known_mine():
         ("2 ? 1 ?\n1 ? ? ?", None, "remove those labels"),
         ("1 2 3\n? ? ?", None, "remove those labels"),
         (". 1 2\n1 ? ?\n2 ? ?", None, "remove those labels"),
+        ("? 1 2 3\n? ? ? ?", None, "remove those labels"),
+        ("+---+\n|   |\n+---+", None, "spaces here may be cells"),
+        ("2x1x1\n1H\n2 x 1 x 1", None, "outside the 1 rows"),
+        ("?1?\n---", None, "unknown symbol '-'"),
         ("A B C\n\n1 ? 1 ?", None, "remove those labels"),
         ("[[_, 1, F, _]]", None, "_ is a revealed zero"),
         ("_ 1 _\n_ _ _", None, "no cell is hidden"),
@@ -145,3 +168,9 @@ def test_a_lost_game_is_no_position(tmp_path):
     with pytest.raises(ms.FormatError, match="to_dict"):
         ms.save_position(tmp_path / "a.mine", drawn("!1"), 1)
     assert not list(tmp_path.iterdir())
+
+
+def test_a_space_in_a_board_string_is_refused_beside_a_safe_mark():
+    assert_same(ms.parse('["*1 "]'), drawn("*1."))
+    with pytest.raises(ms.FormatError, match="is empty"):
+        ms.parse('["*1. "]')

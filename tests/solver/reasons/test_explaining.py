@@ -58,6 +58,7 @@ def test_steps_are_sound_and_lean_and_settle_what_is_certain(rng):
             some = ms.explain(view, total, cell=cell)
             follow(view, total, some)
             assert cell in some[-1].safe
+        assert all(step.safe or step.mines for step in steps)
         met |= {step.logic for step in steps}
     assert met == {ONE, TWO, MANY, TOTAL}
 
@@ -80,6 +81,9 @@ def test_steps_are_sound_and_lean_and_settle_what_is_certain(rng):
             None,
             "The 4 at (1, 2) needs 4 mines and can share only 1 with the 1 at",
         ),
+        (".2.1 1...", None, "could not all have the right number of mines, so it is safe."),
+        ("12.. ...2", None, "If (0, 3) were safe, the 1 at (0, 0), the 2 at (0, 1) and the 2"),
+        (".12.1 ....1", None, "their mines: in each, (0, 0) and (1, 0) are safe."),
         ("1..", 1, "No mine is left to find, so (0, 2) is safe."),
         ("1..", 2, "One mine is left, and only as many cells, so (0, 2) is a mine."),
         (".1..", 1, "One mine is left, and the 1 at (0, 1) needs it, so (0, 3) is safe."),
@@ -87,7 +91,25 @@ def test_steps_are_sound_and_lean_and_settle_what_is_certain(rng):
     ],
 )
 def test_sentences(text, total, sentence):
-    assert sentence in str(ms.explain(view_of(text), total)[-1])
+    assert any(sentence in str(step) for step in ms.explain(view_of(text), total))
+
+
+@pytest.mark.parametrize(
+    ("text", "total", "numbers", "words"),
+    [
+        ("1... 1...", 1, [(0, 0)], "the 1 at (0, 0) needs it"),
+        ("1.1 ...", 1, [(0, 0), (0, 2)], "Try every way"),
+        ("1.1 ...", 2, [(0, 0), (0, 2)], "Try every way"),
+    ],
+)
+def test_the_total_rests_on_fewer_numbers_if_they_need_every_mine(text, total, numbers, words):
+    (step,) = ms.explain(view_of(text), total)
+    assert list(step.numbers) == numbers
+    assert words in str(step)
+
+
+def test_the_total_is_left_out_where_the_numbers_suffice():
+    assert [step.logic for step in ms.explain(view_of(".2.1 1..."), 2)] == [MANY]
 
 
 def test_an_easier_step_comes_first():
@@ -98,6 +120,7 @@ def test_a_cell_gets_only_the_steps_that_it_needs():
     view = view_of("1.1...._")
     assert [step.numbers for step in ms.explain(view, cell=(0, 3))] == [((0, 0),), ((0, 2),)]
     assert ms.explain(view, cell=(0, 6)) == [(ONE, ((0, 7),), ((0, 6),), ())]
+    assert ms.explain(view, cell=(0, 1)) == [(ONE, ((0, 0),), (), ((0, 1),))]
     assert ms.explain(view, cell=(0, 4)) == ms.explain(view, cell=(0, 0)) == []
 
 
@@ -136,3 +159,7 @@ def test_errors(view, options, error):
 def test_a_reason_keeps_its_sentence_in_a_pickle():
     (reason,) = ms.explain(drawn("1."))
     assert str(pickle.loads(pickle.dumps(reason))) == str(reason) != repr(reason)
+
+
+def test_a_reason_made_by_hand_prints_its_fields():
+    assert "numbers=((0, 0),)" in str(ms.Reason(ONE, ((0, 0),), (), ((0, 1),)))

@@ -43,3 +43,12 @@ def test_stacks_keep_their_leading_axes():
     assert ms.grade(np.zeros((0, 4, 4)), 0, 0).shape == (0,)
     with pytest.raises(ms.ClickError):
         ms.grade([[0, 1]], 1, 0)
+
+
+def test_a_board_past_the_limit_without_its_total_gets_no_grade(monkeypatch):
+    def limited(known):
+        return np.zeros(known.shape[0], bool), np.ones(known.shape[0], bool)
+
+    monkeypatch.setattr("minesweep_np.solver.reasons.grading.step_by_counting", limited)
+    with pytest.raises(ms.LimitError):
+        ms.grade([[0, 0, 1, 0]], 0, 0)
