@@ -1,3 +1,5 @@
+import itertools
+
 import numpy as np
 import pytest
 
@@ -86,3 +88,14 @@ def test_a_strategys_faults_reach_the_caller(strategy, error, message):
     ):
         with pytest.raises(error, match=message):
             call()
+
+
+def test_past_the_limit_the_rules_still_find_the_safe_cells(monkeypatch):
+    monkeypatch.setattr(integers, "MOST_BITS", 0)
+    monkeypatch.setattr(budget, "MOST_STATES", -1)
+    mines = ms.random_mines("expert", size=40, first_click=(8, 15), rule="zero", rng=0)
+    turn = next(ms.autoplay_steps(mines, 8, 15))
+    monkeypatch.undo()
+    for view, clicks in zip(turn.views, turn.clicks, strict=True):
+        steps = itertools.takewhile(lambda step: step.logic == ms.Logic.ONE, ms.explain(view))
+        assert all(clicks[cell] for step in steps for cell in step.safe)

@@ -95,6 +95,8 @@ def test_there_are_no_odds_before_a_safe_first_click_or_past_the_limit(monkeypat
     assert scene(widget)["note"] == "The first click is safe anywhere."
     send(widget, "click")
     assert ms.is_solvable(widget.game.board, 0, 0)
+    send(widget, "hint")
+    assert scene(widget)["hint"]
     monkeypatch.setattr(integers, "MOST_BITS", 0)
     monkeypatch.setattr(budget, "MOST_STATES", -1)
     widget = ms.play(ms.Game.from_mines(drawn("*1.")))
