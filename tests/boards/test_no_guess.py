@@ -133,8 +133,16 @@ def test_a_hopeless_request_says_what_to_change(level, rule, advice, monkeypatch
         ms.random_mines(level, size=5, first_click=(0, 0), rule=rule, rng=0)
 
 
-@pytest.mark.parametrize("level", [(1, 30, 5), (9, 9, 70)])
-def test_a_hopeless_request_plays_no_more_than_its_allowance(level, monkeypatch):
+@pytest.mark.parametrize(
+    ("level", "rule", "share"),
+    [
+        ((1, 30, 5), "no_guess_hard", 1.5),
+        ((1, 30, 5), "no_guess_medium", 1.5),
+        ((9, 9, 77), "no_guess_medium", 1.5),
+        ((9, 9, 0), "no_guess_hard", 0),
+    ],
+)
+def test_a_hopeless_request_plays_no_more_than_its_allowance(level, rule, share, monkeypatch):
     monkeypatch.setattr(no_guess, "MOST_WORK", 10_000_000)
     costs, exhaust = [], rules.exhaust
 
@@ -144,5 +152,5 @@ def test_a_hopeless_request_plays_no_more_than_its_allowance(level, monkeypatch)
 
     monkeypatch.setattr(rules, "exhaust", counted)
     with pytest.raises(ms.LimitError):
-        ms.random_mines(level, size=500, first_click=(0, 0), rule="no_guess_hard", rng=0)
-    assert sum(costs) < 1.5 * no_guess.MOST_WORK
+        ms.random_mines(level, size=500, first_click=(0, 0), rule=rule, rng=0)
+    assert sum(costs) <= share * no_guess.MOST_WORK

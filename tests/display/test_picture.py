@@ -217,6 +217,8 @@ def test_each_value_of_a_dict_is_read_as_it_would_be_alone():
     assert str(ms.show(dict(enumerate(things)))) == expected
     with pytest.raises(ms.BoardError, match=r"thing\['b'\] has shape \(3, 1\)"):
         ms.show({"a": mask, "b": mask.T})
+    with pytest.raises(ms.BoardError, match="expected"):
+        ms.show({})
 
 
 def test_a_bad_highlight_is_called_one():

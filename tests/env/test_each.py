@@ -56,10 +56,11 @@ def test_what_shared_games_cannot_do_is_refused(both):
     for call, cause in [
         (lambda: envs.call("step", 0), "one by one"),
         (lambda: envs.set_attr("board", 0), "cannot be set"),
+        (lambda: envs.set_attr("render_mode", ["ansi", "ansi", "rgb_array"]), "share"),
         (lambda: envs.set_attr("reset", 0), "cannot be set"),
         (lambda: envs.set_attr("render_mode", ["ansi", None, None]), "share 'render_mode'"),
     ]:
         with pytest.raises(ValueError, match=cause):
             call()
-    envs.set_attr("render_mode", "rgb_array")
+    envs.set_attr("render_mode", ["RGB_ARRAY".lower() for _ in range(3)])  # equal, not identical
     assert envs.render()[0].shape == (24, 96, 3)

@@ -81,6 +81,7 @@ def test_a_given_total_settles_a_doubtful_title_and_a_board_ignores_a_bare_total
         ("-1--\n--2-", ".1.. ..2.", None),
         ("1 4 1\n-1--", ".1..", 1),
         ("-1\n--", ".1 ..", None),
+        ("-\n1\n-", ". 1 .", None),
         ("9 3 4\n" + "- - -\n" * 9, "... " * 9, 4),
         ("Puzzle\n------\n\n?1?", ".1.", None),
     ],
@@ -109,7 +110,7 @@ def test_a_row_that_looks_like_a_decimal_is_cells(text, rows):
         ("A B\n\n? 1 ? ?", ".1.."),
         ("? 1 2\n? ? ?", ".12 ..."),
         ("+------+\n|  1?  |\n|  ??  |\n+------+", "1. .."),
-        ("     0  1\n  0  1  ?\n  1  ?  ?", "1. .."),
+        ("    0  1\n" + "".join(f"{row:<2}  1  ?\n" for row in range(11)), "1. " * 11),
     ],
 )
 def test_what_only_resembles_a_doubtful_position_is_read(text, rows):
@@ -150,7 +151,7 @@ def test_under_a_header_a_question_mark_is_a_known_mine():
         (". 1 2\n1 ? ?\n2 ? ?", None, "remove those labels"),
         ("? 1 2 3\n? ? ? ?", None, "remove those labels"),
         ("+---+\n|   |\n+---+", None, "spaces here may be cells"),
-        ("2x1x1\n1H\n2 x 1 x 1", None, "outside the 1 rows"),
+        ("2x1x1\n1H\n9x9x99", None, "outside the 1 rows"),
         ("?1?\n---", None, "unknown symbol '-'"),
         ("A B C\n\n1 ? 1 ?", None, "remove those labels"),
         ("[[_, 1, F, _]]", None, "_ is a revealed zero"),

@@ -53,8 +53,6 @@ def _delimiter(page: Page, sample: list[str]) -> str | None:
 
 
 def _is_one_column(page: Page, span: range) -> bool:
-    if "-" in page.alphabet.words:
-        return all(re.fullmatch(r"\s*-?[0-9]?\s*", page.lines[index]) for index in span)
     # A view has no decimals: there, 1.0 is a 1, a hidden cell and a 0.
     words = (_QUOTED,) if page.alphabet.is_for_views else (_QUOTED, _VALUE)
     return any(word.fullmatch(page.lines[index].strip()) for index in span for word in words)

@@ -79,9 +79,7 @@ class Prover:
             if used.isdisjoint(clue.cells):
                 apart.append(clue)
                 used |= clue.cells
-        if left in (0, len(self.unknown)):
-            clues = []
-        elif sum(clue.need for clue in apart) == left and not mines and used.isdisjoint(safe):
+        if sum(clue.need for clue in apart) == left and not mines and used.isdisjoint(safe):
             clues = apart
         sentence = sentences.the_total(left, clues, safe, mines)
         return self._take(Logic.TOTAL, clues, safe, mines, sentence)

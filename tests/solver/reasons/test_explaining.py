@@ -99,7 +99,7 @@ def test_sentences(text, total, sentence):
     [
         ("1... 1...", 1, [(0, 0)], "the 1 at (0, 0) needs it"),
         ("1.1 ...", 1, [(0, 0), (0, 2)], "Try every way"),
-        ("1.1 ...", 2, [(0, 0), (0, 2)], "Try every way"),
+        (".... .11.", 2, [(1, 1), (1, 2)], "Try every way"),
     ],
 )
 def test_the_total_rests_on_fewer_numbers_if_they_need_every_mine(text, total, numbers, words):
