@@ -79,9 +79,10 @@ class Prover:
             if used.isdisjoint(clue.cells):
                 apart.append(clue)
                 used |= clue.cells
-        if sum(clue.need for clue in apart) == left and not mines and used.isdisjoint(safe):
+        need_all = sum(clue.need for clue in apart) == left and not mines and used.isdisjoint(safe)
+        if need_all:
             clues = apart
-        sentence = sentences.the_total(left, clues, safe, mines)
+        sentence = sentences.the_total(left, clues, safe, mines, need_all=need_all)
         return self._take(Logic.TOTAL, clues, safe, mines, sentence)
 
     def _fewest_for(self, target: Cell) -> list[Clue]:

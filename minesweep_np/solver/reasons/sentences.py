@@ -69,15 +69,23 @@ def many_numbers(clues: Sequence[Clue], safe: Collection[Cell], mines: Collectio
 
 
 def the_total(
-    left: int, clues: Sequence[Clue], safe: Collection[Cell], mines: Collection[Cell]
+    left: int,
+    clues: Sequence[Clue],
+    safe: Collection[Cell],
+    mines: Collection[Cell],
+    *,
+    need_all: bool,
 ) -> str:
-    """With no `clues`, the mines that are `left` fill none of the unknown cells, or all."""
+    """With no `clues`, the mines that are `left` fill none of the unknown cells, or all.
+
+    `need_all` says that the clues share no cell, and need every one of those mines.
+    """
     verdict = _verdict(safe, mines)
     if not left:
         return f"No mine is left to find, so {verdict}."
     if not clues:
         return f"{_are_left(left)}, and only as many cells, so {verdict}."
-    if not mines and sum(clue.need for clue in clues) == left and _are_apart(clues):
+    if need_all:
         need = "needs" if len(clues) == 1 else "need"
         them = "it" if left == 1 else "them all"
         return f"{_are_left(left)}, and {_named(clues)} {need} {them}, so {verdict}."
@@ -86,10 +94,6 @@ def the_total(
         f"{_are_left(left)}. Try every way to place {them} that fits {_named(clues)}: "
         f"in each, {verdict}."
     )
-
-
-def _are_apart(clues: Sequence[Clue]) -> bool:
-    return sum(len(clue.cells) for clue in clues) == len(set().union(*(c.cells for c in clues)))
 
 
 def _verdict(safe: Collection[Cell], mines: Collection[Cell]) -> str:
