@@ -62,5 +62,7 @@ def test_what_shared_games_cannot_do_is_refused(both):
     ]:
         with pytest.raises(ValueError, match=cause):
             call()
-    envs.set_attr("render_mode", ["RGB_ARRAY".lower() for _ in range(3)])  # equal, not identical
+    envs.set_attr("render_mode", "rgb_array")
     assert envs.render()[0].shape == (24, 96, 3)
+    envs.set_attr("render_mode", ["ANSI".lower() for _ in range(3)])  # equal, not identical
+    assert envs.get_attr("render_mode") == ("ansi",) * 3

@@ -94,15 +94,10 @@ def test_dashes(text, rows, total):
 
 @pytest.mark.parametrize(
     ("text", "rows"),
-    [("1.0\n...", "1._ ..."), ("....\n1.00", ".... 1.__"), ("3x1x1\n1.0", "1._")],
-)
-def test_a_row_that_looks_like_a_decimal_is_cells(text, rows):
-    assert_same(ms.parse_position(text).view, drawn(rows))
-
-
-@pytest.mark.parametrize(
-    ("text", "rows"),
     [
+        ("1.0\n...", "1._ ..."),  # no decimal
+        ("....\n1.00", ".... 1.__"),
+        ("3x1x1\n1.0", "1._"),
         ("__\n__", "__ __"),
         ("[[1, F], [1, 1]]", "1F 11"),
         ("[[_, 1, ?]]", "_1."),

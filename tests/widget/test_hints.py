@@ -25,8 +25,8 @@ def test_the_shortest_proof_is_taken():
 def test_a_flag_that_cannot_be_proved_is_not_trusted():
     game = ms.Game.from_mines(drawn("*1."))
     game.flag(0, 0)
-    game.flag(0, 2)
     assert "is a guess" in hints(game)[0].text
+    game.flag(0, 2)
     assert hints(game)[0].text.endswith("Take your flag off it first.")
 
 

@@ -91,7 +91,7 @@ def test_steps_are_sound_and_lean_and_settle_what_is_certain(rng):
     ],
 )
 def test_sentences(text, total, sentence):
-    assert any(sentence in str(step) for step in ms.explain(view_of(text), total))
+    assert sentence in str(ms.explain(view_of(text), total)[-1])
 
 
 @pytest.mark.parametrize(
