@@ -8,12 +8,12 @@ from typing import Any, SupportsIndex
 import gymnasium
 import numpy as np
 
-from ..base.cells import Array, Cells, Mask
+from ..base.cells import HIDDEN, MINE, Array, Cells, Mask
 from ..boards.generation import Rule
 from ..boards.levels import LevelLike
 from ..games.rules import Status, as_played_board
 from ..games.single import Game
-from .task import METADATA, Task, action_mask, observe
+from .task import METADATA, Task, observe
 
 
 class MinesweeperEnv(gymnasium.Env[Cells, SupportsIndex]):
@@ -56,8 +56,7 @@ class MinesweeperEnv(gymnasium.Env[Cells, SupportsIndex]):
         else:
             self._game = Game(task.level, rule=task.rule, rng=self.np_random)
         self._steps = 0
-        observation = observe(self._game.view)
-        return observation, {"action_mask": action_mask(observation)}
+        return self._observe()
 
     def step(self, action: SupportsIndex) -> tuple[Cells, float, bool, bool, dict[str, Any]]:
         game, (rows, cols) = self._started(), self._task.clicks(action, stack=())
@@ -67,8 +66,7 @@ class MinesweeperEnv(gymnasium.Env[Cells, SupportsIndex]):
         won, lost = game.status is Status.WON, game.status is Status.LOST
         reward = float(self._task.reward(won, lost, opened)) if was_playing else 0.0
         truncated = not (won or lost) and self._steps >= self._task.most_steps
-        observation = observe(game.view)
-        info: dict[str, Any] = {"action_mask": action_mask(observation)}
+        observation, info = self._observe()
         if won or lost or truncated:
             info["is_success"] = won
         return observation, reward, won or lost, truncated, info
@@ -85,10 +83,16 @@ class MinesweeperEnv(gymnasium.Env[Cells, SupportsIndex]):
 
     def action_masks(self) -> Mask:
         """True for each action that clicks a hidden cell, as sb3-contrib expects."""
-        return action_mask(observe(self._started().view)).view(np.bool_)
+        return np.isin(self._started().view, (HIDDEN, MINE)).ravel()
 
     def render(self) -> str | Array | None:
         return self._task.render(self._started().view)
+
+    def _observe(self) -> tuple[Cells, dict[str, Any]]:
+        view = self._started().view[None]
+        observation, mask = np.empty_like(view), np.empty_like(view)
+        observe(view * (view != MINE), observation, mask)  # a lost game's other mines stay unseen
+        return observation[0], {"action_mask": mask.ravel()}
 
     def _started(self) -> Game:
         if self._game is None:

@@ -9,6 +9,7 @@ import numpy as np
 from gymnasium import spaces
 
 from ..base.cells import EXPLODED, HIDDEN, MINE, Array, Cells, Mask, Shape
+from ..base.chunks import ALONE, Chunk, for_each_tile
 from ..base.inputs.boards import check_mines
 from ..base.inputs.clicks import check_indices, flat
 from ..base.inputs.options import check_choice
@@ -101,18 +102,14 @@ def check_render_mode(mode: str | None) -> str | None:
     return None if mode is None else check_choice(mode, METADATA["render_modes"], "render_mode")
 
 
-def observe(view: Cells) -> Cells:
-    """A new observation. Mines that a lost game shows stay unseen; there are no flags."""
-    observation, scratch = np.zeros_like(view), np.empty_like(view)  # new pages cost most here
-    np.maximum(observation, view, out=observation)
-    for value, code in (HIDDEN, UNSEEN), (MINE, UNSEEN), (EXPLODED, HIT):
-        np.equal(view, value, out=scratch.view(np.bool_))
-        scratch *= code
-        observation += scratch
-    return observation
+def observe(views: Cells, observations: Cells, masks: Cells) -> None:
+    """Fill in a stack's observations, and 1 for each hidden cell, with scratch for only a tile."""
 
+    def observe_tile(tile: Chunk) -> None:
+        cells, codes, hidden = views[tile], observations[tile], masks[tile]
+        np.equal(cells, HIDDEN, out=hidden.view(np.bool_))
+        np.multiply(cells, (cells > 0).view(np.int8), out=codes)
+        codes += UNSEEN * hidden
+        codes += HIT * (cells == EXPLODED).view(np.int8)
 
-def action_mask(observation: Cells) -> Cells:
-    """1 for each action that clicks a hidden cell."""
-    mask: Cells = (observation == UNSEEN).view(np.int8).reshape(*observation.shape[:-2], -1)
-    return mask
+    for_each_tile(observe_tile, views.shape, ALONE)

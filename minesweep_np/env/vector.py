@@ -12,7 +12,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike
 
-from ..base.cells import Array, Cells, Mask
+from ..base.cells import HIDDEN, Array, Cells, Mask
 from ..base.inputs.clicks import check_mask
 from ..base.inputs.options import check_integer
 from ..boards.generation import Rule
@@ -20,7 +20,8 @@ from ..boards.levels import LevelLike
 from ..games.engine import BatchEngine
 from ..games.rules import read_only
 from .each import EachGame
-from .task import METADATA, UNSEEN, Task, action_mask, check_render_mode, observe
+from .spares import Spares
+from .task import METADATA, UNSEEN, Task, check_render_mode, observe
 
 
 class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
@@ -71,6 +72,7 @@ class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
         self._steps = np.zeros(size, np.intp)
         self._ended = np.zeros(size, bool)
         self._started = False
+        self._spares = Spares()
         self._each = EachGame(self)
 
     @property
@@ -137,7 +139,8 @@ class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
 
     def action_masks(self) -> Mask:
         """True for each action that clicks a hidden cell, shaped (num_envs, rows * cols)."""
-        return action_mask(observe(self._engine.visible)).view(np.bool_)
+        hidden: Mask = self._engine.visible == HIDDEN
+        return hidden.reshape(self.num_envs, -1)
 
     def render(self) -> tuple[str | Array | None, ...] | None:  # type: ignore[override]
         return tuple(map(self._task.render, self._engine.view())) if self.render_mode else None
@@ -178,6 +181,9 @@ class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
         }
 
     def _observe(self) -> tuple[Cells, dict[str, Any]]:
-        observations = observe(self._engine.visible)
+        views = self._engine.visible
+        observations, masks = self._spares.empty(views.shape), self._spares.empty(views.shape)
+        observe(views, observations, masks)
         everyone = np.ones(self.num_envs, bool)
-        return observations, {"action_mask": action_mask(observations), "_action_mask": everyone}
+        infos = {"action_mask": masks.reshape(self.num_envs, -1), "_action_mask": everyone}
+        return observations, infos
