@@ -3,12 +3,14 @@
 from __future__ import annotations
 
 import reprlib
+import struct
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any, SupportsIndex
 
 import numpy as np
 
-from .base.cells import HIDDEN
+from .base.cells import HIDDEN, Array, Cells, Mask
 from .base.inputs.arrays import check_single, refuse_cells, to_array
 from .base.inputs.clicks import check_click
 from .base.inputs.options import check_integer
@@ -28,12 +30,10 @@ def revealMinesweeper(
     [[-1, 1], [0, 0]]
     """
     _check_rows(board)
-    _overwrite(
-        board,
-        reveal(
-            board or [[]], check_integer(row, "row"), check_integer(col, "col"), method="packed"
-        ),
-    )
+    packed = _packed(board)
+    click = check_integer(row, "row"), check_integer(col, "col")
+    after = reveal((board or [[]]) if packed is None else packed, *click, method="packed")
+    _overwrite(board, after, None if packed is None else (after != packed).any(axis=1))
     return board
 
 
@@ -94,12 +94,23 @@ def _check_rows(board: object) -> None:
         raise TypeError("board must be a list of lists, because it is updated in place")
 
 
-def _overwrite(board: list[list[Any]], result: Any) -> None:
-    check_single(result.shape, "board")
+def _packed(rows: list[list[int]]) -> Cells | None:
+    """`struct` reads small integers three times as fast as NumPy, which gets anything else."""
+    if rows and rows[0] and type(rows[0][0]) is int:
+        pack = struct.Struct(f"{len(rows[0])}b").pack
+        with suppress(struct.error, TypeError):
+            cells = b"".join([pack(*row) for row in rows])
+            return np.frombuffer(cells, np.int8).reshape(len(rows), -1)
+    return None
+
+
+def _overwrite(board: list[list[Any]], after: Array, changed: Mask | None = None) -> None:
+    """Write the `changed` rows; by default, all."""
+    check_single(after.shape, "board")
     seen: set[int] = set()
-    for index, cells in enumerate(result.tolist()):
-        if id(board[index]) in seen:  # as in [[0] * 3] * 3, whose rows are one list
-            board[index] = cells
-        else:
-            seen.add(id(board[index]))
-            board[index][:] = cells
+    for index, row in enumerate(board):
+        if id(row) in seen:  # as in [[0] * 3] * 3, whose rows are one list
+            board[index] = row.copy()
+        seen.add(id(row))
+    for index in range(len(board)) if changed is None else np.flatnonzero(changed).tolist():
+        board[index][:] = after[index].tolist()

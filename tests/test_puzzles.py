@@ -68,3 +68,17 @@ def test_the_puzzle_in_letters_refuses_others():
         updateBoard([["E"]], [0, -1])
     with pytest.raises(TypeError, match=r"\[row, col\]"):
         updateBoard([["E"]], [0])
+
+
+@pytest.mark.parametrize("kind", [bool, float])
+def test_lists_of_other_numbers_become_plain_ints(kind):
+    board = [[kind(0)], [kind(-1)], [kind(0)]]
+    assert repr(ms.revealMinesweeper(board, 0, 0)) == "[[1], [-1], [0]]"
+
+
+@pytest.mark.parametrize("bad", [255, 9, 0.5, None, [0]])
+def test_a_bad_cell_in_lists_is_refused(bad):
+    board = [[0, 0, -1], [0, 0, bad]]
+    with pytest.raises(ms.BoardError, match=r"\(1, 2\)|ragged"):
+        ms.revealMinesweeper(board, 0, 0)
+    assert board == [[0, 0, -1], [0, 0, bad]]
