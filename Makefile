@@ -7,7 +7,8 @@ table = $(BIN)/python -m pytest -q benchmarks/test_$(1).py $(2) --benchmark-quie
 	--benchmark-json=$(VENV)/$(1).json && $(BIN)/python -m benchmarks.table $(VENV)/$(1).json
 
 .PHONY: demo test test-jupyter test-oldest lint wheel-test lab notebooks clean
-.PHONY: bench bench-grid bench-peers bench-sweep bench-scaling bench-solver bench-dask bench-gpu
+.PHONY: bench bench-grid bench-peers bench-sweep bench-ladders bench-scaling bench-solver
+.PHONY: bench-env bench-dask bench-gpu
 .PRECIOUS: $(VENV)/has-%
 
 demo: $(VENV)/has-core  ## Reveal a board, and time the three methods
@@ -43,11 +44,17 @@ bench-peers: $(VENV)/has-peers  ## The packed method against compiled libraries
 bench-sweep: $(VENV)/has-peers  ## A click by size and density; redraws docs/images/sweep.svg
 	$(BIN)/python -m benchmarks.sweep
 
+bench-ladders: $(VENV)/has-core  ## The table by which the packed method chooses its technique
+	$(BIN)/python -m benchmarks.ladders
+
 bench-scaling: $(VENV)/has-peers  ## Time per cell against size; redraws docs/images/scaling.svg
 	$(BIN)/python -m benchmarks.scaling
 
 bench-solver: $(VENV)/has-core  ## Games a second, and large positions
 	$(BIN)/python -m benchmarks.solver
+
+bench-env: $(VENV)/has-gym  ## The vector environment's steps a second, in a fresh process
+	$(BIN)/python -m benchmarks.fresh steps
 
 bench-dask: $(VENV)/has-dask  ## A 40,000² board, block by block
 	$(BIN)/python -m benchmarks.blocks

@@ -31,7 +31,7 @@ def race(measure, method):
 
 
 def grid(densities, headlines):
-    """Every side, density and dtype. `make bench` runs only the headlines, which are int8."""
+    """Every side, density and dtype. `make bench` runs only the headlines."""
     cases = [
         pytest.param(*case, marks=[] if case in headlines else pytest.mark.full_grid)
         for case in itertools.product([9, 64, 316], densities, ["int8", "int64"])
@@ -44,6 +44,22 @@ def grid(densities, headlines):
 def test_reveal(race, side, density, dtype):
     board, row, col = workloads.square_board(side, density)
     race(f"reveal {side}², {density:.0%}, {dtype}", ms.reveal, board.astype(dtype), row, col)
+
+
+EVERYDAY = {
+    "np.array(rows)": lambda board: board.astype(np.int64),
+    "a bool mask": lambda board: board == ms.MINE,
+    "floats": lambda board: board.astype(float),
+    "a transposed array": np.asfortranarray,
+    "lists": np.ndarray.tolist,
+}
+
+
+@methods
+@pytest.mark.parametrize("held_as", EVERYDAY)
+def test_a_first_call(race, held_as):
+    board, row, col = workloads.square_board(316, 0.05)
+    race(f"reveal 316², 5%, {held_as}", ms.reveal, EVERYDAY[held_as](board), row, col)
 
 
 @methods

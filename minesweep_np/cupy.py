@@ -57,7 +57,7 @@ def reveal(board: DeviceArray, row: DeviceArray, col: DeviceArray) -> DeviceArra
             else some.astype(np.int8, copy=False)
         )
         steps = ndimage.find_area(boards, (cupy.arange(len(some)), rows[chunk], cols[chunk]), GPU)
-        return ndimage.paint(boards, steps, GPU)
+        return ndimage.paint(boards, steps)
 
     return _in_chunks(reveal_chunk, cells, result_type(cells))
 

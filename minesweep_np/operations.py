@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base.cells import Array, Board, Cells, Clicks, as_stack
+from .base.cells import Array, Board, Clicks, as_stack
 from .base.chunks import Chunk, Plan, for_each_chunk, plan_for
 from .base.inputs.boards import check_mines, judge_board, result_type, to_cells
 from .base.inputs.clicks import check_safe_clicks, check_safe_mask, one_a_board
@@ -57,22 +57,24 @@ def count_adjacent(
            [1, 1, 1]], dtype=int8)
     """
     kernel, workers = check_method(method), check_workers(workers)
-    checked = check_mines(mines)
+    cells, mark = check_mines(mines)
+    turn = _turn_for(cells)
     if out is None:
-        counts = np.empty(checked.cells.shape, np.int8)
+        counts = np.empty(turn(cells).shape, np.int8)
     else:
-        counts = check_out(out, checked.cells.shape, "i")
-        checked = checked._replace(cells=safe_to_read(checked.cells, counts))
+        counts = check_out(out, cells.shape, "i")
+        cells, counts = safe_to_read(cells, counts), turn(counts)
+    cells = turn(cells)
 
     def count_chunk(chunk: Chunk, plan: Plan) -> None:
         # Kernels keep partial sums in their target, and `out` is never scratch.
         found = counts[chunk] if out is None else np.empty(counts[chunk].shape, np.int8)
-        kernel.count(as_stack(checked.cells[chunk]), checked.mark, as_stack(found), plan)
+        kernel.count(as_stack(cells[chunk]), mark, as_stack(found), plan)
         if out is not None:
             counts[chunk] = found
 
     for_each_chunk(count_chunk, counts.shape, kernel.CHUNK_CELLS, workers)
-    return counts if out is None else out
+    return turn(counts) if out is None else out
 
 
 def reveal(
@@ -123,21 +125,24 @@ def reveal(
            [-2, -2, -2]])
     """
     kernel, workers = check_method(method), check_workers(workers)
-    boards, fresh = judge_board(board, "board", workers)
+    boards, is_unplayed = judge_board(board, "board", workers)
     rows, cols = check_safe_clicks(boards, row, col)
-    if boards.ndim > 2:
-        return _reveal(
-            kernel, boards, lambda chunk: one_a_board(rows[chunk], cols[chunk]), fresh, workers, out
-        )
-    if out is None:  # the kernel allocates the result, as late as it can
-        cells = kernel.reveal(to_cells(boards), rows, cols, None, plan_for(workers), fresh)
-        return cells.astype(result_type(boards), copy=False)
-    result = check_out(out, boards.shape, "i")
-    cells, direct = to_cells(safe_to_read(boards, result)), _int8_target(result)
-    cells = kernel.reveal(cells, rows, cols, direct, plan_for(workers), fresh and direct is None)
-    if direct is None:
-        result[...] = cells
-    return out
+    target = None if out is None else check_out(out, boards.shape, "i")
+    if target is not None:
+        boards = safe_to_read(boards, target)
+    if is_turned := _is_transposed(boards):
+        boards, rows, cols, target = boards.mT, cols, rows, None if target is None else target.mT
+
+    def clicks_in(chunk: Chunk) -> Clicks:
+        return one_a_board(rows[chunk], cols[chunk])
+
+    if boards.ndim == 2:
+        result = _reveal_one(kernel, boards, rows, cols, is_unplayed, workers, target)
+    else:
+        result = _reveal_stack(kernel, boards, clicks_in, is_unplayed, workers, target)
+    if out is not None:
+        return out
+    return result.mT if is_turned else result
 
 
 def reveal_cells(
@@ -168,44 +173,59 @@ def reveal_cells(
     array([[-2,  1, -1,  1,  0]])
     """
     kernel, workers = check_method(method), check_workers(workers)
-    boards, fresh = judge_board(board, "board", workers)
+    boards, is_unplayed = judge_board(board, "board", workers)
     clicks = check_safe_mask(boards, mask, "mask")
-    if isinstance(out, np.ndarray):
-        clicks = safe_to_read(clicks, out)
-    return _reveal(
-        kernel,
-        boards,
-        lambda chunk: as_stack(np.ascontiguousarray(clicks[chunk])),
-        fresh,
-        workers,
-        out,
-    )
+    target = None if out is None else check_out(out, boards.shape, "i")
+    if target is not None:
+        boards, clicks = safe_to_read(boards, target), safe_to_read(clicks, target)
+
+    def clicks_in(chunk: Chunk) -> Clicks:
+        return as_stack(np.ascontiguousarray(clicks[chunk]))
+
+    result = _reveal_stack(kernel, boards, clicks_in, is_unplayed, workers, target)
+    return result if out is None else out
 
 
-def _reveal(
+def _reveal_one(
     kernel: Kernel,
-    boards: Array,
-    clicks_in: Callable[[Chunk], Clicks],
-    fresh: bool,
+    board: Array,
+    row: int,
+    col: int,
+    is_unplayed: bool,
     workers: int,
     out: Board | None,
 ) -> Board:
-    if out is None:
-        out = result = np.empty(boards.shape, result_type(boards))
-    else:
-        result = check_out(out, boards.shape, "i")
-        # `out` may be the boards in a way that NumPy cannot see, as when one file is mapped twice.
-        boards, fresh = safe_to_read(boards, result), False
+    """A board of signed integers is read where it lies, and only its patch is converted."""
+    cells = board if board.dtype.kind == "i" else to_cells(board)
+    patch = kernel.reveal(cells, row, col, plan_for(workers), is_unplayed)
+    if out is not None:
+        patch.copy_around(cells, out)
+        return patch.write(out)
+    if patch.cells.size == cells.size:
+        return patch.cells.astype(cells.dtype, "C", copy=not patch.cells.flags.writeable)
+    return patch.write(cells.copy() if cells is board else cells)
+
+
+def _reveal_stack(
+    kernel: Kernel,
+    boards: Array,
+    clicks_in: Callable[[Chunk], Clicks],
+    is_unplayed: bool,
+    workers: int,
+    out: Board | None,
+) -> Board:
+    result = np.empty(boards.shape, result_type(boards)) if out is None else out
+    is_scratch = out is None and result.itemsize == 1
 
     def reveal_chunk(chunk: Chunk, plan: Plan) -> None:
-        cells, target = as_stack(to_cells(boards[chunk])), _int8_target(result[chunk])
-        direct = None if target is None else as_stack(target)
-        cells = kernel.reveal_stack(cells, clicks_in(chunk), direct, plan, fresh)
-        if direct is None:
-            result[chunk] = cells.reshape(result[chunk].shape)
+        cells, target = as_stack(to_cells(boards[chunk])), result[chunk]
+        scratch = as_stack(target) if is_scratch else None
+        revealed = kernel.reveal_stack(cells, clicks_in(chunk), scratch, plan, is_unplayed)
+        if not is_scratch:
+            target[...] = revealed.reshape(target.shape)
 
     for_each_chunk(reveal_chunk, boards.shape, kernel.CHUNK_CELLS, workers)
-    return out
+    return result
 
 
 def capture_surrounded(
@@ -246,11 +266,13 @@ def capture_surrounded(
     kernel, workers = check_method(method), check_workers(workers)
     neighbours = check_connectivity(connectivity)
     cells = check_grid(grid).cells
+    turn = _turn_for(cells)
     if out is None:
-        out = result = np.empty(cells.shape, cells.dtype)
+        result = np.empty(turn(cells).shape, cells.dtype)
     else:
         result = check_out(out, cells.shape, "SU" if cells.dtype.kind in "SU" else "biuf")
-        cells = safe_to_read(cells, result)
+        cells, result = safe_to_read(cells, result), turn(result)
+    cells = turn(cells)
 
     def capture_chunk(chunk: Chunk, plan: Plan) -> None:
         walls = Grid(cells).walls(chunk)
@@ -258,13 +280,17 @@ def capture_surrounded(
         write_walls(captured.reshape(walls.shape), result[chunk])
 
     for_each_chunk(capture_chunk, cells.shape, kernel.CHUNK_CELLS, workers)
-    return out
+    return turn(result) if out is None else out
 
 
 def check_method(method: str) -> Kernel:
     return KERNELS[check_choice(method, KERNELS, "method")]
 
 
-def _int8_target(array: Array) -> Cells | None:
-    """Kernels write C-ordered int8, so any other array is filled from a copy."""
-    return array if array.itemsize == 1 and array.flags.c_contiguous else None
+def _is_transposed(boards: Array) -> bool:
+    """Whether they lie a column at a time, as a DataFrame's do. Their transposes need no copy."""
+    return not boards.flags.c_contiguous and boards.mT.flags.c_contiguous
+
+
+def _turn_for(boards: Array) -> Callable[[Array], Array]:
+    return np.matrix_transpose if _is_transposed(boards) else np.asarray

@@ -84,7 +84,7 @@ def test_it_is_the_defining_pipeline_in_the_given_modules(gpu, monkeypatch):
     spy = mock.Mock(wraps=gpu.GPU.ndimage)
     monkeypatch.setattr(gpu, "GPU", gpu.GPU._replace(ndimage=spy))
     gpu.reveal([[0, 0, -1]], 0, 0)
-    assert [call[0] for call in spy.method_calls] == ["convolve", "label", "binary_dilation"]
+    assert [call[0] for call in spy.method_calls] == ["convolve", "label"]
 
 
 def test_a_cuda_tensor():

@@ -5,6 +5,7 @@ import pytest
 from scipy import ndimage
 
 import minesweep_np as ms
+from minesweep_np.kernels import ndimage as pipeline
 from tests.helpers import (
     assert_same,
     drawn,
@@ -80,16 +81,14 @@ def test_steps_of_a_click_on_a_number_have_no_component():
     assert_same(steps.result, np.array([[-1, 1, 0]]))
 
 
-def test_the_default_is_one_convolution_one_labelling_and_one_dilation():
-    spies = {
-        name: mock.Mock(wraps=getattr(ndimage, name))
-        for name in ("convolve", "label", "binary_dilation")
-    }
+def test_the_default_is_one_convolution_one_labelling_and_one_dilation(monkeypatch):
+    spies = {name: mock.Mock(wraps=getattr(ndimage, name)) for name in ("convolve", "label")}
+    monkeypatch.setattr(pipeline, "dilate", dilate := mock.Mock(wraps=pipeline.dilate))
     with mock.patch.multiple(ndimage, **spies):
         ms.reveal(drawn("*... ...."), 0, 1)
-        assert [spy.call_count for spy in spies.values()] == [0, 0, 0]
+        assert [spy.call_count for spy in (*spies.values(), dilate)] == [0, 0, 0]
         ms.reveal(np.zeros((1500, 1500), np.int8), 0, 0)
-    assert [spy.call_count for spy in spies.values()] == [1, 1, 1]
+    assert [spy.call_count for spy in (*spies.values(), dilate)] == [1, 1, 1]
     assert spies["convolve"].call_args.args[1].squeeze().shape == (3, 3)
 
 

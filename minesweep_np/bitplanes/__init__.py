@@ -8,7 +8,7 @@ from .labelling.bands import count_regions, label_regions
 from .labelling.flood import flood
 from .labelling.graph import components
 from .labelling.strips import ANY_CELLS, ZERO_CELLS
-from .packing import from_clicks, from_integer, from_mask, to_integer, to_mask, unpacker
+from .packing import from_clicks, from_integer, from_mask, to_integer, to_mask, to_tile
 from .planes import (
     Plane,
     changed_boards,
@@ -45,7 +45,7 @@ __all__ = [
     "subtract",
     "to_integer",
     "to_mask",
+    "to_tile",
     "unpack",
-    "unpacker",
     "word_bits",
 ]

@@ -1,12 +1,9 @@
 """From bytes to bit planes and back, a tile at a time."""
 
-from collections.abc import Callable
-
 import numpy as np
 
 from ..base.cells import Array, Clicks, Mask, Shape, whole_rows
 from ..base.chunks import Chunk, Plan, for_each_tile
-from . import streams
 from .planes import Plane, empty, locate, unpack
 
 # NumPy packs a row at a time only slowly, so shorter rows are padded and packed as one.
@@ -15,19 +12,13 @@ LONG_ROW = 512
 
 def from_mask(cells: Array, plan: Plan, equal_to: int | None = None) -> Plane:
     """The plane of the nonzero bytes of a stack or, if it is given, of those `equal_to` a value."""
-    plane, cols = empty(cells.shape), cells.shape[2]
-    stream = streams.empty(cells.shape) if streams.suits(cells.shape) else None
+    plane = empty(cells.shape)
 
     def pack_tile(tile: Chunk) -> None:
         mask = (cells[tile] if equal_to is None else cells[tile] == equal_to).view(bool)
-        if stream is None:
-            _pack_rows(mask, plane[tile[::-1]].swapaxes(0, 1).view(np.uint8))
-        else:
-            stream[tile[0]] = np.packbits(mask, bitorder="little").reshape(len(mask), -1)
+        _pack_rows(mask, plane[tile[::-1]].swapaxes(0, 1).view(np.uint8))
 
     for_each_tile(pack_tile, cells.shape, plan)
-    if stream is not None:
-        streams.to_rows(stream, cols, out=plane[..., 0])
     return plane
 
 
@@ -42,18 +33,17 @@ def from_clicks(clicks: Clicks, shape: Shape, plan: Plan) -> Plane:
 
 def to_mask(plane: Plane, cols: int, plan: Plan) -> Mask:
     mask = np.empty((plane.shape[1], len(plane), cols), bool)
-    tile_of = unpacker(plane, cols)
-    for_each_tile(lambda tile: np.copyto(mask[tile], tile_of(tile)), mask.shape, plan)
+    for_each_tile(lambda tile: np.copyto(mask[tile], to_tile(plane, cols, tile)), mask.shape, plan)
     return mask
 
 
-def unpacker(plane: Plane, cols: int) -> Callable[[Chunk], Mask]:
-    """A function that gives a tile of the plane as a mask, shaped (boards, rows, cols)."""
-    rows, boards, _ = plane.shape
-    if streams.suits((boards, rows, cols)):
-        stream = streams.from_rows(plane[..., 0], cols)
-        return lambda tile: unpack(stream[tile[0]]).reshape(-1, rows, cols)
-    return lambda tile: _unpack_rows(plane[tile[::-1]], cols)
+def to_tile(plane: Plane, cols: int, tile: Chunk) -> Mask:
+    """A tile of the plane as a mask, shaped (boards, rows, cols)."""
+    octets = plane[tile[::-1]].swapaxes(0, 1).view(np.uint8)
+    if cols >= LONG_ROW:
+        return np.unpackbits(octets, -1, cols, bitorder="little").view(bool)
+    padded = unpack(whole_rows(octets).copy()).reshape(*octets.shape[:2], -1)
+    return whole_rows(padded[..., :cols]).copy().view(bool)
 
 
 def to_integer(plane: Plane) -> int:
@@ -74,11 +64,3 @@ def _pack_rows(mask: Mask, octets: Array) -> None:
         whole_rows(padded[..., :cols])[...] = whole_rows(mask)
         packed = np.packbits(padded, bitorder="little").reshape(octets.shape)
         whole_rows(octets)[...] = whole_rows(packed)
-
-
-def _unpack_rows(words: Plane, cols: int) -> Mask:
-    if cols >= LONG_ROW:
-        octets = words.swapaxes(0, 1).view(np.uint8)
-        return np.unpackbits(octets, -1, cols, bitorder="little").view(bool)
-    padded = unpack(words).reshape(*words.shape[:2], -1)
-    return whole_rows(padded[..., :cols].swapaxes(0, 1)).copy().view(bool)

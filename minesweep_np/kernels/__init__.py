@@ -1,17 +1,17 @@
 """The three methods: checked arrays in, arrays out.
 
 Each has the same functions. Their arrays are C-ordered, non-empty stacks of shape
-(boards, rows, cols): int8 for boards and counts, bool for walls.
+(boards, rows, cols): int8 for boards and counts, bool for walls. A kernel never sees a caller's
+`out`, so its own `out` is a new array that it may use as scratch.
 
-A reveal returns its result: a new array, or `out` if that is given. `out` may be the boards
-themselves, so each of its cells is written once, with its final value. `fresh` promises that the
-boards hold only 0 and -1, and that `out` is a new array, which no caller sees yet.
+`is_unplayed` promises that the boards hold only 0 and -1, which makes them their own mine masks.
 """
 
 from typing import Protocol
 
-from ..base.cells import Array, Cells, Clicks, Indices, Labels, Mask
+from ..base.cells import Array, Board, Cells, Clicks, Indices, Labels, Mask
 from ..base.chunks import Plan
+from .patches import Patch
 
 
 class Kernel(Protocol):
@@ -21,15 +21,13 @@ class Kernel(Protocol):
     def count(self, cells: Array, mark: int, out: Cells, plan: Plan) -> None:
         """Write into `out` how many of each cell's neighbours equal `mark`, in any dtype."""
 
-    def reveal(
-        self, board: Cells, row: int, col: int, out: Cells | None, plan: Plan, fresh: bool
-    ) -> Cells:
-        """Reveal a safe click on one 2-D board."""
+    def reveal(self, board: Board, row: int, col: int, plan: Plan, is_unplayed: bool) -> Patch:
+        """What a safe click changes on one 2-D board, which is in any dtype and layout."""
 
     def reveal_stack(
-        self, boards: Cells, clicks: Clicks, out: Cells | None, plan: Plan, fresh: bool
+        self, boards: Cells, clicks: Clicks, out: Cells | None, plan: Plan, is_unplayed: bool
     ) -> Cells:
-        """The same, for safe clicks on a stack."""
+        """The boards after safe clicks: in `out` or, without one, in a new array."""
 
     def capture(self, walls: Mask, connectivity: int, plan: Plan) -> Mask:
         """The walls, and every open region that does not reach its board's edge."""

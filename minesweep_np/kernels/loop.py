@@ -8,9 +8,9 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ..base.cells import BLANK, MINE, Array, Cells, Clicks, Indices, Labels, Mask, marked
+from ..base.cells import BLANK, MINE, Array, Board, Cells, Clicks, Indices, Labels, Mask, marked
 from ..base.chunks import Plan
-from .patches import into
+from .patches import Patch, into
 
 Offsets: TypeAlias = tuple[tuple[int, int], ...]
 
@@ -99,12 +99,12 @@ def count(cells: Array, mark: int, out: Cells, plan: Plan) -> None:
     out[...] = [count_one(board) for board in marked(cells, mark).tolist()]
 
 
-def reveal(board: Cells, row: int, col: int, out: Cells | None, plan: Plan, fresh: bool) -> Cells:
-    return into(out, reveal_one(board.tolist(), row, col))
+def reveal(board: Board, row: int, col: int, plan: Plan, is_unplayed: bool) -> Patch:
+    return Patch(np.array(reveal_one(board.tolist(), row, col), np.int8))
 
 
 def reveal_stack(
-    boards: Cells, clicks: Clicks, out: Cells | None, plan: Plan, fresh: bool
+    boards: Cells, clicks: Clicks, out: Cells | None, plan: Plan, is_unplayed: bool
 ) -> Cells:
     todo: list[list[tuple[int, int]]] = [[] for _ in range(len(boards))]
     for index, row, col in np.transpose(

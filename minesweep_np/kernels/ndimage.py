@@ -12,6 +12,7 @@ from ..base.cells import (
     BLANK,
     MINE,
     Array,
+    Board,
     Cells,
     Clicks,
     Indices,
@@ -22,7 +23,7 @@ from ..base.cells import (
     one_click,
 )
 from ..base.chunks import Plan
-from .patches import into, reveal_number
+from .patches import Patch, into, reveal_number
 
 CHUNK_CELLS = 1 << 20
 
@@ -64,7 +65,7 @@ def find_area(boards: Cells, clicks: Clicks, on: Modules = CPU) -> Steps:
     component = pick(labels, clicks, on)
 
     # 3. One dilation adds those regions' numbered border.
-    area = on.ndimage.binary_dilation(component, on.np.asarray(SQUARE))
+    area = dilate(component)
     area[clicks] = True
 
     return Steps(mines, counts, labels, component, area)
@@ -93,11 +94,25 @@ def pick(labels: Labels, clicks: Clicks, on: Modules = CPU) -> Mask:
     return wanted[labels]
 
 
-def paint(boards: Cells, steps: Steps, on: Modules = CPU) -> Cells:
-    """Inside the area, the boards show their counts."""
-    result: Cells = on.np.where(steps.area, steps.counts, boards)
-    on.np.copyto(result, BLANK, where=steps.component)
-    return result
+def dilate(cells: Mask) -> Mask:
+    """SciPy's `binary_dilation` by SQUARE, as four ORs of slices, which are far quicker."""
+    tall = cells.copy()
+    tall[:, 1:] |= cells[:, :-1]
+    tall[:, :-1] |= cells[:, 1:]
+    grown = tall.copy()
+    grown[..., 1:] |= tall[..., :-1]
+    grown[..., :-1] |= tall[..., 1:]
+    return grown
+
+
+def paint(boards: Cells, steps: Steps) -> Cells:
+    """Inside the area, the boards show their counts. Unlike `where`, a product has no branch."""
+    shown = steps.component.view(np.int8) * BLANK
+    shown += steps.counts
+    shown -= boards
+    shown *= steps.area.view(np.int8)
+    shown += boards
+    return shown
 
 
 def surround(walls: Mask, connectivity: int, on: Modules = CPU) -> Mask:
@@ -127,13 +142,14 @@ def label_openings(mines: Mask, out: Labels, plan: Plan) -> Indices:
     return counts.astype(np.intp)
 
 
-def reveal(board: Cells, row: int, col: int, out: Cells | None, plan: Plan, fresh: bool) -> Cells:
-    if (done := reveal_number(board, row, col, out)) is not None:
-        return done
-    return into(out, paint(board[None], find_area(board[None], one_click(row, col)))[0])
+def reveal(board: Board, row: int, col: int, plan: Plan, is_unplayed: bool) -> Patch:
+    if number := reveal_number(board, row, col):
+        return number
+    boards = np.ascontiguousarray(board[None], np.int8)
+    return Patch(paint(boards, find_area(boards, one_click(row, col)))[0])
 
 
 def reveal_stack(
-    boards: Cells, clicks: Clicks, out: Cells | None, plan: Plan, fresh: bool
+    boards: Cells, clicks: Clicks, out: Cells | None, plan: Plan, is_unplayed: bool
 ) -> Cells:
     return into(out, paint(boards, find_area(boards, clicks)))

@@ -51,12 +51,12 @@ def check_board(given: object, name: str = "board") -> Array:
 
 
 def judge_board(given: object, name: str = "board", workers: int = 1) -> tuple[Array, bool]:
-    """The checked board, and whether it is fresh: whether it shows nothing yet."""
+    """The checked board, and whether it shows nothing yet."""
     array = to_numbers(given, name, EXPECTED)
     findings = examine(array, 0, workers)
     if not findings.has_mine:  # which is looked for only among good values
         judge([findings], name, masks=False)
-    return array, findings.is_fresh
+    return array, findings.is_unplayed
 
 
 def check_mines(given: object, name: str = "mines") -> Mines:

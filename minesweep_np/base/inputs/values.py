@@ -15,6 +15,7 @@ from ..threads import run
 from .arrays import bad_cell, bad_value, check_axes, first_where
 
 FEW_CELLS = 1 << 17  # below this, a call to min() costs several times one to argmin()
+FIRST_ROWS = 8
 EXPECTED = "expected a whole number from -2 to 8 (-1 is a mine), or a bool mine mask"
 UNMARKED = (
     "but no mine anywhere. A board marks its mines with -1; "
@@ -33,7 +34,7 @@ class Findings(NamedTuple):
     """The first positive cell, if this part has no mine."""
 
     @property
-    def is_fresh(self) -> bool:
+    def is_unplayed(self) -> bool:
         """Whether the part shows nothing yet."""
         return self.low >= MINE and self.high <= HIDDEN
 
@@ -45,7 +46,7 @@ def examine(cells: Any, corner: Shape | int = 0, workers: int = 1) -> Findings:
     low, high, bad = _range_of(cells, BLANK, MAX_COUNT, workers)
     if bad:
         return Findings(bad=_spot(cells, bad, corner))
-    if low == MINE or (low < MINE and first_where(cells, lambda some: some == MINE)):
+    if low == MINE or (low < MINE and _has_mine(cells)):
         return Findings(low, high, True)
     number = first_where(cells, lambda some: some > 0) if high > 0 else None
     return Findings(low, high, unmarked=_spot(cells, number, corner) if number else None)
@@ -82,16 +83,29 @@ def check_type(array: Any, name: str, *, bools: bool = False) -> None:
         raise BoardError(f"{name} has dtype {array.dtype}; {expected}")
 
 
+def _has_mine(cells: Any) -> bool:
+    """Of a board in play, whose first rows nearly always tell."""
+    start = cells[(0,) * (cells.ndim - 2)][:FIRST_ROWS]
+    return bool((start == MINE).any() or first_where(cells, lambda some: some == MINE))
+
+
 def _range_of(cells: Any, least: int, most: int, workers: int) -> tuple[Any, Any, Shape | None]:
     """The lowest and the highest value, and the first that is not a whole number in range."""
     if not cells.size:
         return 0, 0, None
     if cells.size < FEW_CELLS and type(cells) is np.ndarray:
         low, high = cells.item(cells.argmin()), cells.item(cells.argmax())
+    elif workers == 1:
+        low, high = cells.min().item(), cells.max().item()
     else:
         low, high = run(lambda extreme: extreme().item(), (cells.min, cells.max), workers)
-    if cells.dtype.kind != "f" and least <= low and high <= most:
-        return low, high, None
+    if least <= low and high <= most:
+        is_float = cells.dtype.kind == "f"
+        return (
+            low,
+            high,
+            first_where(cells, lambda some: some != some.round()) if is_float else None,
+        )
     floor = max(least, 0) if cells.dtype.kind == "u" else least  # CuPy would wrap a negative one
     bad = first_where(cells, lambda some: (some < floor) | (some > most) | (some != some.round()))
     return low, high, bad

@@ -1,44 +1,15 @@
-"""Reveal a zero cell on a mid-sized board: the graph of `strips`, with a byte for each cell.
-
-Bytes move more memory than bit planes, but take half as many NumPy calls, and at this size the
-calls are what costs.
-"""
+"""Find one region of zero cells: the graph of `strips`, with a byte for each cell."""
 
 import numpy as np
 
-from ...base.cells import MINE, Array, Cells, Indices, Mask, gather
+from ...base.cells import Array, Indices, Mask, gather
 from ...bitplanes import components
-from .sums import square_sums
-from .windows import Rim, meets_rim
 
 
-def reveal(board: Cells, row: int, col: int, rim: Rim) -> Cells | None:
-    rows, cols = board.shape
-    stride = cols + 2  # two spare columns keep even lengthened runs of different rows apart
-    framed = np.zeros((rows + -rows % 4 + 2) * stride + 2, np.int8)  # in whole strips
-    inner = slice(stride + 1, -stride - 1)
-    cells = framed[inner].reshape(-1, stride)
-    cells[:rows, :cols] = board
-    marks = framed == MINE
-    change = square_sums(marks.view(np.int8), stride).reshape(cells.shape)
-    change[:, cols] = change[:, -1] = change[rows:] = 1  # spares are not zero cells
-
-    component = np.equal(change, 0, out=marks[inner].reshape(cells.shape))
-    _keep_clicked_region(component.reshape(-1, 4, stride), row // 4 * stride + col)
-    change -= cells
-    change -= component.view(np.int8)
-    change -= component.view(np.int8)  # twice, since a zero shows as BLANK, which is -2
-    area = square_sums(marks, stride).reshape(cells.shape)
-    if any(rim) and meets_rim(area[:rows, :cols], rim):
-        return None
-    change *= area.view(np.int8)
-    cells += change
-    return cells[:rows, :cols]
-
-
-def _keep_clicked_region(strips: Mask, column: int) -> None:
-    """Clear the other zero cells of `strips`. Columns are numbered on from strip to strip."""
-    stride = strips.shape[2]
+def keep_by_strips(zeros: Mask, row: int, col: int) -> None:
+    """Clear the zero cells that are not in the clicked region. They come in whole strips."""
+    stride = zeros.shape[1]
+    strips, column = zeros.reshape(-1, 4, stride), row // 4 * stride + col
     lengths = _stretches(starts := _chain_starts(strips))
     upper, lower = _contacts(strips[:-1, 3].ravel(), strips[1:, 0].ravel(), lengths, stride)
     _, region = components(len(lengths), upper, lower)

@@ -4,14 +4,16 @@ Shifting an integer moves every cell at once, with none of NumPy's cost for a ca
 """
 
 from functools import lru_cache
+from typing import TypeAlias
 
 import numpy as np
 
-from ...base.cells import BLANK, MINE_BYTE, Cells
-from .windows import Rim
+from ...base.cells import BLANK, Board, Cells
+
+# Whether the board goes on beyond a window's top, bottom, left and right.
+Rim: TypeAlias = tuple[bool, bool, bool, bool]
 
 MOST_ROUNDS = 128
-PARSED_CELLS = 1000  # up to here, reading binary digits is quicker than calling `packbits`
 
 # Tables for bytes.translate. As a byte, a mine is 255.
 _MINE_DIGIT = b"0" * 255 + b"1"
@@ -20,17 +22,14 @@ _DIGIT_MASK = bytes.maketrans(b"01", b"\x00\xff")
 _COUNT_SHOWN = bytes([BLANK % 256, *range(1, 256)])
 
 
-def reveal(board: Cells, row: int, col: int, rim: Rim) -> Cells | None:
+def reveal(board: Board, row: int, col: int, rim: Rim) -> Cells | None:
     """The first cell is the highest bit, and a spare column keeps the rows apart."""
     rows, cols = board.shape
     stride = cols + 1
     padded = np.zeros((rows, stride), np.int8)
     padded[:, :cols] = board
     cells, size = padded.tobytes(), rows * stride
-    if size <= PARSED_CELLS:
-        mines = int(cells.translate(_MINE_DIGIT), 2)
-    else:
-        mines = int.from_bytes(np.packbits(padded == MINE_BYTE)) >> -size % 8
+    mines = int(cells.translate(_MINE_DIGIT), 2)
 
     inside, edge = _outline(rows, cols, rim)
     click = 1 << size - 1 - row * stride - col

@@ -1,7 +1,6 @@
 """Reveal on any stack: find the area on bit planes, then count and paint each tile once.
 
-Painting is `cell + (shown - cell) * area`, which has no branch to mispredict. It reads of a
-neighbour only whether that is a mine, which no painting changes, so `out` may be the boards.
+Painting is `cell + (shown - cell) * area`, which has no branch to mispredict.
 """
 
 import numpy as np
@@ -17,22 +16,23 @@ from ...bitplanes import (
     from_mask,
     invert,
     to_mask,
-    unpacker,
+    to_tile,
 )
 from .sums import above_and_below, left_and_right, with_halo
 
 
-def reveal(boards: Cells, clicks: Clicks, out: Cells | None, plan: Plan, fresh: bool) -> Cells:
-    area = _area(from_clicks(clicks, boards.shape, plan), _zeros(boards, plan, fresh), plan)
+def reveal(
+    boards: Cells, clicks: Clicks, out: Cells | None, plan: Plan, is_unplayed: bool
+) -> Cells:
+    area = _area(from_clicks(clicks, boards.shape, plan), _zeros(boards, plan, is_unplayed), plan)
     # Only now, so that it can take the memory that labelling has freed.
     result = np.empty_like(boards) if out is None else out
-    area_in = unpacker(area, boards.shape[2])
 
     def paint(tile: Chunk) -> None:
-        change = _minus_shown(*with_halo(boards, tile), fresh)
-        if not fresh:
+        change = _minus_shown(*with_halo(boards, tile), is_unplayed)
+        if not is_unplayed:
             change += boards[tile]
-        change *= area_in(tile).view(np.int8)
+        change *= to_tile(area, boards.shape[2], tile).view(np.int8)
         np.subtract(boards[tile], change, out=result[tile])
 
     for_each_tile(paint, boards.shape, plan)
@@ -45,8 +45,8 @@ def spread(clicks: Mask, zeros: Mask) -> Mask:
     return to_mask(_area(seeds, cells, ALONE), zeros.shape[2], ALONE)
 
 
-def _zeros(boards: Cells, plan: Plan, fresh: bool) -> Plane:
-    mines = from_mask(boards, plan, equal_to=None if fresh else MINE)
+def _zeros(boards: Cells, plan: Plan, is_unplayed: bool) -> Plane:
+    mines = from_mask(boards, plan, equal_to=None if is_unplayed else MINE)
     return invert(dilate(mines), boards.shape[2])
 
 
@@ -56,9 +56,9 @@ def _area(clicks: Plane, zeros: Plane, plan: Plan) -> Plane:
     return area
 
 
-def _minus_shown(cells: Cells, inner: Chunk, fresh: bool) -> Cells:
+def _minus_shown(cells: Cells, inner: Chunk, is_unplayed: bool) -> Cells:
     """What each safe cell of a tile would show, negated."""
-    marks = cells if fresh else np.negative((cells == MINE).view(np.int8))
+    marks = cells if is_unplayed else np.negative((cells == MINE).view(np.int8))
     columns = above_and_below(marks)[inner]
     columns += marks[inner]
     sums = left_and_right(columns, np.empty(columns.shape, np.int8))

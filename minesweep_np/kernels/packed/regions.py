@@ -9,20 +9,20 @@ import numpy as np
 from ...base.cells import Mask
 from ...base.chunks import Plan
 from ...bitplanes import ANY_CELLS, Plane, flood, from_mask, invert, to_mask
-from .windows import Ladder, density_of
+from .windows import density_of
 
-# By connectivity. The critical densities are the percolation thresholds of the square lattice.
-FRAMES = {
-    4: Ladder(least=0.44, critical=0.407, scale=5, widest_first=256, share=0.5),
-    8: Ladder(least=0.62, critical=0.593, scale=5, widest_first=256, share=0.5),
-}
+# By connectivity, the density of walls above which the open cells do not percolate. There the
+# outside reaches in by roughly REACH / (density - critical).
+CRITICAL = {4: 0.407, 8: 0.593}
+REACH, LEAST_EXCESS = 5, 0.03
+FRAME_SHARE = 0.5  # a frame has at most this share of the board's cells
 
 
 def capture(walls: Mask, connectivity: int, plan: Plan) -> Mask:
     _, rows, cols = walls.shape
-    ladder = FRAMES[connectivity]
-    depth = ladder.first_reach(density_of(walls, True))
-    while 0 < 2 * depth * (rows + cols) <= ladder.share * rows * cols:
+    excess = density_of(walls, True) - CRITICAL[connectivity]
+    depth = int(REACH / excess) + 1 if excess > LEAST_EXCESS else rows
+    while 2 * depth * (rows + cols) <= FRAME_SHARE * rows * cols:
         if (captured := _capture_by_frame(walls, depth, connectivity, plan)) is not None:
             return captured
         depth *= 2

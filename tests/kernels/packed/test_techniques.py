@@ -7,26 +7,29 @@ import pytest
 
 import minesweep_np as ms
 from minesweep_np.base import chunks
-from minesweep_np.bitplanes import packing, streams
+from minesweep_np.bitplanes import packing
 from minesweep_np.bitplanes.labelling import bands, flood
 from minesweep_np.kernels import packed
-from minesweep_np.kernels.packed import byte_strips, integer, openings, regions, windows
+from minesweep_np.kernels.packed import integer, ladders, openings, regions, windows
 from tests.helpers import assert_same, random_clicks, rings, serpentine, spiral
 
 WORD_EDGES = [1, 2, 3, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65]
 STRIP_EDGES = [1, 2, 3, 4, 5, 7, 8, 9, 13, 26]
 
 PLANES = {(packed, "PLANE_CELLS"): {"reveal": 0, "capture": 0, "label": 0}}
-NO_INTEGER = {(integer, "MOST_ROUNDS"): 0}
-NO_BYTES = {(packed, "BYTE_CELLS"): 0}
-EVERY_WINDOW = windows.Ladder(least=0, critical=0, scale=1, widest_first=1, share=0.9)
-WINDOWS = {
-    (packed, "SMALL_CELLS"): 0,
-    (windows, "ONE_BOARD"): EVERY_WINDOW,
-    (windows, "STACK"): EVERY_WINDOW,
-    (regions, "FRAMES"): {4: EVERY_WINDOW, 8: EVERY_WINDOW},
+
+
+def climbing(ladder):
+    return {(windows, "ladder_for"): lambda *_: ladders.read_ladder(ladder)}
+
+
+WINDOWS = climbing("i3 i5 i9 i17 i33") | {
+    (windows, "STACK_SHARE"): 0.9,
+    (regions, "CRITICAL"): {4: -1, 8: -1},
+    (regions, "REACH"): 0,
+    (regions, "FRAME_SHARE"): 0.9,
 }
-ONLY_PLANES = NO_INTEGER | NO_BYTES | PLANES
+ONLY_PLANES = climbing("p") | PLANES
 SMALL_PIECES = {
     (chunks, "TILE_CELLS"): 200,
     (chunks, "THREAD_FACTOR"): 1,
@@ -34,12 +37,14 @@ SMALL_PIECES = {
     (bands, "LEAST_BAND_STRIPS"): 1,
 }
 BOARD_SETTINGS = {
-    "integer": {},
-    "integer window": WINDOWS,
-    "integer from packbits": {(integer, "PARSED_CELLS"): 0},
-    "integer runs out": {(integer, "MOST_ROUNDS"): 2},
-    "bytes": NO_INTEGER,
-    "byte window": WINDOWS | {(packed, "INTEGER_CELLS"): 0},
+    "the table": {},
+    "integer": climbing("i"),
+    "integer windows": WINDOWS,
+    "integer runs out": climbing("i") | {(integer, "MOST_ROUNDS"): 2},
+    "label": climbing("l"),
+    "label windows": climbing("l3 l6 l11"),
+    "strips": climbing("s"),
+    "strip windows": climbing("s3 s6 s11"),
     "planes": ONLY_PLANES,
     "long rows": ONLY_PLANES | SMALL_PIECES | {(packing, "LONG_ROW"): 0},
     "planes in pieces": ONLY_PLANES | SMALL_PIECES,
@@ -48,7 +53,6 @@ STACK_SETTINGS = {
     "flood": PLANES,
     "windows": PLANES | WINDOWS,
     "long rows": PLANES | {(packing, "LONG_ROW"): 0},
-    "streams": PLANES | {(streams, "LEAST_BOARDS"): 0},
     "flood runs out": PLANES | {(flood, "MOST_ROUNDS"): 2, (flood, "ROUNDS_PER_CHECK"): 1},
     "labels": PLANES | {(flood, "MOST_FLOODED_WORDS"): 0},
     "labels in pieces": PLANES | SMALL_PIECES | {(flood, "MOST_FLOODED_WORDS"): 0},
@@ -169,31 +173,40 @@ def test_a_stack_of_mazes_outlasts_the_rounds(thresholds):
 
 
 @pytest.mark.parametrize(
-    ("shape", "density", "technique"),
+    ("shape", "density", "last"),
     [
-        ((64, 64), 0, integer),
-        ((64, 65), 0, byte_strips),
-        ((500, 500), 0.09, byte_strips),
-        ((500, 600), 0.05, openings),
-        ((1100, 1100), 0.3, integer),
-        ((1100, 1100), 0.15, byte_strips),
-        ((1100, 4100), 0.09, openings),
+        ((16, 30), 0, "i"),
+        ((64, 64), 0, "l"),
+        ((500, 500), 0.05, "s"),
+        ((1100, 1100), 0.3, "i"),
+        ((1100, 1100), 0.15, "s"),
+        ((1100, 4100), 0.05, None),
     ],
 )
-def test_real_sizes_pick_the_intended_technique(shape, density, technique, rng):
+def test_real_sizes_end_with_the_intended_technique(shape, density, last, rng):
     mines = rng.random(shape) < density
     row, col = shape[0] // 2, shape[1] // 2
     long = 70 if density < 0.2 else 1
-    mines[row - 1 : row + 2, col - long : col + long + 1] = False
-    calls = mock.Mock()
-    with (
-        mock.patch.object(integer, "reveal", wraps=integer.reveal) as calls.integer,
-        mock.patch.object(byte_strips, "reveal", wraps=byte_strips.reveal) as calls.byte_strips,
-        mock.patch.object(openings, "reveal", wraps=openings.reveal) as calls.openings,
-    ):
+    mines[row - 1 : row + 2, max(col - long, 0) : col + long + 1] = False
+    tried = [None]
+
+    def watched(*arguments):
+        for step in ladders.ladder_for(*arguments):
+            tried.append(step.technique)
+            yield step
+
+    with mock.patch.object(windows, "ladder_for", watched):
         check_reveal(ms.as_board(mines), row, col, workers=2, oracle="ndimage")
-    tried = [name for name in ("integer", "byte_strips", "openings") if getattr(calls, name).called]
-    assert technique.__name__.endswith(tried[-1])
+    assert tried[-1] is ladders.TECHNIQUES.get(last)
+
+
+def test_every_technique_has_a_place_in_the_table():
+    rows = [row.split("|") for row in ladders.TABLE.values()]
+    assert {len(row) for row in rows} == {len(ladders.DENSITIES)}
+    assert {step[0] for row in rows for cell in row for step in cell.split()} == {
+        *ladders.TECHNIQUES,
+        "p",
+    }
 
 
 @pytest.mark.parametrize("shape", [(18000, 16, 30), (12, 255, 31), (12, 256, 31), (1300, 1700)])
