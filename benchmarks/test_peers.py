@@ -320,7 +320,7 @@ def test_environment_steps(measure, level, ours):
     group = f"step 4,096 environments of {level[0]}×{level[1]}, per environment"
     rng = np.random.default_rng(0)
     if ours:
-        env = gymnasium.make_vec("minesweep_np.env:Minesweeper-v0", num_envs=4096, level=level)
+        env = gymnasium.make_vec("minesweep_np.env:Minesweeper-v1", num_envs=4096, level=level)
         actions = rng.integers(level[0] * level[1], size=(32, 4096))
     else:
         env, actions = MineSweeperHard(), rng.integers(8, size=(2000, 2))

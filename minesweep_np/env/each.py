@@ -5,10 +5,11 @@ from typing import Any
 
 import numpy as np
 
-from .task import METADATA
+from .settings import METADATA
 
 _UNSET = object()
 _ONE_A_GAME = "view", "board"
+_SETTINGS = "level", "rule", "rewards"
 _FIXED = (*_ONE_A_GAME, "observation_space", "action_space", "metadata")
 
 
@@ -39,9 +40,11 @@ class EachGame:
         if not self._is_method(name):
             values = self.get(name, games)
             return [value(*args, **kwargs) if callable(value) else value for value in values]
-        if name in ("action_masks", "render", "close"):
+        if name == "close":  # a game holds nothing to close, and the vector stays open
+            return [None] * len(games)
+        if name in ("action_masks", "render"):
             results = getattr(envs, name)(*args, **kwargs)
-            return [None if results is None else results[game] for game in games]
+            return [results[game] for game in games]
         if name != "reset":
             raise ValueError(f"the games cannot {name} one by one; call {name} on the whole vector")
         chosen = np.zeros(envs.num_envs, bool)
@@ -55,7 +58,8 @@ class EachGame:
         if name in _FIXED or self._is_method(name):
             raise ValueError(f"{name!r} cannot be set; to play given boards, pass them to reset")
         is_for_all = len({range(size)[game] for game in games}) == size
-        if is_for_all and all(_is_same(value, values[0]) for value in values):
+        is_same = np.array_equal if name in _SETTINGS else _is_same
+        if is_for_all and all(is_same(value, values[0]) for value in values):
             setattr(envs, name, values[0])
             self._own.pop(name, None)
         elif name in self._shared:

@@ -13,7 +13,7 @@ from ..base.cells import Array, Cells, Mask
 from ..base.extras import require
 from ..boards.levels import LevelLike
 from ..games.rules import as_played_board
-from .task import METADATA
+from .settings import METADATA
 from .vector import MinesweeperVectorEnv
 
 require("stable_baselines3", "sb3")
@@ -56,7 +56,7 @@ class MinesweeperVecEnv(VecEnv):
         return observations
 
     def _reset_each(self, seed: int | None, options: list[Any]) -> tuple[Cells, dict[str, Any]]:
-        boards = np.zeros((self.num_envs, *self.envs._task.level[:2]), np.int8)
+        boards = np.zeros((self.num_envs, *self.envs._task.shape), np.int8)
         is_given = np.zeros(self.num_envs, bool)
         for game, one in enumerate(options):
             if position := self.envs._task.given_position(one, stack=(), known=("mines",)):

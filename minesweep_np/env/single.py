@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Mapping
 from typing import Any, SupportsIndex
 
@@ -11,12 +12,13 @@ import numpy as np
 from ..base.cells import HIDDEN, MINE, Array, Cells, Mask
 from ..boards.generation import Rule
 from ..boards.levels import LevelLike
+from ..games.game import Game
 from ..games.rules import Status, as_played_board
-from ..games.single import Game
-from .task import METADATA, Task, observe
+from .settings import METADATA, Adjustable, check_settings
+from .task import Task, observe, render
 
 
-class MinesweeperEnv(gymnasium.Env[Cells, SupportsIndex]):
+class MinesweeperEnv(Adjustable, gymnasium.Env[Cells, SupportsIndex]):
     """Minesweeper with flood reveal and a first-click rule.
 
     Parameters
@@ -24,7 +26,8 @@ class MinesweeperEnv(gymnasium.Env[Cells, SupportsIndex]):
     level, rule
         As in `random_mines`.
     rewards : mapping, optional
-        Overrides any of ``{"win": 1.0, "loss": -1.0, "progress": 0.1, "wasted": -0.1}``.
+        Overrides any of ``{"win": 1, "loss": -1, "wasted": -0.1, "progress": 0, "cleared": 1}``.
+        A step earns one of the first four, and "cleared" times the share of safe cells it opens.
     render_mode : {"ansi", "rgb_array"}, optional
     """
 
@@ -38,7 +41,8 @@ class MinesweeperEnv(gymnasium.Env[Cells, SupportsIndex]):
         rewards: Mapping[str, float] | None = None,
         render_mode: str | None = None,
     ) -> None:
-        self._task = task = Task(level, rule, rewards, render_mode)
+        self._next = self._settings = check_settings(level, rule, rewards)
+        self._task = task = Task(*self.level[:2])
         self.observation_space, self.action_space = task.observation_space, task.action_space
         self.render_mode = render_mode
         self._game: Game | None = None
@@ -47,14 +51,14 @@ class MinesweeperEnv(gymnasium.Env[Cells, SupportsIndex]):
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Cells, dict[str, Any]]:
-        task = self._task
-        position = task.given_position(options, stack=(), known=("mines",))
+        position = self._task.given_position(options, stack=(), known=("mines",))
+        self._settings = check_settings(*self._next)
         super().reset(seed=seed)
         if position:
             solution, view = position
             self._game = Game.from_mines(as_played_board(view, solution))
         else:
-            self._game = Game(task.level, rule=task.rule, rng=self.np_random)
+            self._game = Game(self.level, rule=self.rule, rng=self.np_random)
         self._steps = 0
         return self._observe()
 
@@ -64,7 +68,8 @@ class MinesweeperEnv(gymnasium.Env[Cells, SupportsIndex]):
         opened = game.reveal(rows[0], cols[0])
         self._steps += 1
         won, lost = game.status is Status.WON, game.status is Status.LOST
-        reward = float(self._task.reward(won, lost, opened)) if was_playing else 0.0
+        share = opened / (math.prod(self._task.shape) - game.level.mines)
+        reward = float(self._settings.reward(won, lost, share)) if was_playing else 0.0
         truncated = not (won or lost) and self._steps >= self._task.most_steps
         observation, info = self._observe()
         if won or lost or truncated:
@@ -86,7 +91,7 @@ class MinesweeperEnv(gymnasium.Env[Cells, SupportsIndex]):
         return np.isin(self._started().view, (HIDDEN, MINE)).ravel()
 
     def render(self) -> str | Array | None:
-        return self._task.render(self._started().view)
+        return render(self._started().view, self.render_mode)
 
     def _observe(self) -> tuple[Cells, dict[str, Any]]:
         view = self._started().view[None]

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Mapping
+from numbers import Integral
 from typing import Any
 
 import gymnasium
@@ -12,7 +13,7 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike
 
-from ..base.cells import HIDDEN, Array, Cells, Mask
+from ..base.cells import HIDDEN, Array, Cells, Indices, Mask
 from ..base.inputs.clicks import check_mask
 from ..base.inputs.options import check_integer
 from ..boards.generation import Rule
@@ -20,11 +21,12 @@ from ..boards.levels import LevelLike
 from ..games.engine import BatchEngine
 from ..games.rules import read_only
 from .each import EachGame
+from .settings import METADATA, Adjustable, check_settings
 from .spares import Spares
-from .task import METADATA, UNSEEN, Task, check_render_mode, observe
+from .task import UNSEEN, Task, observe, render
 
 
-class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
+class MinesweeperVectorEnv(Adjustable, VectorEnv[Cells, ArrayLike, Array]):
     """`num_envs` games of `MinesweeperEnv`, stepped in array operations.
 
     The games share one random stream. `level`, `rule`, `rewards` and `render_mode` are as there.
@@ -51,7 +53,8 @@ class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         max_episode_steps: int | None = None,
     ) -> None:
-        self._task = task = Task(level, rule, rewards, render_mode)
+        self._next, self.render_mode = check_settings(level, rule, rewards), render_mode
+        self._task = task = Task(*self.level[:2])
         self.num_envs = size = check_integer(num_envs, "num_envs")
         if size < 1:
             raise ValueError(f"num_envs is {size}; expected at least 1")
@@ -68,20 +71,14 @@ class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
         self.single_action_space = task.action_space
         self.observation_space = batch_space(task.observation_space, size)
         self.action_space = batch_space(task.action_space, size)
-        self._engine = BatchEngine((size, *task.level[:2]), task.level.mines, rule)
+        self._engine = BatchEngine((size, *task.shape), self.level.mines, rule)
+        # The games keep the settings that their episodes began with.
+        self._cohorts = [(check_settings(*self._next), np.ones(size, bool))]
         self._steps = np.zeros(size, np.intp)
         self._ended = np.zeros(size, bool)
         self._started = False
         self._spares = Spares()
         self._each = EachGame(self)
-
-    @property
-    def render_mode(self) -> str | None:
-        return self._task.render_mode
-
-    @render_mode.setter
-    def render_mode(self, mode: str | None) -> None:
-        self._task.render_mode = check_render_mode(mode)
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
@@ -91,16 +88,15 @@ class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
         chosen = check_mask((options or {}).get("reset_mask", True), stack, "reset_mask")
         super().reset(seed=None if seed is None else check_integer(seed, "seed"))
         games = chosen.nonzero()[0]
+        self._deal(games)
         if position:
             self._engine.set_up(games, position[0][games], position[1][games])
-        else:
-            self._engine.deal(games)
         self._steps[games], self._ended[games], self._started = 0, False, True
-        return self._observe()
+        observations, infos = self._observe()
+        return observations, infos | {"_action_mask": chosen.copy()}
 
     def step(self, actions: ArrayLike) -> tuple[Cells, Array, Mask, Mask, dict[str, Any]]:
-        if not self._started:
-            raise gymnasium.error.ResetNeeded("call reset() first")
+        self._check_started()
         engine, restarting = self._engine, self._ended
         if self.autoreset_mode is AutoresetMode.DISABLED and restarting.any():
             raise gymnasium.error.ResetNeeded(
@@ -108,13 +104,18 @@ class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
             )
         rows, cols = self._task.clicks(actions, (self.num_envs,), ignored=restarting)
         games, safe_before = engine.playing(~restarting), engine.safe_left.copy()
-        engine.reveal(games, rows[games], cols[games], self.np_random)
-        engine.deal(restarting.nonzero()[0])
+        for (level, rule, _), members in self._cohorts:
+            some = games[members[games]]
+            engine.level, engine.rule = level, rule
+            engine.reveal(some, rows[some], cols[some], self.np_random)
+        self._deal(restarting.nonzero()[0])
         self._steps = np.where(restarting, 0, self._steps + 1)
 
         won, lost = engine.won(), engine.lost
-        rewards = self._task.reward(won, lost, engine.safe_left < safe_before)
-        rewards[restarting] = 0
+        share = (safe_before - engine.safe_left) / (math.prod(self._task.shape) - engine.mines)
+        rewards = np.zeros(self.num_envs)
+        for settings, members in self._cohorts:
+            np.copyto(rewards, settings.reward(won, lost, share), where=members & ~restarting)
         terminated = won | lost
         truncated = ~terminated & (self._steps >= self._task.most_steps)
         truncated |= self._steps >= self._time_limit
@@ -142,8 +143,9 @@ class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
         hidden: Mask = self._engine.visible == HIDDEN
         return hidden.reshape(self.num_envs, -1)
 
-    def render(self) -> tuple[str | Array | None, ...] | None:  # type: ignore[override]
-        return tuple(map(self._task.render, self._engine.view())) if self.render_mode else None
+    def render(self) -> tuple[str | Array | None, ...]:  # type: ignore[override]
+        self._check_started()
+        return tuple(render(view, self.render_mode) for view in self._engine.view())
 
     def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
         """Each game's result of a method of `MinesweeperEnv`, or its value of an attribute."""
@@ -154,13 +156,30 @@ class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
 
     def set_attr(self, name: str, values: Any) -> None:
         """A list or a tuple has a value for each game. Only your own attributes may differ."""
-        if not isinstance(values, list | tuple):
+        is_several = isinstance(values, list | tuple)
+        if not is_several or (name == "level" and all(isinstance(n, Integral) for n in values)):
             values = [values] * self.num_envs
         if len(values) != self.num_envs:
             raise ValueError(
                 f"values has {len(values)} items; expected {self.num_envs}, one a game"
             )
         self._each.set(name, range(self.num_envs), values)
+
+    def _check_started(self) -> None:
+        if not self._started:
+            raise gymnasium.error.ResetNeeded("call reset() first")
+
+    def _deal(self, games: Indices) -> None:
+        """Begin new episodes, by the latest settings."""
+        if self._next != self._cohorts[-1][0]:
+            self._cohorts.append((check_settings(*self._next), np.zeros(self.num_envs, bool)))
+        *earlier, latest = self._cohorts
+        for _, members in earlier:
+            members[games] = False
+        latest[1][games] = True
+        self._cohorts = [*(cohort for cohort in earlier if cohort[1].any()), latest]
+        self._engine.level = self.level
+        self._engine.deal(games)
 
     def _restart_now(
         self, observations: Cells, masks: Cells, outcome: dict[str, Any]
@@ -170,7 +189,7 @@ class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
         final = np.full(self.num_envs, None, object)
         final[games] = np.fromiter(observations[games], object, len(games))
         final_info = {"action_mask": masks * ended[:, None], "_action_mask": ended.copy()} | outcome
-        self._engine.deal(games)
+        self._deal(games)
         observations[games], masks[games], self._steps[games] = UNSEEN, 1, 0
         self._ended = np.zeros_like(ended)
         return {

@@ -4,7 +4,7 @@ import gymnasium
 import numpy as np
 import pytest
 
-ENV = "minesweep_np.env:Minesweeper-v0"
+ENV = "minesweep_np.env:Minesweeper-v1"
 
 
 @pytest.fixture
@@ -66,3 +66,47 @@ def test_what_shared_games_cannot_do_is_refused(both):
     assert envs.render()[0].shape == (24, 96, 3)
     envs.set_attr("render_mode", ["ANSI".lower() for _ in range(3)])  # equal, not identical
     assert envs.get_attr("render_mode") == ("ansi",) * 3
+
+
+@pytest.mark.parametrize("mode", ["vector_entry_point", "sync"])
+def test_settings_hold_from_each_games_next_episode(mode):
+    envs = gymnasium.make_vec(ENV, 2, mode, level=(5, 5, 12))
+    envs.reset(seed=0)
+    envs.set_attr("level", [(5, 5, 16), [5, 5, 16]])
+    envs.set_attr("rule", "zero")
+    envs.set_attr("rewards", {"win": 7, "progress": 3, "cleared": 0})
+    envs.reset(options={"reset_mask": np.array([False, True])})
+    assert envs.step(np.array([12, 12]))[1].tolist() == [1 / 13, 7]
+    assert [(board == -1).sum() for board in envs.get_attr("board")] == [12, 16]
+    assert envs.get_attr("level") == ((5, 5, 16),) * 2
+    for name, value, cause in ("level", "beginner", "has shape"), ("rule", "kind", "rule is"):
+        with pytest.raises(ValueError, match=cause):
+            envs.set_attr(name, value)
+
+
+def test_a_level_is_one_value_and_reaches_an_automatic_restart():
+    envs = gymnasium.make_vec(ENV, 3, level=(2, 2, 3))
+    envs.reset(seed=0)
+    envs.set_attr("level", (2, 2, 1))
+    assert [envs.step([0, 0, 0])[2].all() for _ in range(3)] == [True, False, False]
+    assert (envs.board == -1).sum() == 3
+
+
+def test_a_partial_reset_marks_its_games(both):
+    ours, theirs = (envs.reset(options={"reset_mask": np.arange(3) == 1}) for envs in both)
+    np.testing.assert_equal(ours[0], theirs[0])
+    np.testing.assert_equal(ours[1]["_action_mask"], theirs[1]["_action_mask"])
+    np.testing.assert_equal(ours[1]["action_mask"], ours[0][:, 0] == 9)
+
+
+@pytest.mark.parametrize("render_mode", [None, "ansi", "rgb_array"])
+def test_closing_and_rendering(render_mode):
+    frames = []
+    for mode in "vector_entry_point", "sync":
+        envs = gymnasium.make_vec(ENV, 2, mode, render_mode=render_mode)
+        with pytest.raises(gymnasium.error.ResetNeeded):
+            envs.render()
+        envs.reset()
+        frames.append(envs.render())
+        assert (envs.call("close"), envs.closed) == ((None, None), False)
+    np.testing.assert_equal(*frames)

@@ -8,9 +8,10 @@ from gymnasium.utils.env_checker import check_env
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
 import minesweep_np as ms
+from minesweep_np.env import SYMBOLS
 from tests.helpers import assert_same, drawn
 
-ID = "minesweep_np.env:Minesweeper-v0"
+ID = "minesweep_np.env:Minesweeper-v1"
 MINES = drawn("..*.*.")
 LEVEL = (1, 6, 2)
 
@@ -26,10 +27,10 @@ def test_each_step_earns_one_reward():
     env.reset(options={"mines": MINES})
     steps = [env.step(action) for action in (0, 0, 3, 5)]
     assert [step[1:4] for step in steps] == [
-        (0.1, False, False),
+        (0.5, False, False),
         (-0.1, False, False),
-        (0.1, False, False),
-        (5.0, True, False),
+        (0.25, False, False),
+        (5.25, True, False),
     ]
     assert_same(steps[0][0], np.array([[0, 1, 9, 9, 9, 9]], np.int8))
     assert_same(steps[0][4]["action_mask"], np.array([0, 0, 1, 1, 1, 1], np.int8))
@@ -75,7 +76,8 @@ def test_the_native_vector_env_plays_as_single_ones_do(rng):
             if any(alone[2:]):
                 alive.remove(index)
                 endings.add(alone[1])
-    assert endings == {1.0, -1.0, -0.1}
+    assert {-1.0, -0.1} < endings
+    assert max(endings) > 1
 
 
 def test_the_step_after_an_end_resets_and_deals_the_level():
@@ -87,7 +89,7 @@ def test_the_step_after_an_end_resets_and_deals_the_level():
     assert observations[:, 0].tolist() == [[9] * 6, [0, 1, 9, 9, 9, 9]]
     assert rewards.tolist() == [0, -0.1]
     assert not (terminated | truncated).any()
-    assert envs.step([2, 0])[1].tolist() == [1.0, -0.1]  # five mines and a safe first click
+    assert envs.step([2, 0])[1].tolist() == [2.0, -0.1]  # five mines and a safe first click
 
 
 def test_a_reset_mask_resets_some():
@@ -111,7 +113,7 @@ def test_recorded_episodes_add_up_and_outputs_are_never_overwritten(rng):
         returns += rewards
         if (ended := terminated | truncated).any():
             assert infos["episode"]["r"][ended] == pytest.approx(returns[ended])
-            assert_same(infos["is_success"], rewards == 1)
+            assert_same(infos["is_success"], rewards > 1)
             returns[ended], episodes = 0, episodes + ended.sum()
         kept += [(array, array.copy()) for array in (*arrays, infos["action_mask"])]
     assert episodes > 200
@@ -172,7 +174,7 @@ def test_bad_actions_and_boards_are_refused_and_change_nothing():
     ]:
         with pytest.raises(error, match=message):
             call()
-    assert envs.step([0, 2])[1].tolist() == [0.1, -1]
+    assert envs.step([0, 2])[1].tolist() == [0.5, -1]
 
 
 def test_the_core_imports_no_extra_and_the_env_names_its_own():
@@ -224,7 +226,7 @@ def test_a_restarting_games_action_may_be_anything(ignored):
     envs = gymnasium.make_vec(ID, num_envs=2, level=LEVEL)
     envs.reset(options={"mines": MINES})
     envs.step([2, 0])
-    assert envs.step([ignored, 3])[1].tolist() == [0, 0.1]
+    assert envs.step([ignored, 3])[1].tolist() == [0, 0.25]
 
 
 def test_the_solver_and_show_work_on_an_environment():
@@ -237,3 +239,16 @@ def test_the_solver_and_show_work_on_an_environment():
         assert ms.mine_probabilities(env.unwrapped.view, 2).flat[2] == 1
         assert str(ms.show(env.unwrapped)).endswith("_1....")
         assert_same(env.unwrapped.board.ravel(), drawn("_1*.*.")[0])
+
+
+def test_a_win_earns_the_same_however_many_clicks_it_takes():
+    env = gymnasium.make(ID, level=(1, 6, 1))
+    for clicks in [0], [4, 0]:
+        env.reset(options={"mines": drawn(".....*")})
+        assert sum(env.step(click)[1] for click in clicks) == pytest.approx(2)
+
+
+def test_symbols_turn_observations_into_views():
+    env = gymnasium.make(ID, level=(1, 4, 1))
+    env.reset(options={"mines": drawn("..*.")}), env.step(0)
+    assert_same(ms.as_view(env.step(2)[0], symbols=SYMBOLS), drawn("_1!."))
