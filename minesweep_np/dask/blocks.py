@@ -1,6 +1,7 @@
 """A Dask array as its blocks: where each lies, and how to build a result of the same chunks."""
 
 import itertools
+import zlib
 from collections.abc import Callable, Mapping
 from functools import partial
 from typing import Any, TypeAlias
@@ -8,12 +9,13 @@ from typing import Any, TypeAlias
 import dask.array as da
 import numpy as np
 from dask.base import tokenize
+from dask.core import flatten
 from dask.delayed import Delayed
 from dask.highlevelgraph import HighLevelGraph
 
 from ..base.cells import Array, Shape
 from ..base.inputs import values
-from ..base.inputs.arrays import check_shape, refuse_masked, to_array
+from ..base.inputs.arrays import check_readable, check_shape, to_numbers
 from ..errors import BoardError
 from .seams import Index
 
@@ -28,12 +30,13 @@ class Blocks:
     array: Any
 
     def __init__(self, given: Any, name: str, *, bools: bool = False) -> None:
-        self.given = given if isinstance(given, da.Array) else da.from_array(to_array(given, name))
+        self.given = _as_dask(given, name)
         values.check_type(self.given, name, bools=bools)
         if np.isnan(self.given.shape).any():
             raise BoardError(f"{name} has chunks of unknown size; call its compute_chunk_sizes()")
-        check_shape(self.given.chunksize, f"a block of {name}")
+        check_shape(tuple(map(max, self.given.chunks)), f"a block of {name}")
         self.array = self.given
+        self._fingerprints: dict[Index, int] = {}  # of what the first pass has read
         self.corners: dict[Index, Shape] = {}
         if self.given.size:
             self.array = self.given.rechunk(
@@ -43,8 +46,8 @@ class Blocks:
             self.corners = dict(
                 zip(np.ndindex(self.array.numblocks), itertools.product(*starts), strict=True)
             )
-            checks = {index: partial(_plain, name, at) for index, at in self.corners.items()}
-            self.array = self.map(self.name("block", name), checks, self.array.dtype)
+        self._readers = {index: partial(_plain, name, at) for index, at in self.corners.items()}
+        self._checked = self.name("block", name)
         self.is_cut = bool(self.corners) and self.array.numblocks[-2:] != (1, 1)
 
     def stack_slices(self, index: Index) -> tuple[slice, ...]:
@@ -53,26 +56,34 @@ class Blocks:
         return tuple(slice(start, start + sizes[at]) for start, sizes, at in axes)
 
     def key(self, index: Index) -> Key:
-        return self.array.name, *index
+        return self._checked, *index
 
     def compute(self, layer: Layer, *wanted: Mapping[Index, Key]) -> list[dict[Index, Any]]:
         """Some results of tasks on the blocks. In one graph, since merging many is quadratic."""
         name = self.name("pass", next(iter(layer)))
-        layer = {**layer, name: (list, [[*keys.values()] for keys in wanted])}
+        prints = {index: (f"fingerprint-{name}", *index) for index in self.corners}
+        layer = layer | {key: (_fingerprint, self.key(index)) for index, key in prints.items()}
+        for index, key in zip(self.corners, flatten(self.array.__dask_keys__()), strict=True):
+            layer[self.key(index)] = self._readers[index], key
+        layer[name] = list, [[*keys.values()] for keys in (prints, *wanted)]
         found = Delayed(name, HighLevelGraph.from_collections(name, layer, [self.array])).compute()
-        return [
-            dict(zip(keys, some, strict=True)) for keys, some in zip(wanted, found, strict=True)
-        ]
+        self._fingerprints, *results = (
+            dict(zip(keys, some, strict=True))
+            for keys, some in zip((prints, *wanted), found, strict=True)
+        )
+        return results
 
     def map(
         self, name: str, tasks: Mapping[Index, Callable[[Array], Array]], dtype: Any
     ) -> da.Array:
         """Each block through its own function, which carries only what that block needs."""
-        layer: Layer = {(name, *index): (task, self.key(index)) for index, task in tasks.items()}
-        graph = HighLevelGraph.from_collections(name, layer, dependencies=[self.array])
-        return da.Array(
-            graph, name, self.array.chunks, meta=np.empty((0,) * self.array.ndim, dtype)
-        )
+        array = self.array
+        jobs = ((self._readers[at], self._fingerprints.get(at), task) for at, task in tasks.items())
+        grid = np.fromiter(jobs, object).reshape(array.numblocks)
+        functions = da.from_array(grid, chunks=1, name=f"tasks-{name}")
+        meta = np.empty((0,) * array.ndim, dtype)
+        mapped: da.Array = da.map_blocks(_apply, array, functions, chunks=array.chunks, meta=meta)
+        return mapped
 
     def name(self, step: str, *arguments: object) -> str:
         """The same for the same step on the same input, so that Dask can share its results."""
@@ -87,6 +98,26 @@ class Blocks:
         return again
 
 
+def _as_dask(given: Any, name: str) -> Any:
+    if isinstance(given, da.Array):
+        return given
+    is_stored = hasattr(given, "chunks") and hasattr(given, "__setitem__")  # as by Zarr or HDF5
+    if is_stored and not hasattr(given, "__dask_graph__"):
+        return da.from_array(given)
+    return da.from_array(to_numbers(given, name, values.EXPECTED))
+
+
+def _apply(block: Array, functions: Array) -> Any:
+    read, fingerprint, task = functions.item()
+    block = read(block)
+    if fingerprint is not None and fingerprint != _fingerprint(block):
+        raise BoardError("a block has changed since the call read it; persist() the input first")
+    return task(block)
+
+
+def _fingerprint(block: Array) -> int:
+    return zlib.crc32(np.ascontiguousarray(block).data)
+
+
 def _plain(name: str, corner: Shape, block: Array) -> Array:
-    refuse_masked(block, f"the block of {name} at {corner}")
-    return np.asarray(block)
+    return np.asarray(check_readable(block, f"the block of {name} at {corner}"))

@@ -45,8 +45,8 @@ def count_adjacent(mines: ArrayLike) -> da.Array:
     blocks = Blocks(mines, "mines")
     if not blocks.corners:
         return blocks.zeros(np.int8)
-    mask = blocks.array
-    if mask.dtype.kind != "b":
+    mark = 1
+    if blocks.array.dtype.kind != "b":
         name = blocks.name("examine")
         keys = {index: (name, *index) for index in blocks.corners}
         layer = {
@@ -54,7 +54,9 @@ def count_adjacent(mines: ArrayLike) -> da.Array:
             for index, corner in blocks.corners.items()
         }
         (parts,) = blocks.compute(layer, keys)
-        mask = mask == values.judge([*parts.values()], "mines", masks=True)
+        mark = values.judge([*parts.values()], "mines", masks=True)
+    marking = dict.fromkeys(blocks.corners, partial(mines_of, mark=mark))
+    mask = blocks.map(blocks.name("mines"), marking, bool)
     depth = (0,) * (mask.ndim - 2) + tuple(int(count > 1) for count in mask.numblocks[-2:])
     meta = np.empty((0,) * mask.ndim, np.int8)
     return blocks.rechunked(mask.map_overlap(_count, depth=depth, boundary="none", meta=meta))

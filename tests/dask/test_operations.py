@@ -5,12 +5,21 @@ from unittest import mock
 import dask
 import dask.array as da
 import numpy as np
+import pandas as pd
 import pytest
 from dask.highlevelgraph import HighLevelGraph
 
 import minesweep_np as ms
 from minesweep_np import dask as lazy
-from tests.helpers import BAD_CALLS, assert_same, local_cluster, random_clicks, rings, spiral
+from tests.helpers import (
+    BAD_CALLS,
+    assert_same,
+    local_cluster,
+    printed_by,
+    random_clicks,
+    rings,
+    spiral,
+)
 
 
 @pytest.fixture(autouse=True)
@@ -158,3 +167,54 @@ def test_a_call_builds_as_many_graphs_however_many_blocks(name):
         return built.call_count
 
     assert graphs(12) == graphs(4)
+
+
+@pytest.mark.parametrize("name", ["reveal", "capture_surrounded"])
+def test_an_input_that_changes_between_the_passes_is_refused(name):
+    source = np.zeros((4, 4), bool)
+    given = da.map_blocks(lambda: source[:2, :2].copy(), chunks=((2, 2),) * 2, meta=source[:0, :0])
+    result = getattr(lazy, name)(given, *CALLS[name])
+    source[1, 1] = True
+    with pytest.raises(ms.BoardError, match="has changed"):
+        result.compute()
+
+
+def test_with_array_expressions():
+    code = """
+import dask.array as da, minesweep_np.dask as lazy
+mines = np.random.default_rng(0).random((20, 30)) < 0.1
+mines[:2, :2] = False
+for name, click in ("reveal", (0, 0)), ("count_adjacent", ()), ("capture_surrounded", ()):
+    for given in da.from_array(mines, 7), ~da.from_array(~mines, (9, 30)).rechunk(7):
+        found = getattr(lazy, name)(given, *click).compute()
+        print((found == getattr(ms, name)(mines, *click)).all())
+print(lazy.count_adjacent(da.from_array(-mines.astype(int), 7)).sum().compute() > 0)
+"""
+    assert printed_by(code, DASK_ARRAY__QUERY_PLANNING="True").split() == ["True"] * 7
+
+
+@pytest.mark.parametrize("dtype", [object, "Int64"])
+def test_a_dataframe_of_objects_or_nullable_integers(dtype):
+    frame = pd.DataFrame([[0, 0, -1], [0, 0, 0]], dtype=dtype)
+    assert_same(lazy.reveal(frame, 0, 0).compute(), ms.reveal(frame, 0, 0))
+    frame.iloc[1, 2] = pd.NA
+    with pytest.raises(ms.BoardError, match=r"<NA> at \(1, 2\)"):
+        lazy.reveal(frame, 0, 0)
+
+
+def test_a_stored_array_is_never_read_whole():
+    class Stored:  # as Zarr's and HDF5's arrays are
+        shape, chunks, dtype, ndim = (2**15, 2**15), (2**10, 2**10), np.dtype(bool), 2
+        __setitem__ = None
+
+        def __getitem__(self, index):
+            return np.broadcast_to(False, self.shape)[index]
+
+    assert not lazy.count_adjacent(Stored())[:2, :2].compute().any()
+
+
+def test_the_top_level_functions_see_a_mask():
+    masked = da.ma.masked_equal(da.from_array(np.eye(3, dtype=int), 2), 1)
+    for given in masked, [masked, masked]:
+        with pytest.raises(ms.BoardError, match="masked cell"):
+            ms.count_adjacent(given)
