@@ -4,14 +4,15 @@ At a stuck number, its unknown neighbours all become mines or all become safe, s
 settles them. The mines come from, or go to, cells that no number has seen yet. Where known mines
 wall the unknown cells in, one of those moves.
 
-How this draws decides the boards that a seed gives. Tests pin them.
+It all stays on bit planes and lists of cells, so that a round on a large board costs little more
+than its moves. How it draws decides the boards that a seed gives, so no choice rests on how a sort
+breaks a tie.
 """
 
 import numpy as np
 
-from ..base.cells import Array, Indices, Mask
-from ..base.chunks import ALONE
-from ..bitplanes import Compass, Plane, count_cells, from_mask
+from ..base.cells import Indices, Mask, starts_of
+from ..bitplanes import Compass, Plane, count_cells, locate, set_columns, unpack, word_bits
 from ..solver.knowledge import MINES, NUMBER, POSSIBLE, SPEAKS, Knowledge
 
 TILE = 10  # a round mends one spot in each such square. Closer spots would clump the mines more
@@ -20,8 +21,8 @@ _RING = np.delete(np.indices((3, 3)).reshape(2, 9) - 1, 4, axis=1)
 
 
 def mend(
-    mines: Mask, known: Knowledge, start: Plane, spared: Plane, rng: np.random.Generator
-) -> Mask:
+    mines: Plane, known: Knowledge, start: Plane, spared: Plane, rng: np.random.Generator
+) -> Plane:
     """The mines after one round of moves. `known` is brought up to date with them.
 
     The cells of `start` stay clear, and the `spared` ones change only if nothing else can.
@@ -33,58 +34,76 @@ def mend(
     for last_resort in numbers, known.planes[MINES] & beside_unknown & beside_shown:
         choices |= last_resort * (count_cells(choices) == 0)[:, None]
 
-    is_unknown, moved = known.to_mask(unknown), mines.copy()
-    spots = _one_a_tile(known.to_mask(choices), rng)
-    is_wall = mines[spots]
-    settled = _fill_or_empty(moved, is_unknown, np.array(spots)[:, ~is_wall], rng)
-    moved[spots], settled[spots] = False, is_wall
+    spots = _one_a_tile(choices, known, rng)
+    is_wall = _holds(mines, spots)
+    filled, emptied = _fill_or_empty(mines, known, spots[:, ~is_wall], rng)
+    emptied |= _plane_of(spots[:, is_wall], mines)
+    moved = mines & ~emptied | filled
 
     # The best cells to take a mine from, or to give one to, are those that nothing rests on.
-    cost = 2 - is_unknown.view(np.int8) - known.to_mask(unknown & ~beside_shown)
-    cost[settled | known.to_mask(spared)] = 3
-    cost[known.to_mask(start)] = 4
-    _keep_total(moved, int(np.count_nonzero(mines[0])), cost, rng)
+    movable = known.planes[SPEAKS] & ~start
+    free = movable & ~(filled | emptied | spared)
+    for cells in free & unknown & ~beside_shown, free & unknown, free, movable:
+        if (surplus := count_cells(moved) - count_cells(mines)).any():
+            flippable = cells & np.where((surplus > 0)[:, None], moved, ~moved)
+            moved ^= _some_of(flippable, abs(surplus), rng)
 
-    truth = from_mask(moved, ALONE)
-    known.planes[MINES] &= truth
-    known.planes[POSSIBLE] |= truth
-    known.planes[NUMBER:] = go.count_square(truth)
+    known.planes[MINES] &= moved
+    known.planes[POSSIBLE] |= moved
+    known.planes[NUMBER:] = go.count_square(moved)
     return moved
 
 
-def _one_a_tile(cells: Mask, rng: np.random.Generator) -> tuple[Indices, ...]:
-    """The boards, rows and columns of one random cell from each tile that has any."""
-    _, rows, cols = cells.shape
-    board, row, col = np.unravel_index(rng.permutation(np.flatnonzero(cells)), cells.shape)
+def _one_a_tile(cells: Plane, known: Knowledge, rng: np.random.Generator) -> Indices:
+    """The rows, boards and columns of one random cell from each tile that has any."""
+    boards, rows, cols = known.shape
+    shuffled = rng.permutation(set_columns(cells.ravel()))
+    row, board, col = places = np.array(np.unravel_index(shuffled, (rows, boards, known.width)))
     down, across = -(-rows // TILE), -(-cols // TILE)
     tile = (board * down + row * down // rows) * across + col * across // cols
-    chosen = np.full(len(cells) * down * across, -1)
-    np.maximum.at(chosen, tile, np.arange(len(tile)))
-    chosen = chosen[chosen >= 0]
-    return board[chosen], row[chosen], col[chosen]
+    chosen: Indices = places[:, np.unique(tile, return_index=True)[1]]
+    return chosen
 
 
-def _fill_or_empty(mines: Mask, unknown: Mask, numbers: Indices, rng: np.random.Generator) -> Mask:
-    """Make each number's unknown neighbours alike, mostly as most of them are. Return them."""
-    board, row, col = numbers[:, :, None]
-    rows, cols = row + _RING[0], col + _RING[1]
-    near = board.repeat(8, axis=1), rows % mines.shape[1], cols % mines.shape[2]
-    is_open = unknown[near] & (near[1] == rows) & (near[2] == cols)
-    full, clear = ((is_open & (mines[near] == value)).sum(axis=1) ** 2 for value in (True, False))
-    fills = rng.random(len(board)) * (full + clear) < full
-    cells, settled = tuple(axis[is_open] for axis in near), np.zeros_like(mines)
-    mines[cells], settled[cells] = fills.repeat(is_open.sum(axis=1)), True
-    return settled
+def _fill_or_empty(
+    mines: Plane, known: Knowledge, numbers: Indices, rng: np.random.Generator
+) -> tuple[Plane, Plane]:
+    """Each number's unknown neighbours go one way, mostly that of most of them."""
+    _, rows, cols = known.shape
+    row, board, col = numbers[:, :, None]
+    row, col = row + _RING[0], col + _RING[1]
+    near = np.array([row % rows, board.repeat(8, axis=1), col % cols])
+    is_open = _holds(known.unknown, near) & (near[0] == row) & (near[2] == col)
+    is_mine = _holds(mines, near)
+    full, clear = ((is_open & some).sum(axis=1) ** 2 for some in (is_mine, ~is_mine))
+    fills = (rng.random(len(board)) * (full + clear) < full)[:, None]
+    return _plane_of(near[:, is_open & fills], mines), _plane_of(near[:, is_open & ~fills], mines)
 
 
-def _keep_total(mines: Mask, total: int, cost: Array, rng: np.random.Generator) -> None:
-    """Flip random cells, of the least `cost` that will do, until each board has `total` mines."""
-    flat = mines.reshape(len(mines), -1)
-    surplus = np.count_nonzero(flat, axis=1) - total
-    order = rng.random(flat.shape, np.float32) + cost.reshape(flat.shape)
-    order += np.int8(9) * (flat != (surplus > 0)[:, None])
-    if most := abs(surplus).max():
-        cells = order.argpartition(most - 1, axis=1)[:, :most]
-        cells = np.take_along_axis(cells, np.take_along_axis(order, cells, 1).argsort(axis=1), 1)
-        board, rank = np.nonzero(np.arange(most) < abs(surplus)[:, None])
-        flat[board, cells[board, rank]] ^= True
+def _some_of(cells: Plane, wanted: Indices, rng: np.random.Generator) -> Plane:
+    """So many of each board's cells, or all: one at random from each equal share of them."""
+    by_board, have = cells.swapaxes(0, 1).ravel(), count_cells(cells)
+    counts = np.minimum(wanted, have)
+    board = np.arange(len(counts)).repeat(counts)
+    share = np.arange(len(board)) - starts_of(counts)[board]
+    low, high = ((share + end) * have[board] // counts[board] for end in (0, 1))
+    rank = starts_of(have)[board] + rng.integers(low, high)
+
+    in_word = np.bitwise_count(by_board).astype(np.intp)
+    word = (ends := in_word.cumsum()).searchsorted(rank, "right")
+    passed = unpack(by_board[word]).reshape(-1, word_bits(cells)).cumsum(axis=1)
+    bit = (passed > (rank - ends[word] + in_word[word])[:, None]).argmax(axis=1)
+    _, row, place = np.unravel_index(word, (len(have), len(cells), cells.shape[2]))
+    return _plane_of(np.array([row, board, place * word_bits(cells) + bit]), cells)
+
+
+def _holds(plane: Plane, places: Indices) -> Mask:
+    word, bit = locate(places[2], plane)
+    is_set: Mask = plane[places[0], places[1], word] & bit != 0
+    return is_set
+
+
+def _plane_of(places: Indices, like: Plane) -> Plane:
+    plane, (word, bit) = np.zeros_like(like), locate(places[2], like)
+    np.bitwise_or.at(plane.ravel(), np.ravel_multi_index((*places[:2], word), like.shape), bit)
+    return plane

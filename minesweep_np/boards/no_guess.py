@@ -32,6 +32,7 @@ HARD_TRIES = 40  # as FIRST_TRIES
 FIRST_CELLS, GROWTH = 4000, 128
 # The work without a board that ends the search, in cells played; and how many tries more.
 MOST_WORK, MORE_TRIES = 30_000_000, 40
+LONGEST_SIDE = 4096  # a repair takes a round for every few cells of it, each over the whole board
 CROWDED = 0.25  # above this density, a request fails for too many mines and not too few
 
 Lay: TypeAlias = Callable[[Mask, Indices, Indices], None]
@@ -80,6 +81,10 @@ def lay_graded(
 ) -> None:
     """Fill flat boards with repaired ones from `lay`, whose grade is just that of `rule`."""
     size, clicks, logic = boards.shape[1], rows * level.cols + cols, GRADES[rule]
+    if max(level[:2]) > LONGEST_SIDE:
+        raise LimitError(
+            f"rule {rule!r} takes sides up to {LONGEST_SIDE:,}, not {max(level[:2]):,}"
+        )
     tries_each = HARD_TRIES if logic == Logic.MANY else 1
     waiting, most = clicks.argsort(kind="stable"), FIRST_CELLS * tries_each
     tried, passed, wasted = tries_each, 1, 0

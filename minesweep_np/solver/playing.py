@@ -22,6 +22,7 @@ from .knowledge import POSSIBLE, Knowledge
 from .strategies import Strategy, check_strategy, guess
 
 CHUNK_CELLS = 1 << 22
+STRAGGLERS = 5  # one board in this many is not worth a cycle of the rules
 PLAYED = bool, np.int64, bool  # the dtypes of `Played`
 
 
@@ -118,7 +119,7 @@ def play(mines: Mask, rows: Indices, cols: Indices, strategy: Strategy | None) -
     alive = ~mines[games, rows, cols]
     while alive.any():
         known, games = known.take(alive.nonzero()[0]), games[alive]
-        rules.settle(known, thorough=True)
+        rules.settle(known, rules.SIDE_BY_SIDE, stragglers=len(games) // STRAGGLERS)
         played.won[games] = won = count_cells(known.planes[POSSIBLE]) == totals[games]
         if won.all():
             break

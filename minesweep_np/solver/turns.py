@@ -76,7 +76,7 @@ def _decide(views: Cells, totals: Indices, strategy: Strategy, chances: Floats) 
     odds = settle_and_count(known, totals, strict=False)
     odds.spread(known, chances)
     if odds.is_limited.any():  # the count has found nothing there, so the rules must find all
-        rules.settle(known, thorough=True)
+        rules.settle(known, rules.SIDE_BY_SIDE)
     clicks = known.to_mask(~known.planes[POSSIBLE]) | odds.certain(known, 0)
     clicks &= views == HIDDEN
     if len(stuck := np.flatnonzero(~clicks.any(axis=(1, 2)))):

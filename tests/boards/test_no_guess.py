@@ -1,4 +1,5 @@
 import hashlib
+from unittest import mock
 
 import gymnasium
 import numpy as np
@@ -9,7 +10,7 @@ import minesweep_np as ms
 from minesweep_np.boards import no_guess, repair
 from minesweep_np.solver import rules
 from tests.boards.test_generation import SIGNIFICANCE, codes
-from tests.helpers import every_mask
+from tests.helpers import every_mask, printed_by
 
 
 def test_every_solvable_layout_is_as_likely_for_each_click(rng):
@@ -37,7 +38,7 @@ def test_a_seed_keeps_its_boards(size, digest):
 def test_the_rule_works_wherever_a_rule_does():
     game, games = ms.Game("expert", rule="no_guess"), ms.GameBatch("expert", 5, rule="no_guess")
     envs = gymnasium.make_vec(
-        "minesweep_np.env:Minesweeper-v0", 3, level=(8, 8, 14), rule="no_guess"
+        "minesweep_np.env:Minesweeper-v1", 3, level=(8, 8, 14), rule="no_guess"
     )
     envs.reset()
     game.reveal(3, 4), games.reveal(3, range(5)), envs.step([0, 0, 0])
@@ -94,9 +95,9 @@ def test_repair_clumps_the_mines_only_a_little():
 @pytest.mark.parametrize(
     ("rule", "digest"),
     [
-        ("no_guess_easy", "fdf049cd7dd2"),
-        ("no_guess_medium", "02f817be7b53"),
-        ("no_guess_hard", "6c43287825f0"),
+        ("no_guess_easy", "f9024ad2fb81"),
+        ("no_guess_medium", "f43504dc99d8"),
+        ("no_guess_hard", "e181d6263e8f"),
     ],
 )
 def test_a_seed_keeps_its_graded_boards(rule, digest):
@@ -108,7 +109,7 @@ def test_a_seed_keeps_its_graded_boards(rule, digest):
 def test_graded_rules_work_wherever_a_rule_does(rule, grade):
     level = 9, 9, 20
     game = ms.Game.from_dict(ms.Game(level, rule=rule, rng=0).to_dict())
-    envs = gymnasium.make_vec("minesweep_np.env:Minesweeper-v0", 3, level=level, rule=rule)
+    envs = gymnasium.make_vec("minesweep_np.env:Minesweeper-v1", 3, level=level, rule=rule)
     envs.reset(seed=0)
     game.reveal(3, 4), envs.step([0, 0, 0])
     assert ms.grade(ms.Game.from_dict(game.to_dict()).board, 3, 4) == grade
@@ -123,6 +124,7 @@ def test_graded_rules_work_wherever_a_rule_does(rule, grade):
         ((1, 30, 5), "no_guess_medium", "wider and taller"),
         ((2, 3, 1), "no_guess_easy", "wider and taller"),
         ((9, 9, 77), "no_guess_medium", "fewer mines"),
+        ((5, 4097, 1), "no_guess_easy", "sides up to 4,096"),
         ((16, 30, 250), "no_guess", "no_guess_medium"),
     ],
 )
@@ -144,13 +146,34 @@ def test_a_hopeless_request_says_what_to_change(level, rule, advice, monkeypatch
 )
 def test_a_hopeless_request_plays_no_more_than_its_allowance(level, rule, share, monkeypatch):
     monkeypatch.setattr(no_guess, "MOST_WORK", 10_000_000)
-    costs, exhaust = [], rules.exhaust
+    costs, settle = [], rules.settle
 
     def counted(known, *arguments, **options):
         costs.append(repair.ROUND_CELLS + np.prod(known.shape))
-        return exhaust(known, *arguments, **options)
+        return settle(known, *arguments, **options)
 
-    monkeypatch.setattr(rules, "exhaust", counted)
+    monkeypatch.setattr(rules, "settle", counted)
     with pytest.raises(ms.LimitError):
         ms.random_mines(level, size=500, first_click=(0, 0), rule=rule, rng=0)
     assert sum(costs) <= share * no_guess.MOST_WORK
+
+
+def test_a_front_that_will_never_cross_its_board_is_given_up_early():
+    with (
+        mock.patch.object(repair, "mend", wraps=repair.mend) as mend,
+        pytest.raises(ms.LimitError, match="fewer mines"),
+    ):
+        ms.random_mines((1000, 1000, 470_000), first_click=(9, 9), rule="no_guess_easy", rng=1)
+    assert mend.call_count <= 2 * repair.ROUNDS_A_CHECK
+
+
+def test_a_seed_gives_the_same_boards_and_games_on_any_processor():
+    from numpy._core._multiarray_umath import __cpu_dispatch__ as optional
+
+    code = """
+import hashlib
+mines = ms.random_mines("expert", size=400, first_click=(5, 5), rule="no_guess_easy", rng=37)
+games = ms.autoplay(mines[:100] & (np.arange(30) > 0), 0, 0, strategy="strongest").guesses
+print(hashlib.sha1(mines).hexdigest(), games)
+"""
+    assert printed_by(code) == printed_by(code, NPY_DISABLE_CPU_FEATURES=" ".join(optional))

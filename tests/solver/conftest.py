@@ -2,13 +2,13 @@ import pytest
 
 from minesweep_np.solver.counting import integers
 from minesweep_np.solver.counting.arrays import combine, schedule, sweep, tree
-from minesweep_np.solver.rules import local
+from minesweep_np.solver.rules import settling
 
 ARRAYS = {(integers, "MOST_BITS"): 0}
 SETTINGS = {
-    "integers": {(integers, "MOST_BITS"): 10**9, (local, "INTEGER_BITS"): 10**9},
+    "integers": {(integers, "MOST_BITS"): 10**9, (settling, "INTEGER_BITS"): 10**9},
     "integers give up": {(integers, "MOST_BITS"): 10**9, (integers, "MOST_STATES"): 3},
-    "arrays": ARRAYS | {(local, "INTEGER_BITS"): 0},
+    "arrays": ARRAYS | {(settling, "INTEGER_BITS"): 0},
     "other orders": ARRAYS | {(schedule, "FEW_OPEN"): 0},
     "several batches": ARRAYS | {(sweep, "KEY_BITS"): 24},
     "wide keys": ARRAYS | {(sweep, "KEY_BITS"): 0},

@@ -7,7 +7,7 @@ import minesweep_np as ms
 from minesweep_np.solver import playing
 from minesweep_np.solver.counting import integers
 from minesweep_np.solver.counting.arrays import budget
-from minesweep_np.solver.rules import local
+from minesweep_np.solver.rules import local, settling
 from minesweep_np.solver.strategies import STRATEGIES
 from tests.helpers import assert_same, drawn, every_mask, serpentine
 
@@ -68,7 +68,7 @@ def test_past_the_limit_a_game_goes_on_from_local_evidence(strategy, monkeypatch
 
 @pytest.mark.parametrize("mines", [serpentine(200, 200), np.zeros((1, 20_000), bool)])
 def test_a_long_opening_takes_few_rounds(mines):
-    with mock.patch.object(local, "_cycle", wraps=local._cycle) as cycle:
+    with mock.patch.object(settling, "_apply", wraps=settling._apply) as cycle:
         ms.autoplay(mines, 0, 0)
     assert 0 < cycle.call_count < 20
 

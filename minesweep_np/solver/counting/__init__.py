@@ -39,7 +39,7 @@ def quick_probabilities(view: Array, total: int, trust_flags: bool) -> Floats | 
 
 def settle_and_count(known: Knowledge, totals: Indices | None, *, strict: bool) -> Odds:
     """Settle what the local rules can, in place, and count the rest."""
-    rules.settle(known, thorough=False)
+    rules.glance(known)
     return count_odds(known, totals, strict=strict)
 
 

@@ -39,11 +39,11 @@ def advance(known: Knowledge, logic: Logic) -> Mask:
     """Play in place as far as `logic`, up to MANY, goes. Return which boards met the limit."""
     limited, boards = np.zeros(known.shape[0], bool), np.arange(known.shape[0])
     if logic < Logic.MANY:
-        rules.exhaust(known, rules.ONE_NUMBER if logic == Logic.ONE else rules.TWO_NUMBERS)
+        rules.settle(known, rules.ONE_NUMBER if logic == Logic.ONE else rules.TWO_NUMBERS)
         return limited
     while len(boards):
         some = known.take(boards)
-        rules.exhaust(some, rules.SIDE_BY_SIDE)
+        rules.settle(some, rules.SIDE_BY_SIDE)
         is_freed, is_limited = step_by_counting(some)
         known.planes[:, :, boards] = some.planes
         limited[boards] |= is_limited

@@ -1,19 +1,18 @@
 """What one or two numbers settle, and shapes that no number can."""
 
-from .levels import ONE_NUMBER, SIDE_BY_SIDE, TWO_NUMBERS, Round, exhaust
-from .local import clues, settle, settle_integers
+from .local import clues
 from .patterns import coin_flips, dead_cells, swappable
+from .settling import ONE_NUMBER, SIDE_BY_SIDE, TWO_NUMBERS, glance, glance_at_integers, settle
 
 __all__ = [
     "ONE_NUMBER",
     "SIDE_BY_SIDE",
     "TWO_NUMBERS",
-    "Round",
     "clues",
     "coin_flips",
     "dead_cells",
-    "exhaust",
+    "glance",
+    "glance_at_integers",
     "settle",
-    "settle_integers",
     "swappable",
 ]

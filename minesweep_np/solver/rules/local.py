@@ -7,30 +7,20 @@ that has none, the exact count afterwards still finds none.
 from collections.abc import Sequence
 from typing import NamedTuple
 
-import numpy as np
-
 from ...base.chunks import ALONE
-from ...base.threads import checkpoint
 from ...bitplanes import (
     ANY_CELLS,
     Bits,
     Compass,
     Digits,
     Plane,
-    changed_boards,
     differ,
     dilate,
     flood,
-    from_integer,
     subtract,
-    to_integer,
 )
-from ..knowledge import MINES, POSSIBLE, Knowledge
 
-INTEGER_BITS = 1 << 14  # up to here, a Python integer beats NumPy's cost for a call
-SINGLE_ROUNDS = 3  # for each round of pairs, which costs more and finds less
 FLOODED_BITS = 1 << 12  # on a smaller board, no opening takes many rounds
-STRAGGLERS = 5  # one board in this many is not worth a cycle of calls
 
 
 def single_round(
@@ -63,27 +53,6 @@ def pair_round(
     return mines, possible
 
 
-def settle(known: Knowledge, *, thorough: bool) -> None:
-    """Apply the rules in place: for one cycle or, if `thorough`, until few boards still change.
-
-    The exact count finds whatever they leave.
-    """
-    planes, (boards, rows, _) = known.planes, known.shape
-    active = np.arange(boards)
-    while len(active) * rows * known.width > INTEGER_BITS:
-        checkpoint()
-        before = planes.take(active, axis=2)
-        mines, possible = _cycle(before)
-        planes[MINES][:, active], planes[POSSIBLE][:, active] = mines, possible
-        active = active[changed_boards(before[MINES] ^ before[POSSIBLE], mines ^ possible)]
-        if not thorough or len(active) <= boards // STRAGGLERS:
-            return
-    few = planes.take(active, axis=2)
-    mines, possible = settle_integers([*map(to_integer, few)], len(active) * known.width, thorough)
-    planes[MINES][:, active] = from_integer(mines, few[MINES])
-    planes[POSSIBLE][:, active] = from_integer(possible, few[POSSIBLE])
-
-
 class Clues(NamedTuple):
     """What the rules leave to an exact count."""
 
@@ -105,13 +74,6 @@ def clues(planes: Sequence[Bits] | Plane, go: Compass) -> Clues:
     return Clues(unknown, numbers, needs[:3], broken=(readable ^ numbers) & needs_any)
 
 
-def _cycle(planes: Plane) -> tuple[Plane, Plane]:
-    (mines, possible, speaks, *number), go = planes, Compass.for_planes(planes)
-    for rule in [single_round] * (SINGLE_ROUNDS - 1) + [pair_round, single_round]:
-        mines, possible = rule(mines, possible, speaks, number, go)
-    return flood_round(mines, possible, speaks, number, go)
-
-
 def flood_round(
     mines: Plane, possible: Plane, speaks: Plane, number: Digits, go: Compass
 ) -> tuple[Plane, Plane]:
@@ -124,19 +86,3 @@ def flood_round(
     if seeds.any():
         possible = mines | possible & ~dilate(flood(seeds, zeros, ANY_CELLS[8], ALONE))
     return mines, possible
-
-
-def settle_integers(planes: list[int], stride: int, thorough: bool) -> tuple[Bits, Bits]:
-    """The known mines and the possible ones. Pairs are worth their cost only if `thorough`."""
-    mines, possible, speaks, *number = planes
-    go = Compass.for_integers(stride)
-    mines, possible = single_round(mines, possible, speaks, number, go)
-    while True:
-        before = mines, possible
-        mines, possible = single_round(mines, possible, speaks, number, go)
-        if not thorough:
-            return mines, possible
-        if (mines, possible) == before:  # pairs cost more, so they wait until single numbers stall
-            mines, possible = pair_round(mines, possible, speaks, number, go)
-        if (mines, possible) == before:
-            return mines, possible

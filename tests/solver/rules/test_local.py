@@ -3,7 +3,7 @@ import pytest
 
 from minesweep_np.solver import rules
 from minesweep_np.solver.knowledge import MINES, POSSIBLE
-from minesweep_np.solver.rules import local
+from minesweep_np.solver.rules import settling
 from tests.helpers import drawn
 from tests.solver.positions import knowledge_of, turned
 
@@ -21,9 +21,9 @@ from tests.solver.positions import knowledge_of, turned
     ],
 )
 def test_what_the_rules_settle(position, settled, integer_bits, monkeypatch):
-    monkeypatch.setattr(local, "INTEGER_BITS", integer_bits)
+    monkeypatch.setattr(settling, "INTEGER_BITS", integer_bits)
     for view, expected in zip(turned(drawn(position)), turned(drawn(settled)), strict=True):
         known = knowledge_of(view)
-        rules.settle(known, thorough=True)
+        rules.settle(known, rules.SIDE_BY_SIDE)
         assert np.array_equal(known.to_mask(known.planes[MINES])[0], expected == -1)
         assert np.array_equal(known.to_mask(known.planes[POSSIBLE])[0], expected != -2)

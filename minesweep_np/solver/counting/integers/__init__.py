@@ -61,7 +61,7 @@ def probabilities(view: Cells, total: int, trust_flags: bool) -> Floats:
     codes = view.tobytes().translate(code_table(trust_flags))
     backwards = b"\0".join([codes[at : at + cols] for at in range(0, len(codes), cols)])[::-1]
     planes = [int(backwards.translate(digits), 2) for digits in _DIGITS]
-    planes[:2] = rules.settle_integers(planes, width, thorough=False)
+    planes[:2] = rules.glance_at_integers(planes, width)
     found = _count_board(planes, width, total)
 
     both = (planes[MINES] | planes[POSSIBLE] << size).to_bytes(size // 4 + 1, "little")
