@@ -27,10 +27,10 @@ from .formats.text import to_text
 from .formats.views import Position, load_position, parse_position, save_position
 from .formats.writing import save
 from .games.batch import GameBatch
+from .games.game import Game
+from .games.records import Move
 from .games.rules import Status
-from .games.single import Game
 from .operations import capture_surrounded, count_adjacent, reveal, reveal_cells
-from .positions import as_view
 from .puzzles import revealMinesweeper
 from .solver.playing import Outcome, autoplay, is_solvable
 from .solver.questions import Deduction, best_click, deduce, mine_probabilities
@@ -39,9 +39,10 @@ from .solver.reasons.grading import grade
 from .solver.reasons.logic import Logic, Reason
 from .solver.turns import Turn, autoplay_steps
 from .steps import Openings, RevealSteps, label_openings, reveal_steps
+from .views import as_view
 from .widget.play import play
 
-__version__ = "0.1.0"
+__version__ = "0.2.0"
 
 __all__ = [
     "BLANK",
@@ -62,6 +63,7 @@ __all__ = [
     "Logic",
     "MineError",
     "MinesweepError",
+    "Move",
     "Openings",
     "Outcome",
     "Picture",

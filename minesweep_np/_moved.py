@@ -1,4 +1,4 @@
-"""Keep importable the places where released pickles and programs look for classes that moved."""
+"""Pickles name a class by its module, so the places that stored pickles name must import."""
 
 import sys
 from types import ModuleType
@@ -6,10 +6,15 @@ from types import ModuleType
 from .boards.levels import Level
 from .boards.stats import BoardStats
 from .boards.surveys import Survey
+from .games import old_pickles
 from .games.engine import BatchEngine
+from .games.game import Game
 from .steps import RevealSteps
 
 MOVED: dict[str, type] = {
+    "games.single.Game": Game,
+    "games.single.Move": old_pickles.Undo,
+    "games.single.Tally": old_pickles.Tally,
     "games.table.Table": BatchEngine,
     "levels.Level": Level,
     "operations.RevealSteps": RevealSteps,
@@ -18,7 +23,5 @@ MOVED: dict[str, type] = {
 }
 
 for path, cls in MOVED.items():
-    package, stem, name = f"{__package__}.{path}".rsplit(".", 2)
-    module = sys.modules.setdefault(f"{package}.{stem}", ModuleType(f"{package}.{stem}"))
-    setattr(module, name, cls)
-    setattr(sys.modules[package], stem, module)
+    module, _, name = f"{__package__}.{path}".rpartition(".")
+    setattr(sys.modules.setdefault(module, ModuleType(module)), name, cls)

@@ -3,25 +3,11 @@
 from __future__ import annotations
 
 import numpy as np
-from numpy.typing import ArrayLike
 
-from .base.cells import BLANK, HIDDEN, MINE, Board, Cells, Mask, Shape
+from .base.cells import BLANK, HIDDEN, MINE, Cells, Mask, Shape
 from .base.inputs.arrays import bad_cell, first_where
-from .base.inputs.boards import as_board, check_board, to_cells
+from .base.inputs.boards import check_board, to_cells
 from .operations import Method, count_adjacent
-
-
-def as_view(board: ArrayLike) -> Board:
-    """What a player sees of a board, or of a stack: a copy in which the mines are hidden.
-
-    Examples
-    --------
-    >>> as_view([[-2, 1, -1, 0]])
-    array([[-2,  1,  0,  0]])
-    """
-    boards = as_board(board)
-    view: Board = boards * (boards != MINE)
-    return view
 
 
 def fully_revealed(mines: Mask, method: Method = "packed") -> Cells:

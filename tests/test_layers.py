@@ -18,7 +18,7 @@ LAYERS = [
     "display",
     "formats",
     "solver",
-    "puzzles positions steps dask cupy",
+    "puzzles positions views steps dask cupy",
     "operations",
     "kernels",
     "bitplanes",

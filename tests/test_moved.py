@@ -32,14 +32,6 @@ def test_released_results_keep_their_values(kept):
     assert kept["picture"]._repr_svg_() == again._repr_svg_()
 
 
-def test_released_modules_still_import():
-    import minesweep_np.levels
-    from minesweep_np.stats import BoardStats
-
-    assert minesweep_np.levels.Level is ms.Level
-    assert isinstance(ms.board_stats([[0]]), BoardStats)
-
-
 def test_reasons_and_turns_keep_their_values():
     kept = pickle.loads((Path(__file__).parent / "samples" / "reasons-1.pickle").read_bytes())
     assert kept["reason"] == (ms.Logic.ONE, ((0, 0),), (), ((0, 1),))

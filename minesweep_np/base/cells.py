@@ -27,6 +27,7 @@ Labels: TypeAlias = NDArray[np.int32]
 # An index into a stack: (boards, rows, cols) with one click a board, or a mask of any number.
 Clicks: TypeAlias = tuple[Indices, Indices, Indices] | Mask
 Count: TypeAlias = int | NDArray[np.int64]  # an int for one board, an array for a stack
+Cell: TypeAlias = tuple[int, int]
 Click: TypeAlias = tuple[SupportsIndex, SupportsIndex]
 Shape: TypeAlias = tuple[int, ...]
 

@@ -7,6 +7,7 @@ from importlib.util import find_spec
 from typing import Any
 
 from .extras import require
+from .inputs.options import check_boolean
 
 PATIENCE = 1.0  # seconds that a run may take before it counts as long
 
@@ -15,7 +16,7 @@ PATIENCE = 1.0  # seconds that a run may take before it counts as long
 def progress_bar(total: int, wanted: bool | None) -> Iterator[Callable[[int], object]]:
     """Yield a function that advances the bar. If `wanted` is None, show one only where it helps."""
     tqdm = None
-    if wanted:
+    if wanted is not None and check_boolean(wanted, "progress"):
         tqdm = _import_tqdm()
     elif wanted is None and _is_watched():
         with suppress(ImportError):  # nobody asked for a bar, so the run goes on without one

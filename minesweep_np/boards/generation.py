@@ -12,7 +12,7 @@ from numpy.typing import ArrayLike
 from ..base.cells import Click, Indices, Mask, Shape
 from ..base.chunks import chunks
 from ..base.inputs.clicks import check_click_pair, flat
-from ..base.inputs.options import check_choice, check_size
+from ..base.inputs.options import check_choice, check_rng, check_size
 from ..errors import BoardError
 from .levels import Level, LevelLike, as_level
 from .no_guess import GRADES, lay_graded, lay_solvable
@@ -74,7 +74,7 @@ def random_mines(
     """
     level, stack = as_level(level), None if size is None else check_size(size)
     rows, cols, side = check_first_click(level, first_click, rule, stack)
-    generator = np.random.default_rng(rng)
+    generator = check_rng(rng)
     mines = np.zeros((*rows.shape, level.rows, level.cols), bool)
     for chunk in chunks(rows.shape, CHUNK_CELLS // (level.rows * level.cols + 16)):
         boards = mines[chunk].reshape(-1, level.rows * level.cols)

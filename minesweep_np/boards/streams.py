@@ -15,7 +15,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ..base.cells import Click, Mask
-from ..base.inputs.options import check_integer, check_workers, count_workers
+from ..base.inputs.options import check_integer, check_rng, check_workers, count_workers
 from ..base.progress import progress_bar
 from ..base.threads import count_cores, share
 from .generation import Rule, Seed, check_first_click, random_mines
@@ -53,7 +53,7 @@ def tally(
             "such as a Dask client's get_executor()"
         )
     check_first_click(level, first_click, rule, stack=())
-    entropy = np.random.default_rng(rng).integers(2**63, size=2).tolist()
+    entropy = check_rng(rng).integers(2**63, size=2).tolist()
     block = min(max(block_cells // (level.rows * level.cols), 1), MOST_BLOCK_BOARDS)
     lay = partial(random_mines, level, first_click=first_click, rule=rule)
     tasks = (

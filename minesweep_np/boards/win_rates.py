@@ -6,6 +6,7 @@ import math
 from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
+from statistics import NormalDist
 
 import numpy as np
 
@@ -18,6 +19,7 @@ from .levels import LevelLike, as_level
 from .streams import Histogram, tally
 
 BLOCK_CELLS = 2_000_000  # games are slow, so smaller blocks than a survey's keep the bar moving
+Z = NormalDist().inv_cdf(0.975)
 
 
 @dataclass(frozen=True)
@@ -34,8 +36,21 @@ class WinRate:
         """The standard error of `rate`."""
         return math.sqrt(self.rate * (1 - self.rate) / self.n)
 
+    @property
+    def interval(self) -> tuple[float, float]:
+        """The 95% Wilson interval of `rate`, which stays honest when few games are lost or won."""
+        return _least_share(self.wins, self.n), 1 - _least_share(self.n - self.wins, self.n)
+
     def __repr__(self) -> str:
-        return f"<WinRate {self.rate:.2%} +/- {self.stderr:.2%} of {self.n:,} games>"
+        low, high = self.interval
+        return (
+            f"<WinRate {self.rate:.2%} of {self.n:,} games; 95% interval {low:.2%} to {high:.2%}>"
+        )
+
+
+def _least_share(hits: int, n: int) -> float:
+    spread = Z * math.sqrt(hits * (n - hits) / n + Z**2 / 4)
+    return (hits + Z**2 / 2 - spread) / (n + Z**2) if hits else 0.0
 
 
 def win_rate(
@@ -58,12 +73,12 @@ def win_rate(
     Returns
     -------
     WinRate
-        With `n`, `wins`, `rate` and `stderr`.
+        With `n`, `wins`, `rate`, `stderr` and `interval`.
 
     Examples
     --------
     >>> win_rate("beginner", 100, rule="no_guess")
-    <WinRate 100.00% +/- 0.00% of 100 games>
+    <WinRate 100.00% of 100 games; 95% interval 96.30% to 100.00%>
     """
     level = as_level(level)
     row, col = map(int, check_click_pair(level[:2], first_click, (), "first_click"))

@@ -85,13 +85,10 @@ def win_rate(args: Namespace) -> None:
     result = win_rates.win_rate(
         level, args.n, first_click=args.first_click, rng=args.seed, **options
     )
-    figures = {
-        "strategy": args.strategy,
-        **asdict(result),
-        "rate": result.rate,
-        "stderr": result.stderr,
-    }
-    output.figures([level._asdict() | figures], args.output, as_json=args.json)
+    figures = {**level._asdict(), "strategy": args.strategy, **asdict(result), "rate": result.rate}
+    if output.is_json(args.output, args.json):
+        figures["stderr"] = result.stderr
+    output.figures([figures | {"interval": list(result.interval)}], args.output, as_json=args.json)
 
 
 def hint(args: Namespace) -> None:

@@ -61,8 +61,12 @@ def grid(cells: Array, path: str) -> None:
     _write(text, path)
 
 
+def is_json(path: str, is_asked: bool) -> bool:
+    return is_asked or path.lower().endswith(".json")
+
+
 def figures(records: list[Figures], path: str, *, as_json: bool) -> None:
-    if as_json or path.lower().endswith(".json"):
+    if is_json(path, as_json):
         text = json.dumps(records[0] if len(records) == 1 else records)
     else:
         text = "\n\n".join(
@@ -76,7 +80,7 @@ def _plain(value: Any) -> str:
     if isinstance(value, list) and value and isinstance(value[0], dict):
         return f"\n{'':9}".join(step["text"] for step in value)
     if value is None or isinstance(value, list):
-        return " ".join(map(str, value or ["none"]))
+        return " ".join(map(_plain, value or ["none"]))
     if not isinstance(value, dict):
         return f"{value:.6g}" if isinstance(value, float) else str(value)
     return "  ".join(f"{name} {x:.6g}" for name, x in value.items() if isinstance(x, float))

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..base.cells import MINE
 from ..errors import FormatError
-from ..positions import as_view
+from ..views import as_view
 from .faults import Fault, in_file
 from .reading import load
 from .sources import Source, name_of, opened, read_whole

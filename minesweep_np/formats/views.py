@@ -12,6 +12,7 @@ from ..base.cells import BLANK, EXPLODED, Cells
 from ..base.inputs.arrays import check_single
 from ..base.inputs.boards import check_drawable, to_cells
 from ..base.inputs.options import check_integer
+from ..views import are_boards
 from .faults import Fault, in_file
 from .parsing import positions
 from .parsing.decoding import check_text, check_text_size, decode
@@ -61,6 +62,8 @@ def save_position(path: str | os.PathLike[str], view: ArrayLike, total: Supports
             raise Fault(f"a view of shape {cells.shape} has no cells to save")
         if EXPLODED in cells:
             raise Fault("this is a lost game, not a position; save the game's to_dict() as JSON")
+        if are_boards(cells, total):
+            raise Fault("this is a board, with all its mines; hide them with as_view, or use save")
         _check_total(total, cells)
         text = f"{cells.shape[1]}x{cells.shape[0]}x{total}\n{spell(cells - EXPLODED, _SYMBOLS)}\n"
         check_text_size(len(text))

@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from ..base.cells import Cells, Indices, Mask
 from ..base.inputs.clicks import check_clicks, check_mask, flat
-from ..base.inputs.options import check_integer, check_size
+from ..base.inputs.options import check_integer, check_rng, check_size
 from ..boards.generation import Rule, Seed
 from ..boards.levels import Level, LevelLike
 from ..display.picture import show
@@ -50,7 +50,7 @@ class GameBatch:
         self._engine = BatchEngine(
             (*check_size(check_integer(size, "size")), rows, cols), mines, rule
         )
-        self._rng = np.random.default_rng(rng)
+        self._rng = check_rng(rng)
         self._replay: tuple[Cells, Cells] | None = None
 
     @classmethod

@@ -5,21 +5,25 @@ from __future__ import annotations
 import copy
 from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any, NamedTuple, Self, SupportsIndex, TypeVar
+from typing import Any, NamedTuple, Self, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..base.cells import EXPLODED, FLAG, HIDDEN, MINE, Cells, Indices
 from ..base.inputs.arrays import check_single
+from ..base.inputs.boards import check_board, to_cells
 from ..base.inputs.clicks import check_click, check_mask
-from ..boards.generation import Rule, Seed, random_mines
+from ..base.inputs.options import check_rng
+from ..boards.generation import CLEAR_SIDE, Rule, Seed, random_mines
 from ..boards.levels import Level, LevelLike
 from ..display.picture import show
 from ..formats.faults import Fault, in_file
 from ..positions import check_position, fully_revealed
-from .minefield import Minefield, framed, square_offsets
-from .records import Record, from_data, to_data
+from . import records
+from .minefield import INSIDE, Minefield, framed, from_frame, in_frame, square_offsets
+from .old_pickles import from_insides
+from .records import Move, Record
 from .rules import (
     Status,
     as_played_board,
@@ -30,23 +34,25 @@ from .rules import (
     with_mines_shown,
 )
 
-INSIDE = np.s_[1:-1, 1:-1]
 
-Place = TypeVar("Place", int, Indices)
-
-
-class Tally(NamedTuple):
+class State(NamedTuple):
+    field: Minefield | None
+    """None until the mines are laid."""
     safe_left: int
     flags: int = 0
     lost: bool = False
 
 
-class Move(NamedTuple):
-    """What undo needs: the cells that a move changed, what they held, and the tally before."""
+class Step(NamedTuple):
+    """A move as it was asked for, and what undoes it. Cells are indices into the framed view."""
 
-    cells: Indices | int
+    action: str
+    asked: Indices | int
+    changed: Indices | int
     before: Cells | int
-    tally: Tally
+    state: State
+    rng: np.random.Generator | None = None
+    """If the move laid the mines, the generator as it was before."""
 
 
 class Game:
@@ -73,31 +79,31 @@ class Game:
     (1, <Status.WON: 1>)
     """
 
-    _first_click: tuple[int, int] | None = None  # for hints. Saved games do not keep it
-
     def __init__(self, level: LevelLike, *, rule: Rule = "safe", rng: Seed = None) -> None:
         self._level, self._rule = playable_level(level, rule), rule
-        self._rng: np.random.Generator | None = np.random.default_rng(rng)  # None for given mines
-        self._square = square_offsets(self._level.cols + 2)
+        self._rng: np.random.Generator | None = check_rng(rng)  # None for given mines
         self._watchers: list[Callable[[Game], object]] = []
         self._deal()
 
-    def _deal(self) -> None:
+    def _deal(self, board: Cells | None = None) -> None:
+        """Start on a given board, or on one whose mines are still to be laid."""
         rows, cols, mines = self._level
-        self._field: Minefield | None = None
-        self._first_click = None
-        self._view = framed(np.zeros((rows, cols), np.int8)).ravel()
-        self._tally = Tally(safe_left=rows * cols - mines)
-        self._moves: list[Move] = []
+        field, view = None, np.zeros((rows, cols), np.int8)
+        if board is not None:
+            solution, view = check_position(board, "board")
+            field = Minefield(solution)
+        self._view = framed(view).ravel()
+        self._state = State(field, safe_left=rows * cols - mines - int(np.count_nonzero(view)))
+        self._steps: list[Step] = []
 
     @classmethod
     def from_mines(cls, board: ArrayLike) -> Self:
         """Play a given board or bool mine mask, keeping what it already shows."""
-        solution, view = check_position(board, "board")
-        check_single(view.shape, "board")
-        game = cls((*view.shape, int(np.sum(solution == MINE))), rule="none")
-        game._field, game._rng, game._view = Minefield(solution), None, framed(view).ravel()
-        game._tally = Tally(game._tally.safe_left - int(np.count_nonzero(view)))
+        cells = to_cells(check_board(board))
+        check_single(cells.shape, "board")
+        game = cls((*cells.shape, int(np.count_nonzero(cells == MINE))), rule="none")
+        game._rng = None
+        game._deal(cells)
         return game
 
     @property
@@ -111,72 +117,85 @@ class Game:
 
     @property
     def status(self) -> Status:
-        if self._tally.lost:
+        if self._state.lost:
             return Status.LOST
-        return Status.PLAYING if self._tally.safe_left else Status.WON
+        return Status.PLAYING if self._state.safe_left else Status.WON
 
     @property
     def mines_left(self) -> int:
         """Mines less flags."""
-        return self._level.mines - self._tally.flags
+        return self._level.mines - self._state.flags
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._moves)
+        return bool(self._steps)
+
+    @property
+    def history(self) -> tuple[Move, ...]:
+        """The moves that changed anything, as they were made, so that they can be played again."""
+        cols = self._level.cols
+        return tuple(records.to_move(action, cells, cols) for action, cells in self._moves())
 
     @property
     def view(self) -> Cells:
         """What the player sees, as a read-only snapshot. Mines show only once the game is lost."""
-        view = self._visible()
-        if self._field and self._tally.lost:
-            return read_only(with_mines_shown(view, self._field.solution[INSIDE]))
+        view, field = self._visible(), self._state.field
+        if field and self._state.lost:
+            return read_only(with_mines_shown(view, field.solution[INSIDE]))
         return read_only(view.copy())
 
     @property
     def board(self) -> Cells:
         """A copy of the board, mines included; all hidden until they are laid."""
-        view = self._visible()
-        if not self._field:
-            return np.zeros_like(view)
-        return as_played_board(view, self._field.solution[INSIDE])
+        view, field = self._visible(), self._state.field
+        return as_played_board(view, field.solution[INSIDE]) if field else np.zeros_like(view)
 
     def reveal(self, row: SupportsIndex, col: SupportsIndex) -> int:
         """Click a cell, unless it is flagged or revealed. Return the safe cells opened."""
-        cell = self._cell(row, col)
+        cell, (field, safe_left, flags, _) = self._cell(row, col), self._state
         if self._view.item(cell) != HIDDEN or self.status is not Status.PLAYING:
             return 0
-        if self._field and (number := self._field.solution.item(cell)) > 0:  # most clicks
-            safe_left, flags, _ = self._tally
-            self._change(cell, number, Tally(safe_left - 1, flags))
+        if field and (number := field.solution.item(cell)) > 0:  # most clicks
+            step = Step("reveal", cell, cell, HIDDEN, self._state)
+            self._change(cell, number, State(field, safe_left - 1, flags), step)
             return 1
-        return self._click(np.array([cell]))
+        return self._click("reveal", cell, np.array([cell]))
 
     def reveal_cells(self, mask: ArrayLike) -> int:
         """Click every cell of a bool mask at once. The first-click rule protects the first."""
-        rows, cols = check_mask(mask, self._level[:2], "mask").nonzero()
-        return self._click(self._framed(rows, cols))
+        cells = in_frame(
+            np.flatnonzero(check_mask(mask, self._level[:2], "mask")), self._level.cols
+        )
+        return self._click("reveal_cells", cells, cells)
 
     def chord(self, row: SupportsIndex, col: SupportsIndex) -> int:
         """On a number with that many flags around it, click its other neighbours."""
         cell = self._cell(row, col)
-        near = cell + self._square
+        near = cell + square_offsets(self._level.cols + 2)
         if 0 < self._view[cell] == np.count_nonzero(self._view[near] == FLAG):
-            return self._click(near)
+            return self._click("chord", cell, near)
         return 0
 
     def flag(self, row: SupportsIndex, col: SupportsIndex) -> None:
         """Put a flag on a hidden cell, or take one off."""
-        cell = self._cell(row, col)
+        cell, state = self._cell(row, col), self._state
         before = self._view.item(cell)
         if self.status is Status.PLAYING and before in (HIDDEN, FLAG):
-            after, more_flags = (FLAG, 1) if before == HIDDEN else (HIDDEN, -1)
-            self._change(cell, after, self._tally._replace(flags=self._tally.flags + more_flags))
+            after, flags = (
+                (FLAG, state.flags + 1) if before == HIDDEN else (HIDDEN, state.flags - 1)
+            )
+            step = Step("flag", cell, cell, before, state)
+            self._change(cell, after, state._replace(flags=flags), step)
 
     def undo(self) -> bool:
-        """Take back the last move that changed anything; return False if there is none."""
-        if not self._moves:
+        """Take back the last move that changed anything; return False if there is none.
+
+        If that laid the mines, they wait for a first click again: the same one lays the same.
+        """
+        if not self._steps:
             return False
-        self._change(*self._moves[-1], record=False)
+        step = self._steps[-1]
+        self._change(step.changed, step.before, step.state, None)
         return True
 
     def reset(self) -> None:
@@ -202,67 +221,94 @@ class Game:
         return unwatch
 
     def to_dict(self) -> dict[str, Any]:
-        """The whole game as JSON data: mines or what will lay them, flags, outcome and undo."""
-        past, moves = copy.copy(self), []
-        while past._moves:
-            cells = np.atleast_1d(past._moves[-1].cells)
-            rows, cols = self._unframed(np.sort(cells))
-            kind = "flag" if is_covered(past._view[cells]).all() else "reveal"
-            moves.append((kind, (rows * self._level.cols + cols).tolist()))
-            past.undo()
-        start, status = past.board if self._field else None, self.status.name.lower()
+        """The whole game as JSON data: its mines or what will lay them, and its history."""
         with in_file("<game>"):
-            return to_data(
-                Record(self._level, self._rule, self._rng, start, moves[::-1], self.view, status)
-            )
+            return records.to_json(self._record())
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
         """Resume a game from `to_dict`. Anything inconsistent, or newer, is a `FormatError`."""
+        game = object.__new__(cls)
         with in_file("<game>"):
-            try:
-                return cls._replay(from_data(data))
-            except (TypeError, ValueError) as error:
-                raise Fault(str(error)) from None
-
-    @classmethod
-    def _replay(cls, record: Record) -> Self:
-        game = cls(record.level, rule=record.rule, rng=record.rng)
-        if record.start is not None:
-            laid = cls.from_mines(record.start)
-            if laid.level != game.level or (record.rng and laid.view.any()):
-                raise Fault('"start" is not a start for this level')
-            game._field, game._view, game._tally = laid._field, laid._view, laid._tally
-            game._rng = record.rng
-        elif not record.rng:
-            raise Fault('there is neither a "start" nor an "rng" to lay one')
-        for index, (kind, cells) in enumerate(record.moves):
-            rows, cols = np.divmod(np.unique(cells), record.level.cols)
-            inside = game._framed(rows, cols)
-            if kind == "flag":
-                game.flag(rows[0], cols[0])
-            elif game._field:
-                game._click(inside)
-            if len(game._moves) <= index or not np.array_equal(
-                np.sort(game._moves[-1].cells, axis=None), inside
-            ):
-                raise Fault(f"move {index} cannot be played as it is written")
-        if game.status.name.lower() != record.status or not np.array_equal(game.view, record.view):
-            raise Fault('the moves do not lead to this "view" and "status"')
+            game._resume(records.from_data(data))
         return game
 
+    def __getstate__(self) -> dict[str, Any]:
+        return records.to_data(self._record())
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        with in_file("<game>"):
+            self._resume(records.from_data(state) if "version" in state else from_insides(state))
+
+    def __copy__(self) -> Self:
+        """An independent game. Past moves and the minefield never change, so they are shared."""
+        twin = object.__new__(type(self))
+        vars(twin).update(vars(self), _view=self._view.copy(), _steps=self._steps.copy())
+        twin._watchers = []
+        if not self._state.field:
+            twin._rng = copy.deepcopy(self._rng)
+        return twin
+
+    def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        twin = copy.copy(self)
+        twin._rng = copy.deepcopy(self._rng, memo)
+        return twin
+
+    def _moves(self) -> list[tuple[str, Indices]]:
+        cols = self._level.cols
+        return [(step.action, from_frame(np.atleast_1d(step.asked), cols)) for step in self._steps]
+
+    def _record(self) -> Record:
+        first, field = self._view.copy(), self._state.field
+        for step in reversed(self._steps):
+            first[step.changed] = step.before
+        shown = first.reshape(self._level.rows + 2, -1)[INSIDE]
+        start = as_played_board(shown, field.solution[INSIDE]) if field else None
+        laid_by = next((step.rng for step in self._steps if step.rng), None)
+        ending = self.view, self.status.name.lower()
+        return Record(self._level, self._rule, self._rng, laid_by, start, self._moves(), *ending)
+
+    def _resume(self, record: Record) -> None:
+        """Play the record's moves again, which is what checks it."""
+        self._level, self._rule, self._rng = record.level, record.rule, record.rng
+        self._watchers = []
+        self._deal(record.start)
+        field = self._state.field
+        if record.laid_by:  # the mines come with the first click, and go with its undo
+            self._state = self._state._replace(field=None)
+        for index, (action, cells) in enumerate(record.moves):
+            asked = in_frame(cells, record.level.cols)
+            if action == "flag" or (action in ("reveal", "chord") and self._state.field):
+                getattr(self, action)(*divmod(int(cells[0]), record.level.cols))
+            elif field and action != "chord" and len(clicks := self._playable(asked)):
+                laid_by = None if self._state.field else record.laid_by
+                if laid_by and not field.is_clear(clicks[0], CLEAR_SIDE[record.rule]):
+                    raise Fault(f"move {index} is a first click that breaks the rule")
+                self._open(field, action, asked, clicks, laid_by)
+            if len(self._steps) <= index or (
+                action == records.CHANGED
+                and not np.array_equal(np.sort(self._steps[-1].changed), asked)
+            ):
+                raise Fault(f"move {index} cannot be played as it is written")
+        if field is not self._state.field:
+            raise Fault('there is a "laid_by", but no move that lays the mines')
+        if self.status.name.lower() != record.status or not np.array_equal(self.view, record.view):
+            raise Fault('the moves do not lead to this "view" and "status"')
+
     def _change(
-        self, cells: Indices | int, values: Cells | int, tally: Tally, *, record: bool = True
+        self, cells: Indices | int, values: Cells | int, state: State, step: Step | None
     ) -> None:
-        """Make a move, or unmake the last one: all of it or, after Ctrl-C, none of it."""
-        moves, undo = self._moves, Move(cells, self._view[cells], self._tally)
-        kept = len(moves) - (not record)
-        dropped = moves[kept:]
+        """Make a `step`, or unmake the last one: all of it or, after Ctrl-C, none of it."""
+        steps, before = self._steps, (self._view[cells], self._state, self._rng)
+        kept = len(steps) - (not step)
+        dropped = steps[kept:]
         try:
-            self._view[cells], self._tally, moves[kept:] = values, tally, [undo] * record
+            if dropped and dropped[0].rng:  # a copy, since a caller may have other uses for theirs
+                self._rng = copy.deepcopy(dropped[0].rng)
+            self._view[cells], self._state, steps[kept:] = values, state, [step] if step else []
             self._announce()
         except BaseException:
-            self._view[cells], self._tally, moves[kept:] = undo.before, undo.tally, dropped
+            (self._view[cells], self._state, self._rng), steps[kept:] = before, dropped
             self._announce()
             raise
 
@@ -270,62 +316,51 @@ class Game:
         for watcher in self._watchers:
             watcher(self)
 
-    def _click(self, cells: Indices) -> int:
-        cells = cells[self._view[cells] == HIDDEN]
-        if not len(cells) or self.status is not Status.PLAYING:
+    def _playable(self, clicks: Indices) -> Indices:
+        playable: Indices = clicks[(self._view[clicks] == HIDDEN) & (self.status is Status.PLAYING)]
+        return playable
+
+    def _click(self, action: str, asked: Indices | int, clicks: Indices) -> int:
+        if not len(clicks := self._playable(clicks)):
             return 0
-        if self._field:
-            return self._open(self._field, cells)
-        moves = len(self._moves)
-        with rewound_on_error(self._rng):
+        if self._state.field:
+            return self._open(self._state.field, action, asked, clicks)
+        rng, laid_by = self._rng, copy.deepcopy(self._rng)
+        first = divmod(int(from_frame(clicks[0], self._level.cols)), self._level.cols)
+        with rewound_on_error(rng):
             try:
-                return self._open(self._lay_mines(int(cells[0])), cells)
+                mines = random_mines(self._level, first_click=first, rule=self._rule, rng=rng)
+                return self._open(Minefield(fully_revealed(mines)), action, asked, clicks, laid_by)
             except BaseException:
-                if len(self._moves) > moves:
+                if self._state.field:
                     self.undo()
-                self._field = None
+                self._rng = rng
                 raise
 
-    def _open(self, field: Minefield, clicks: Indices) -> int:
+    def _open(
+        self,
+        field: Minefield,
+        action: str,
+        asked: Indices | int,
+        clicks: Indices,
+        laid_by: np.random.Generator | None = None,
+    ) -> int:
         cells = field.opened_by(clicks)
         cells = cells[is_covered(self._view[cells])]
-        shown = field.solution.ravel()[cells]
+        before, shown = self._view[cells], field.solution.ravel()[cells]
         shown[hit := shown == MINE] = EXPLODED
-        hits, cleared_flags = int(np.count_nonzero(hit)), int(np.count_nonzero(self._view[cells]))
-        opened, (safe_left, flags, _) = len(cells) - hits, self._tally
-        self._change(cells, shown, Tally(safe_left - opened, flags - cleared_flags, hits > 0))
+        hits, cleared_flags = int(np.count_nonzero(hit)), int(np.count_nonzero(before))
+        opened, (_, safe_left, flags, _) = len(cells) - hits, self._state
+        after = State(field, safe_left - opened, flags - cleared_flags, hits > 0)
+        self._change(cells, shown, after, Step(action, asked, cells, before, self._state, laid_by))
         return opened
-
-    def _lay_mines(self, cell: int) -> Minefield:
-        click = self._unframed(cell)
-        mines = random_mines(self._level, first_click=click, rule=self._rule, rng=self._rng)
-        self._field, self._first_click = Minefield(fully_revealed(mines)), click
-        return self._field
 
     def _cell(self, row: SupportsIndex, col: SupportsIndex) -> int:
         row, col = check_click(self._level[:2], row, col)
-        return self._framed(row, col)
-
-    def _framed(self, row: Place, col: Place) -> Place:
-        """A cell's flat index in the board inside its frame."""
-        return (row + 1) * (self._level.cols + 2) + col + 1
-
-    def _unframed(self, cell: Place) -> tuple[Place, Place]:
-        return divmod(cell - self._level.cols - 3, self._level.cols + 2)
+        return in_frame(row * self._level.cols + col, self._level.cols)
 
     def _visible(self) -> Cells:
         return self._view.reshape(self._level.rows + 2, -1)[INSIDE]
-
-    def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {"_watchers": []}
-
-    def __copy__(self) -> Self:
-        """An independent game. Past moves and the minefield never change, so they are shared."""
-        twin = object.__new__(type(self))
-        vars(twin).update(self.__getstate__(), _view=self._view.copy(), _moves=self._moves.copy())
-        if not self._field:
-            twin._rng = copy.deepcopy(self._rng)
-        return twin
 
     def _summary(self) -> str:
         rows, cols, _ = self._level

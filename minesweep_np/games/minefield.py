@@ -1,14 +1,18 @@
 """One board's solution and openings, prepared once so that a click costs only what it opens."""
 
-from typing import Self
+from functools import lru_cache
+from typing import TypeVar
 
 import numpy as np
 
-from ..base.cells import BLANK, Cells, Indices
+from ..base.cells import BLANK, MINE, Cells, Indices
 from ..kernels import ndimage
 
 FEW_ZEROS = 32  # up to here, one sort costs less than a pass for each neighbour
 FRAME = 9  # fills the frame: neither hidden, nor a flag, nor a mine, nor blank
+INSIDE = np.s_[1:-1, 1:-1]
+
+Place = TypeVar("Place", int, Indices)
 
 
 def framed(cells: Cells) -> Cells:
@@ -18,6 +22,16 @@ def framed(cells: Cells) -> Cells:
     return padded
 
 
+def in_frame(cells: Place, cols: int) -> Place:
+    """From ``row * cols + col`` to a flat index into the framed board."""
+    return cells + 2 * (cells // cols) + cols + 3
+
+
+def from_frame(cells: Place, cols: int) -> Place:
+    return cells - 2 * (cells // (cols + 2)) - cols - 1
+
+
+@lru_cache(maxsize=16)
 def square_offsets(stride: int) -> Indices:
     return np.add.outer([-stride, 0, stride], [-1, 0, 1]).ravel()
 
@@ -34,6 +48,11 @@ class Minefield:
         labels = self._labels[zeros]
         self._zeros_by_label = zeros[labels.argsort(kind="stable")].astype(np.uint32)
         self._ends = np.bincount(labels).cumsum()
+
+    def is_clear(self, cell: int, side: int) -> bool:
+        """Whether the square of that side around a cell, which is 0, 1 or 3, has no mine."""
+        shown = self.solution.item(cell)
+        return shown == BLANK or not side or (side == 1 and shown != MINE)
 
     def opened_by(self, clicks: Indices) -> Indices:
         """The clicked cells and the openings of the zeros among them, each cell once."""
@@ -56,6 +75,3 @@ class Minefield:
         positions = np.arange(sizes.sum()) + np.repeat(ends - sizes.cumsum(), sizes)
         zeros: Indices = self._zeros_by_label.take(positions).astype(np.intp)
         return zeros
-
-    def __deepcopy__(self, memo: object) -> Self:
-        return self

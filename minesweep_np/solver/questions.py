@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 import math
-import warnings
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,10 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..base.cells import (
-    EXPLODED,
     FLAG,
     HIDDEN,
-    MINE,
     Array,
     Cells,
     Count,
@@ -23,24 +20,20 @@ from ..base.cells import (
     Indices,
     Mask,
     as_stack,
-    mines_of,
 )
 from ..base.chunks import Chunk, Plan, for_each_chunk
-from ..base.inputs.boards import check_drawable, to_cells
-from ..base.inputs.clicks import check_totals, flat
-from ..base.inputs.options import check_integer, check_workers
+from ..base.inputs.boards import to_cells
+from ..base.inputs.clicks import flat
+from ..base.inputs.options import check_boolean, check_integer, check_workers
 from ..bitplanes import count_cells
 from ..errors import ClickError
+from ..views import check_view
 from .counting import Odds, quick_probabilities, settle_and_count
 from .knowledge import MINES, POSSIBLE, Knowledge
 from .refusals import refusal
 from .strategies import Strategy, check_strategy, guess
 
 CHUNK_CELLS = 1 << 21
-BOARD_FOR_VIEW = (
-    "view shows all its mines, so this answer only repeats them. "
-    "If it is a board, pass as_view(board), which hides them"
-)
 REVEALED, FLAGGED, UNFLAGGED = 1, 2, 3  # the merit of a click on a safe cell that is so
 
 
@@ -60,7 +53,7 @@ def mine_probabilities(
     ----------
     view : array_like, shape (..., rows, cols)
         What a player sees: 0 hidden, -2 a revealed zero, 1 to 8, -3 a flag, -1 or -4 a known mine.
-        A board shows all its mines, so pass it through `as_view`.
+        One with all of `total` in sight is a board, and is taken for what a player sees of it.
     total : int or array_like of int
         All the mines on the board, or on each board of a stack.
     trust_flags : bool
@@ -89,10 +82,11 @@ def mine_probabilities(
     >>> mine_probabilities([[0, 1, 0, 0, 0, 0, 0]], 2)
     array([[0.5 , 0.  , 0.5 , 0.25, 0.25, 0.25, 0.25]])
     """
-    views, totals = check_question(view, _required(total))
+    views, totals = check_view(view, _required(total))
+    trust_flags = check_boolean(trust_flags, "trust_flags")
     if views.ndim == 2:
         check_workers(workers)
-        found = quick_probabilities(views, check_integer(total, "total"), bool(trust_flags))
+        found = quick_probabilities(views, check_integer(total, "total"), trust_flags)
         if found is not None:
             return found
     chances = np.empty(views.shape)
@@ -110,7 +104,7 @@ def deduce(
     """Find every hidden cell that is the same in all the layouts that fit.
 
     The arguments and errors are those of `mine_probabilities`. Without a `total`, layouts may
-    have any number of mines.
+    have any number of mines, and an array that could be a board is a `BoardError`.
 
     Examples
     --------
@@ -118,7 +112,7 @@ def deduce(
     >>> found.mines[0], found.safe[0]
     (array([ True, False,  True]), array([False,  True, False]))
     """
-    return deduce_checked(*check_question(view, total), trust_flags, workers)
+    return deduce_checked(*check_view(view, total), trust_flags, workers)
 
 
 def deduce_checked(
@@ -168,7 +162,7 @@ def best_click(
     (0, 1)
     """
     strategy = check_strategy(strategy)
-    views, totals = check_question(view, _required(total))
+    views, totals = check_view(view, _required(total))
     if 0 in views.shape[-2:]:
         raise ClickError(f"view has shape {views.shape}, and so no cell to click")
     clicks = np.zeros(views.shape[:-2], np.int64)
@@ -193,18 +187,6 @@ def best_click(
     _ask(answer, views, totals, trust_flags, workers)
     rows, cols = np.divmod(clicks, views.shape[-1])
     return (rows, cols) if clicks.ndim else (int(rows), int(cols))
-
-
-def check_question(view: object, total: object) -> tuple[Array, Array | None]:
-    """The views and their totals. Call it straight from an exported function: it may warn."""
-    views = check_drawable(view, "view")
-    totals = None if total is None else check_totals(total, views.shape)
-    if totals is not None and np.count_nonzero(mines := mines_of(views, MINE)):
-        shows_all = (mines.sum(axis=(-2, -1)) == totals) & (totals > 0)
-        is_over = (views == EXPLODED).any(axis=(-2, -1)) | (views != HIDDEN).all(axis=(-2, -1))
-        if (shows_all & ~is_over).any():
-            warnings.warn(BOARD_FOR_VIEW, stacklevel=3)
-    return views, totals
 
 
 def _required(total: object) -> object:
@@ -236,10 +218,12 @@ def _ask(
     trust_flags: bool,
     workers: int,
 ) -> None:
+    trust_flags = check_boolean(trust_flags, "trust_flags")
+
     def ask_chunk(chunk: Chunk, plan: Plan) -> None:
         cells = as_stack(to_cells(views[chunk]))
         some = None if totals is None else flat(totals[chunk])
-        known = Knowledge.of_views(cells, bool(trust_flags))
+        known = Knowledge.of_views(cells, trust_flags)
         case = Case(chunk, cells, some, known, settle_and_count(known, some, strict=True))
         if not np.isfinite(case.odds.layouts).all():
             board = int(np.isfinite(case.odds.layouts).argmin())

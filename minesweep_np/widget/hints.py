@@ -6,13 +6,11 @@ import numpy as np
 
 from ..base.cells import FLAG, Cells
 from ..display.looks import ODDS_LOOKS, odds_index
+from ..games.game import Game
 from ..games.rules import is_covered
-from ..games.single import Game
-from ..solver.playing import is_solvable
 from ..solver.questions import best_click, mine_probabilities
 from ..solver.reasons.explaining import explain, needed_by_last
 from ..solver.reasons.logic import Cell, Reason
-from ..steps import label_openings
 
 TRIED_STEPS = 20  # the first that free a cell, among which the easiest is sought
 
@@ -29,9 +27,6 @@ def hints(game: Game) -> list[Hint]:
     view = game.view
     if steps := _easiest_proof(view, game.level.mines):
         return _lessons(view, steps)
-    if (start := _start(game)) and is_covered(view)[start]:
-        text = f"{_try(start)} This game began there, so it is safe.{_wrong(view, [start])}"
-        return [Hint(start, text)]
     return [_guess(view, game.level.mines)]
 
 
@@ -74,16 +69,6 @@ def _guess(view: Cells, total: int) -> Hint:
     if view[row, col] == FLAG:
         text += " Take your flag off it first."
     return Hint((row, col), text)
-
-
-def _start(game: Game) -> Cell | None:
-    """The first click. A resumed game has lost it, but any that needs no guess is as good."""
-    if game._first_click or not game.rule.startswith("no_guess"):
-        return game._first_click
-    labels, _ = label_openings(board := game.board)
-    rows, cols = np.divmod(np.unique(labels, return_index=True)[1][1:], board.shape[1])
-    solvable = is_solvable(np.broadcast_to(board, (len(rows), *board.shape)), rows, cols)
-    return next(zip(rows[solvable].tolist(), cols[solvable].tolist(), strict=True), None)
 
 
 def _try(cell: Cell) -> str:

@@ -10,7 +10,7 @@ from ..base.extras import require
 from ..boards.generation import Rule
 from ..boards.levels import LevelLike, as_level
 from ..errors import BoardError
-from ..games.single import Game
+from ..games.game import Game
 
 if TYPE_CHECKING:
     from .widget import GameWidget

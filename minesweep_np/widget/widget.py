@@ -21,7 +21,7 @@ from ..display.looks import (
 )
 from ..display.svg import FONT, draw_cell
 from ..errors import MinesweepError
-from ..games.single import Game
+from ..games.game import Game
 from .scene import describe
 
 _THEME = {

@@ -2,6 +2,7 @@ import multiprocessing
 from concurrent.futures import ProcessPoolExecutor
 
 import pytest
+from scipy.stats import binomtest
 
 import minesweep_np as ms
 from minesweep_np.boards import win_rates
@@ -25,3 +26,13 @@ def test_a_seed_gives_one_result_whatever_runs_it(monkeypatch):
 def test_expert_is_won_as_often_as_the_manual_says():
     result = ms.win_rate("expert", 8000, strategy="safest", rng=0)
     assert abs(result.rate - 0.3839) < 3 * result.stderr
+
+
+@pytest.mark.parametrize(("n", "wins"), [(20, 20), (20, 0), (1, 1), (1000, 407)])
+def test_the_interval_is_wilsons(n, wins):
+    expected = binomtest(wins, n).proportion_ci(method="wilson")
+    assert ms.WinRate(n, wins).interval == pytest.approx(expected, abs=1e-15)
+
+
+def test_a_few_wins_are_no_certainty():
+    assert repr(ms.WinRate(20, 20)).endswith("95% interval 83.89% to 100.00%>")

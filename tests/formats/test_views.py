@@ -45,7 +45,7 @@ def test_a_saved_position_keeps_its_form(tmp_path):
 def test_any_view_reads_back_equal(tmp_path, rng):
     for _ in range(150):
         view = rng.choice(rng.integers(-3, 9, 3), rng.integers(1, 5, 2)).astype(np.int8)
-        ms.save_position(tmp_path / "a.mine", view, 1)
+        ms.save_position(tmp_path / "a.mine", view, int((view == ms.MINE).sum() != 1))
         assert_same(ms.load_position(tmp_path / "a.mine").view, view)
 
 

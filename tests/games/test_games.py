@@ -17,7 +17,7 @@ def seen(game):
     return " ".join(ms.to_text(game.view).split())
 
 
-def test_mines_are_laid_at_the_first_reveal_and_outlast_its_undo():
+def test_mines_are_laid_at_the_first_reveal_and_go_with_its_undo():
     game = ms.Game("expert", rule="zero", rng=3)
     game.flag(0, 0)
     assert game.reveal(0, 0) == 0
@@ -26,7 +26,7 @@ def test_mines_are_laid_at_the_first_reveal_and_outlast_its_undo():
     mines = ms.random_mines("expert", first_click=(8, 8), rule="zero", rng=3)
     assert_same(game.board, ms.reveal(mines, 8, 8))
     assert game.undo()
-    assert_same(game.board, ms.as_board(mines))
+    assert not game.board.any()
     assert (game.undo(), game.undo(), game.mines_left) == (True, False, 99)
 
 
@@ -215,3 +215,44 @@ def test_a_batch_takes_a_mask_in_any_layout(rng):
     games, clicks = ms.GameBatch.from_mines(mines), ~mines & (rng.random(mines.shape) < 0.1)
     games.reveal_cells(np.asfortranarray(clicks))
     assert_same(games.board, ms.reveal_cells(mines, clicks))
+
+
+@pytest.mark.parametrize(
+    "clone",
+    [copy.copy, lambda g: pickle.loads(pickle.dumps(g)), lambda g: ms.Game.from_dict(g.to_dict())],
+)
+def test_after_an_undo_any_first_click_is_safe_and_the_same_one_lays_the_same(clone):
+    game = ms.Game((4, 4, 14), rng=1)
+    game.flag(3, 3), game.flag(3, 3), game.reveal(0, 0)
+    first = game.board
+    for cell in np.ndindex(4, 4):
+        game = clone(game)
+        game.undo(), game.reveal(*cell)
+        assert game.status is ms.Status.PLAYING
+    while game.undo():
+        pass
+    game.reveal(0, 0)
+    assert_same(game.board, first)
+
+
+def test_an_undo_leaves_a_callers_generator_alone(rng):
+    game = ms.Game("beginner", rng=rng)
+    game.reveal(0, 0)
+    first, drawn_after = game.board, rng.random()
+    game.undo()
+    assert rng.random() != drawn_after
+    game.reveal(0, 0)
+    assert_same(game.board, first)
+
+
+def test_history_has_the_moves_that_changed_anything_as_they_were_made():
+    game = game_on("*... .... ...*")
+    game.reveal(1, 1), game.reveal(1, 1), game.flag(0, 0), game.flag(2, 0), game.undo()
+    game.reveal_cells(drawn("1... 11.. ....") == 1), game.chord(1, 1)
+    assert game.history == (
+        ("reveal", ((1, 1),)),
+        ("flag", ((0, 0),)),
+        ("reveal_cells", ((0, 0), (1, 0), (1, 1))),
+        ("chord", ((1, 1),)),
+    )
+    assert game.history[-1].action == "chord"

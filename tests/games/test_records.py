@@ -1,10 +1,12 @@
+import itertools
 import json
+import pickle
 
 import numpy as np
 import pytest
 
 import minesweep_np as ms
-from tests.helpers import assert_same, drawn
+from tests.helpers import assert_same
 
 # Version 1: every later release must read these.
 PLAYED = {
@@ -37,11 +39,64 @@ def resumed(game):
     return ms.Game.from_dict(json.loads(json.dumps(game.to_dict())))
 
 
+# Version 2: the same.
+CLICKED = {
+    "version": 2,
+    "level": [1, 6, 2],
+    "rule": "safe",
+    "rng": STATE | {"state": {"state": "9", "inc": "11"}},
+    "laid_by": STATE,
+    "start": ["..*.*."],
+    "moves": [{"flag": [2]}, {"reveal": [1]}, {"chord": [1]}, {"reveal_cells": [3, 4]}],
+    "view": ["_1F2!."],
+    "status": "lost",
+}
+
+
 def test_saved_games_keep_their_form():
-    game = ms.Game.from_mines(drawn("..*.*1"))
-    game.flag(0, 1), game.reveal(0, 0), game.flag(0, 2), game.reveal(0, 4)
-    assert game.to_dict() == ms.Game.from_dict(PLAYED).to_dict() == PLAYED
-    assert ms.Game.from_dict(UNDEALT).to_dict() == UNDEALT
+    game = ms.Game.from_dict(CLICKED)
+    assert game.to_dict() == CLICKED
+    assert [move.action for move in game.history] == ["flag", "reveal", "chord", "reveal_cells"]
+    assert (game.undo(), game.undo(), game.undo(), game.board.any()) == (True, True, True, False)
+    assert game.to_dict()["rng"] == STATE
+
+
+def test_version_1_opens_with_every_undo_and_saves_again():
+    for game in ms.Game.from_dict(PLAYED), resumed(ms.Game.from_dict(PLAYED)):
+        assert game.history[1::2] == (("reveal_cells", ((0, 0), (0, 1))), ("reveal", ((0, 4),)))
+        views = [ms.to_text(game.view)]
+        while game.undo():
+            views.append(ms.to_text(game.view))
+        assert views == ["_1F.!1", "_1F..1", "_1...1", ".F...1", ".....1"]
+    assert ms.Game.from_dict(UNDEALT).to_dict() == UNDEALT | {"version": 2, "laid_by": None}
+
+
+def test_a_save_is_the_size_of_its_board_and_its_clicks():
+    game = ms.Game((300, 300, 100), rule="zero", rng=0)
+    assert game.reveal(5, 5) > 80_000
+    assert len(json.dumps(game.to_dict())) < 2.1 * 300**2
+    assert len(pickle.dumps(game)) < 2.1 * 300**2
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"moves": [{"reveal": [2]}]}, "move 0 is a first click that breaks the rule"),
+        ({"rule": "zero"}, "move 1 is a first click that breaks the rule"),
+        ({"moves": [{"chord": [1]}]}, "move 0 cannot be played"),
+        ({"moves": [{"reveal": [1]}] * 2}, "move 1 cannot be played"),
+        ({"moves": [{"reveal": [0, 1]}]}, "move 0 is"),
+        ({"moves": [{"undo": [1]}]}, "move 0 is"),
+        ({"moves": []}, "no move that lays"),
+        ({"start": None}, "no mines that it laid"),
+        ({"rng": None}, "no mines that it laid"),
+        ({"laid_by": {}}, '"laid_by" is not the state'),
+        ({"start": ["..*..*"]}, "do not lead"),
+    ],
+)
+def test_a_tampered_save_is_refused_with_the_cause(change, cause):
+    with pytest.raises(ms.FormatError, match=cause):
+        ms.Game.from_dict(CLICKED | change)
 
 
 def test_any_game_resumes_with_its_whole_history(rng):
@@ -75,7 +130,7 @@ def test_a_resumed_game_lays_the_same_mines_now_and_after_a_reset(name):
 @pytest.mark.parametrize(
     ("change", "cause"),
     [
-        ({"version": 2}, "version is 2"),
+        ({"version": 3}, "version is 3"),
         ({"colour": 1}, "'colour' is unknown"),
         ({"level": [1, 6, 3]}, "not a start for this level"),
         ({"level": [1, 6, 2.5]}, "must be an integer"),
@@ -109,10 +164,10 @@ def test_anything_inconsistent_is_refused(change, cause):
 
 
 def test_a_value_of_the_wrong_type_is_a_format_error():
-    for key in PLAYED:
-        for value in 1.5, "x", [[]], {"a": 1}, True:
+    for saved in PLAYED, CLICKED:
+        for key, value in itertools.product(saved, [1.5, "x", [[]], {"a": 1}, True]):
             with pytest.raises(ms.FormatError):
-                ms.Game.from_dict(PLAYED | {key: value})
+                ms.Game.from_dict(saved | {key: value})
 
 
 def test_a_record_is_a_dict_with_every_key():

@@ -1,5 +1,4 @@
 import re
-import warnings
 
 import numpy as np
 import pytest
@@ -7,7 +6,7 @@ import pytest
 import minesweep_np as ms
 from minesweep_np.solver import questions
 from minesweep_np.solver.counting.arrays import budget
-from tests.helpers import assert_same, drawn, peak_bytes
+from tests.helpers import drawn, peak_bytes
 from tests.solver.positions import lattice
 
 
@@ -26,7 +25,7 @@ def test_flags_are_hidden_cells_unless_trusted():
     ("view", "total", "message"),
     [
         (".3.", 2, "view has 3 at (0, 1), but its neighbours hold 0 to 2 mines"),
-        ("*_.", 1, "view has 0 at (0, 1), but its neighbours hold 1 to 2 mines"),
+        ("*_.", 2, "view has 0 at (0, 1), but its neighbours hold 1 to 2 mines"),
         (".. 12", 1, "but it conflicts with the numbers near it"),
         (".1..", 3, "total is 3, but view fits totals from 1 to 2"),
         ("1.12. .3.4. .3..2 ....1", 6, "from 5 to 7, and 6 is not one of them"),
@@ -35,7 +34,6 @@ def test_flags_are_hidden_cells_unless_trusted():
         ("..", 10**30, "which no board can hold"),
     ],
 )
-@pytest.mark.filterwarnings("ignore:view shows all its mines")
 def test_a_contradiction_is_named(view, total, message, every_path):
     for ask in ms.mine_probabilities, ms.deduce, ms.best_click:
         with pytest.raises(ms.ContradictionError, match=re.escape(message)):
@@ -77,7 +75,6 @@ def test_a_lattice_within_the_limit():
     assert chances[:3, :3].sum() == pytest.approx(3)
 
 
-@pytest.mark.filterwarnings("ignore:view shows all its mines")
 def test_the_best_click_is_safe_and_unflagged_if_it_can_be():
     assert ms.best_click(drawn("F1*1."), 1) == (0, 4)
     assert ms.best_click(drawn("F1*.."), 2) == (0, 0)
@@ -101,21 +98,11 @@ def test_empty_and_bad_input():
 
 
 @pytest.mark.parametrize("ask", [ms.mine_probabilities, ms.deduce, ms.best_click, ms.explain])
-def test_a_board_taken_for_a_view_is_warned_of_once(ask):
-    board = ms.reveal([[0, 0, -1, 0]], 0, 0)
-    with pytest.warns(UserWarning, match="as_view") as caught:
-        ask(board, 1)
-    assert [warning.filename for warning in caught] == [__file__]
-    with warnings.catch_warnings(action="error"):
-        for view, total in (ms.as_view(board), 1), (board, 2), ([[1, -1]], 1), ([[-1, -4, 0]], 2):
-            ask(view, total)
-
-
-def test_as_view_hides_the_mines_in_a_copy():
-    board = np.int16([[[-2, 1, -1, 0]]])
-    assert_same(ms.as_view(board), np.int16([[[-2, 1, 0, 0]]]))
-    assert ms.MINE in board
-    assert_same(ms.as_view([[True, False]]), np.int8([[0, 0]]))
+@pytest.mark.parametrize("flag", ["False", 1, None])
+def test_trust_flags_is_a_boolean(ask, flag):
+    ask(drawn(".1F"), 1, trust_flags=np.True_)
+    with pytest.raises(TypeError, match="trust_flags must be True or False"):
+        ask(drawn(".1F"), 1, trust_flags=flag)
 
 
 def test_best_click_may_trust_flags():

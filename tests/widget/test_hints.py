@@ -46,7 +46,7 @@ def test_hints_win_a_no_guess_game_whose_first_click_was_undone(rule, is_resumed
         game.reveal(5, 6), game.undo()
         if is_resumed:
             game = ms.Game.from_dict(game.to_dict())
-        assert is_resumed or hints(game)[0].click == (5, 6)
+        game.reveal(2, 3)
         while game.status is ms.Status.PLAYING:
             assert "guess" not in (hint := hints(game)[0]).text
             assert game.reveal(*hint.click)

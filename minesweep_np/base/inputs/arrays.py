@@ -12,6 +12,7 @@ from ..cells import MAX_CELLS, Array, Mask, Shape
 from ..chunks import Chunk, chunks
 
 CHUNK_CELLS = 1 << 20
+_PROTOCOLS = "__dask_graph__", "__dlpack__", "__cuda_array_interface__"
 
 
 def to_array(given: Any, name: str) -> Array:
@@ -20,17 +21,21 @@ def to_array(given: Any, name: str) -> Array:
         check_fits(given.shape, name)
     if type(given) is np.ndarray:
         return given
-    refuse_masked(given, name)
+    given = check_readable(given, name)
     try:
         return np.asarray(given)
     except ValueError as error:
         raise BoardError(f"{name} is ragged: {_raggedness(given) or error}") from None
 
 
-def refuse_masked(given: object, name: str) -> None:
-    """NumPy would drop the mask, and read the values hidden under it."""
+def check_readable(given: Any, name: str) -> Any:
+    """`given`, in a form that NumPy reads truly. It would drop a mask, and read what lies under."""
+    if hasattr(given, "todense"):
+        raise BoardError(f"{name} is a sparse array; make it dense, with .toarray() or .todense()")
+    given = _loaded(given, name)
     if (position := _first_masked(given)) is not None:
         raise BoardError(f"{name} has a masked cell at {position}; fill it first, with .filled()")
+    return given
 
 
 def check_axes(shape: Shape, name: str) -> None:
@@ -110,6 +115,32 @@ def place(position: Shape) -> str:
     if not stack:
         return f"({row}, {col})"
     return f"({row}, {col}) of board {stack[0] if len(stack) == 1 else tuple(stack)}"
+
+
+def _loaded(given: Any, name: str) -> Any:
+    """Another library's array, or a list of them, in the host's memory."""
+    if isinstance(given, list | tuple):
+        is_foreign = given and _is_foreign(given[0])
+        return [_loaded(item, name) for item in given] if is_foreign else given
+    if not _is_foreign(given):
+        return given
+    if hasattr(given, "__dask_graph__"):
+        return given.compute()
+    try:
+        if (array := np.asarray(given)).dtype.kind != "O" or array.ndim:
+            return array
+        cause = ""
+    except (TypeError, RuntimeError) as error:
+        cause = f" ({error})"
+    raise TypeError(
+        f"{name} is an array that NumPy cannot read{cause}. If it is on another device, copy it "
+        "to the host, with .get() or .cpu(), or use minesweep_np.cupy"
+    )
+
+
+def _is_foreign(given: object) -> bool:
+    is_ours = isinstance(given, int | list | tuple | np.ndarray | np.generic)
+    return not is_ours and any(hasattr(given, protocol) for protocol in _PROTOCOLS)
 
 
 def _first_masked(given: Any, depth: int = 0) -> Shape | None:

@@ -11,10 +11,10 @@ from ..chunks import chunks
 from .arrays import (
     CHUNK_CELLS,
     check_fits,
+    check_readable,
     first_in_chunk,
     first_where,
     place,
-    refuse_masked,
     to_array,
 )
 from .options import check_integer
@@ -56,8 +56,13 @@ def check_click_pair(
     """
     if isinstance(given, tuple) and len(given) == 2:
         row, col = given
+        if isinstance(row, tuple) and isinstance(col, tuple) and reads_two_ways(given):
+            raise ClickError(
+                f"{name} is {reprlib.repr(given)}, which may be two clicks, or rows and columns; "
+                "write clicks as a list, [(row, col), ...], or write (rows, cols) as two arrays"
+            )
     else:
-        refuse_masked(given, name)
+        given = check_readable(given, name)
         points = given if isinstance(given, np.ndarray) else np.asarray(given, object)
         if points.shape[-1:] != (2,):
             raise TypeError(
@@ -68,6 +73,13 @@ def check_click_pair(
         stack = max(np.shape(row), np.shape(col), key=len)
     check_fits((*stack, *board), "the stack")
     return check_clicks((*stack, *board), row, col)
+
+
+def reads_two_ways(pair: object) -> bool:
+    """Whether two things give other clicks as (rows, cols) than as a (row, col) each."""
+    both = np.asarray(pair, object)
+    is_square = both.ndim > 1 and len(both) == both.shape[-1] == 2
+    return is_square and not np.array_equal(both, np.moveaxis(both, -1, 0))
 
 
 def flat(indices: object) -> Indices:
@@ -82,7 +94,7 @@ def one_a_board(rows: object, cols: object) -> Clicks:
 
 def check_indices(given: object, stack: Shape, name: str) -> Array:
     """Integers of any size, broadcast to one a board."""
-    refuse_masked(given, name)
+    given = check_readable(given, name)
     # As objects, because NumPy would quietly read [1, True] as integers.
     array = np.asarray(given, object if isinstance(given, int | list | tuple) else None)
     if array.dtype.kind not in "iu":

@@ -1,4 +1,6 @@
-"""The rules for integers, named choices, `workers` and `out`."""
+"""The rules for integers, booleans, named choices, `rng`, `workers` and `out`."""
+
+from __future__ import annotations
 
 import operator
 import reprlib
@@ -25,6 +27,20 @@ def check_integer(given: Any, name: str) -> int:
     except TypeError:
         pass
     raise TypeError(f"{name} must be an integer, not {reprlib.repr(given)}")
+
+
+def check_boolean(given: object, name: str) -> bool:
+    if not isinstance(given, bool | np.bool_):
+        raise TypeError(f"{name} must be True or False, not {reprlib.repr(given)}")
+    return bool(given)
+
+
+def check_rng(given: Any) -> np.random.Generator:
+    try:
+        return np.random.default_rng(given)
+    except (TypeError, ValueError) as error:
+        expected = "expected a whole number from 0, a numpy.random.Generator, or None"
+        raise type(error)(f"rng is {reprlib.repr(given)}; {expected}") from None
 
 
 def check_size(given: object) -> Shape:

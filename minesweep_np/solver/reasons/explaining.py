@@ -12,7 +12,8 @@ from ...base.cells import EXPLODED, FLAG, HIDDEN, MINE, Array, Click
 from ...base.inputs.arrays import check_single
 from ...base.inputs.boards import to_cells
 from ...base.inputs.clicks import check_click_pair
-from ..questions import Deduction, check_question, deduce_checked
+from ...views import check_view
+from ..questions import Deduction, deduce_checked
 from .logic import Cell, Logic, Reason
 from .prover import Prover, cells_of, square
 
@@ -43,7 +44,7 @@ def explain(
     The 1 at (1, 0) has its mine among cells that the 1 at (1, 1) also touches,
     and that is all the second needs, so (0, 2) and (1, 2) are safe.
     """
-    views, totals = check_question(view, total)
+    views, totals = check_view(view, total)
     check_single(views.shape, "view")
     target = None
     if cell is not None:

@@ -1,9 +1,9 @@
 """The levels of reasoning, and one step of it."""
 
 from enum import IntEnum
-from typing import NamedTuple, TypeAlias
+from typing import NamedTuple
 
-Cell: TypeAlias = tuple[int, int]
+from ...base.cells import Cell as Cell
 
 
 class Logic(IntEnum):

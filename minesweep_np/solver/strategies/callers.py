@@ -7,7 +7,7 @@ from typing import Any, TypeAlias
 import numpy as np
 
 from ...base.cells import FLAG, HIDDEN, Cells, Floats, Indices
-from ...base.inputs.clicks import check_clicks, flat
+from ...base.inputs.clicks import check_clicks, flat, reads_two_ways
 from ...errors import ClickError
 from ..counting import Odds
 from ..knowledge import Knowledge
@@ -26,6 +26,14 @@ def ask(chooser: Chooser, views: Cells, totals: Indices, known: Knowledge, odds:
         raise TypeError(
             f"strategy returned {reprlib.repr(answer)}; expected (rows, cols), with a click a view"
         ) from None
+    # NumPy gives rows and columns as a tuple of arrays. Anything else could be a click a view.
+    is_plain = isinstance(answer, tuple) and not (isinstance(row, tuple) and isinstance(col, tuple))
+    if len(views) == 2 and not is_plain and reads_two_ways([row, col]):
+        raise ClickError(
+            f"strategy returned {reprlib.repr(answer)} for two views, which may be a click each, "
+            "or rows and columns; return a tuple of two arrays: (np.array(rows), np.array(cols)) "
+            "or, from clicks, tuple(np.transpose(clicks))"
+        )
     rows, cols = map(flat, check_clicks(views.shape, row, col))
     is_revealed = ~np.isin(views[np.arange(len(views)), rows, cols], (HIDDEN, FLAG))
     if is_revealed.any():

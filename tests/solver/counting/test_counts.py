@@ -41,6 +41,8 @@ def small_cases():
 def test_small_views_agree_with_brute_force(every_path):
     possible = 0
     for view, total, layouts, any_total in small_cases():
+        if ms.MINE in view:  # or it might be taken for a board
+            view = np.where(view == ms.MINE, ms.EXPLODED, view).astype(np.int8)
         for fits, given in (layouts, total), (any_total, None):
             if not len(fits):
                 with pytest.raises(ms.ContradictionError):
