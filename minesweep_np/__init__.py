@@ -22,9 +22,9 @@ from .errors import (
     MineError,
     MinesweepError,
 )
+from .formats.positions import Position, load_position, parse_position, save_position
 from .formats.reading import load, load_all, parse
 from .formats.text import to_text
-from .formats.views import Position, load_position, parse_position, save_position
 from .formats.writing import save
 from .games.batch import GameBatch
 from .games.game import Game

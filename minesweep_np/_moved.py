@@ -6,12 +6,14 @@ from types import ModuleType
 from .boards.levels import Level
 from .boards.stats import BoardStats
 from .boards.surveys import Survey
+from .formats.positions import Position
 from .games import old_pickles
 from .games.engine import BatchEngine
 from .games.game import Game
 from .steps import RevealSteps
 
 MOVED: dict[str, type] = {
+    "formats.views.Position": Position,
     "games.single.Game": Game,
     "games.single.Move": old_pickles.Undo,
     "games.single.Tally": old_pickles.Tally,

@@ -5,12 +5,14 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from .. import __version__
+from ..base.cells import BLANK, FLAG, HIDDEN, MINE
 from ..base.terminal import printable
 from ..boards.generation import CLEAR_SIDE
 from ..operations import KERNELS
 from ..solver.strategies import STRATEGIES
 from . import commands
 
+CELLS = {"hidden": HIDDEN, "blank": BLANK, "flag": FLAG, "mine": MINE}
 EXAMPLES = """\
 minesweep new expert --first-click 8 15 --rule zero | minesweep reveal - 8 15
 minesweep count board.csv -o solved.txt
@@ -71,6 +73,12 @@ def make_parser() -> Parser:
 
     hint.add_argument("file", metavar="FILE", help="a position or a board, or - for standard input")
     hint.add_argument("--total", type=int, metavar="N", help="the mines, if the file does not say")
+    hint.add_argument(
+        "--symbols",
+        type=symbols,
+        metavar="S=CELL,...",
+        help=f"what the file's symbols are, as in '?=hidden,.=blank': {', '.join(CELLS)}",
+    )
     for reader in reveal, count, capture, stats:
         reader.add_argument(
             "file", metavar="FILE", help="a file in any known format, or - for standard input"
@@ -113,6 +121,15 @@ def seed(text: str) -> int:
     if not text.isdecimal():
         raise argparse.ArgumentTypeError(f"expected a whole number from 0, not {text!r}")
     return int(text)
+
+
+def symbols(text: str) -> dict[str, int]:
+    pairs = [pair.rpartition("=") for pair in text.split(",")]
+    if not all(equals and name.strip().lower() in CELLS for _, equals, name in pairs):
+        raise argparse.ArgumentTypeError(
+            f"expected S=CELL,... with {', '.join(CELLS)}, not {text!r}"
+        )
+    return {symbol: CELLS[name.strip().lower()] for symbol, _, name in pairs}
 
 
 def _examples(lines: str) -> str:

@@ -93,7 +93,7 @@ def win_rate(args: Namespace) -> None:
 
 def hint(args: Namespace) -> None:
     """print the certain cells of a position or a board, the best click, its risk and why"""
-    view, total = load_position_or_board(_source(args), args.total)
+    view, total = load_position_or_board(_source(args), args.total, args.symbols)
     safe, mines = (list(map(tuple, np.argwhere(mask).tolist())) for mask in deduce(view, total))
     figures: output.Figures = {"safe": safe, "mines": mines, "click": None, "risk": None}
     if total is None and safe:

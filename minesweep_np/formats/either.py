@@ -7,24 +7,25 @@ import numpy as np
 
 from ..base.cells import MINE
 from ..errors import FormatError
-from ..views import as_view
-from .faults import Fault, in_file
+from ..views import Symbols, as_view
+from .faults import DoubtError, Fault, in_file
+from .positions import Position, load_position
 from .reading import load
 from .sources import Source, name_of, opened, read_whole
-from .views import Position, load_position
 
 
-def load_position_or_board(source: Source, total: int | None) -> Position:
+def load_position_or_board(source: Source, total: int | None, symbols: Symbols | None) -> Position:
     """A position if it is one, and else a board with at least one mine."""
+    if symbols is not None:
+        return load_position(source, total=total, symbols=symbols)
     with in_file(name_of(source)), opened(source) as file:
         copy = io.BytesIO(read_whole(file))  # a pipe can be read only once
     copy.name = name_of(source)
     try:
         return load_position(copy, total=total)
+    except DoubtError:  # which is not settled by taking the position's 1s for mines
+        raise
     except FormatError as error:
-        # What a position leaves in doubt is not settled by taking its 1s for mines.
-        if "ambiguous" in str(error).removeprefix(copy.name):
-            raise
         as_position = error
     try:
         copy.seek(0)

@@ -1,6 +1,5 @@
 """What a reader or writer raises. It knows the place; `in_file` adds the file's name."""
 
-import re
 import reprlib
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,15 +9,23 @@ from ..base.terminal import printable
 from ..errors import FormatError
 
 
+class DoubtError(FormatError):
+    """The text reads two ways, so no other reader may have a try at it."""
+
+
 class Fault(Exception):
+    error = FormatError
+
     def __init__(self, cause: str, line: int | None = None, column: int | None = None) -> None:
         super().__init__(cause)
         self.cause, self.line, self.column = cause, line, column
 
-    def lower_by(self, lines: int) -> "Fault":
-        """The same, in a text that has that many more lines above it."""
-        cause = re.sub(r"(?<=but line )[0-9]+", lambda line: str(int(line[0]) + lines), self.cause)
-        return Fault(cause, self.line and self.line + lines, self.column)
+
+class Doubt(Fault):
+    error = DoubtError
+
+    def __init__(self, cause: str, line: int | None = None, column: int | None = None) -> None:
+        super().__init__(f"ambiguous: {cause}", line, column)
 
 
 @contextmanager
@@ -29,7 +36,7 @@ def in_file(name: str) -> Iterator[None]:
     except Fault as fault:
         line = f", line {fault.line}" if fault.line else ""
         column = f", column {fault.column}" if fault.column else ""
-        raise FormatError(f"{printable(name)}{line}{column}: {fault.cause}") from None
+        raise fault.error(f"{printable(name)}{line}{column}: {fault.cause}") from None
 
 
 def quote(text: str) -> str:

@@ -3,14 +3,16 @@
 import re
 from itertools import takewhile
 
-import numpy as np
-
+from ..base.cells import Cells
 from .faults import Fault, check_claimed_size, quote
-from .parsing import characters
-from .parsing.alphabets import STAR
-from .parsing.sheets import Sheet
-from .parsing.titles import Page
+from .parsing.alphabets import Alphabet
+from .parsing.claims import Claim
+from .parsing.decoding import filled
+from .parsing.dialects import Dialect
+from .parsing.meanings import Rectangle, to_board
+from .parsing.readers import read_characters
 
+_ALPHABET = Alphabet({"*": -1, "0": 0}, "only * and 0 in a replay's board")
 _FIELD = re.compile(r"(?i)\s*+(width|height|mines|board)\s*+:(.*)")
 _ROW = re.compile(r"\s*+[*0]++\s*+")
 
@@ -20,36 +22,27 @@ def is_replay(text: str) -> bool:
     return all(re.search(rf"(?im)^[ \t]*+{key}:", head) for key in ("width", "height"))
 
 
-def read(page: Page) -> Sheet:
-    fields, board_line = _read_header(page)
-    (rows, height_line), (cols, width_line) = fields["height"], fields["width"]
-    check_claimed_size(rows, cols, height_line)
-    below = page.filled(range(board_line, len(page.lines)))
-    found = sum(1 for _ in takewhile(_could_be_a_row, (page.lines[i] for i in below[:rows])))
-    if found < rows:
-        raise Fault(f"Height is {rows}, but the board has {found} rows", height_line)
-    if len(below) > rows and _ROW.fullmatch(page.lines[below[rows]]):
-        raise Fault(f"Height is {rows}, but the board goes on", below[rows] + 1, 1)
-    sheet = characters.read(page, [], range(board_line, below[rows - 1] + 1))
-    if sheet.codes.shape[1] != cols:
-        raise Fault(f"Width is {cols}, but the rows have {sheet.codes.shape[1]} cells", width_line)
-    if len(others := np.argwhere((sheet.codes != STAR) & (sheet.codes != 0))):
-        raise sheet.fault("unknown symbol; a replay's board has only * and 0", others[0].tolist())
-    mines = int(np.count_nonzero(sheet.codes))
-    claimed, mines_line = fields.get("mines", (mines, 0))
-    if claimed != mines:
-        raise Fault(f"Mines is {claimed}, but the board has {mines}", mines_line)
-    return sheet
+def read(lines: list[str]) -> Cells:
+    fields, board_line = _read_header(lines)
+    check_claimed_size(fields["height"][0], fields["width"][0], fields["height"][1])
+    below = filled(lines, range(board_line, len(lines)))
+    height = fields["height"][0]
+    rows = [*takewhile(lambda row: _could_be_a_row(lines[row]), below[:height])]
+    rows += takewhile(lambda row: _ROW.fullmatch(lines[row]), below[len(rows) :])  # too many
+    (sheet,) = read_characters(lines, Dialect("characters", rows))
+    Rectangle(sheet, _ALPHABET)  # which refuses any other symbol
+    kinds = {"height": "rows", "width": "cols", "mines": "mines"}
+    return to_board(sheet._replace(claims=tuple(Claim(kinds[key], *fields[key]) for key in fields)))
 
 
 def _could_be_a_row(line: str) -> bool:
     return ":" not in line and " " not in line.strip()
 
 
-def _read_header(page: Page) -> tuple[dict[str, tuple[int, int]], int]:
+def _read_header(lines: list[str]) -> tuple[dict[str, tuple[int, int]], int]:
     """Each number that matters with its line, and the line of `Board:`."""
     fields: dict[str, tuple[int, int]] = {}
-    for line, text in enumerate(page.lines, 1):
+    for line, text in enumerate(lines, 1):
         if not (field := _FIELD.match(text)):
             continue
         key, value = field[1].lower(), field[2].strip()
@@ -61,4 +54,4 @@ def _read_header(page: Page) -> tuple[dict[str, tuple[int, int]], int]:
             if not re.fullmatch("[0-9]{1,30}", value):
                 raise Fault(f"{field[1]} is {quote(value)}; expected a whole number", line)
             fields[key] = int(value), line
-    raise Fault("there is no line 'Board:'; was the replay cut off?", len(page.lines))
+    raise Fault("there is no line 'Board:'; was the replay cut off?", len(lines))

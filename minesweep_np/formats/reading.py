@@ -11,11 +11,11 @@ from ..base.cells import Cells, Mask
 from ..base.inputs.options import check_choice
 from . import mbf, npy, rawvf, replays
 from .faults import Fault, in_file
-from .parsing import brackets, splitting
+from .parsing import brackets, sections
 from .parsing.alphabets import BOARD, GRID
-from .parsing.decoding import NOT_TEXT, check_text, decode
-from .parsing.sheets import to_board
-from .parsing.titles import JUDGED_CHARACTERS, Page
+from .parsing.decoding import NOT_TEXT, check_text, decode, split_lines
+from .parsing.meanings import Rectangle, to_board
+from .parsing.titles import JUDGED_CHARACTERS, leading_titles
 from .sources import Source, bytes_left, name_of, opened, read_whole
 
 # Content decides between the text formats. These have to be known for a damaged file to say so.
@@ -78,7 +78,8 @@ def parse(text: str) -> Cells:
 def load_grids(source: Source) -> list[Mask]:
     """The X cells of every X/O grid in a text file."""
     with in_file(name_of(source)), opened(source) as file:
-        return splitting.read(decode(read_whole(file)), GRID, lambda sheet: sheet.codes == 1)
+        sheets = sections.read(decode(read_whole(file)), GRID)
+        return [Rectangle(sheet, GRID).cells(set()).view(bool) for sheet in sheets]
 
 
 def _format_of(source: Source, format: str | None) -> str | None:
@@ -131,18 +132,19 @@ def _read_bytes(data: bytes, format: str | None) -> list[Cells]:
 
 def _read_text(text: str, format: str | None) -> list[Cells]:
     if format == "rawvf" or (format is None and rawvf.is_replay(text)):
-        return [to_board(rawvf.read(Page(splitting.without_fences(text), BOARD)))]
-    if format == "json":
-        return list(map(to_board, brackets.read(splitting.without_fences(text), 1, BOARD)))
+        return [rawvf.read(split_lines(sections.BOUNDARY.sub("", text)))]
+    if format == "json" and not brackets.OPENING.match(sections.BOUNDARY.sub("", text)):
+        raise Fault("expected a list of rows, such as [[0, -1], [0, 0]]", 1, 1)
     if format is None and mbf.is_hex(below := _below_titles(text)) and mbf.is_spaced(below):
         return [mbf.read_hex(below)]
-    return splitting.read(text, BOARD, to_board)
+    return list(map(to_board, sections.read(text, BOARD)))
 
 
 def _below_titles(text: str) -> str:
-    text = splitting.without_fences(text)
-    _, start = Page(text[:JUDGED_CHARACTERS], BOARD).leading_prose(stop_at=mbf.is_hex)
-    return text.split("\n", start)[-1]
+    text = sections.BOUNDARY.sub("", text)
+    lines = split_lines(text[:JUDGED_CHARACTERS])
+    titles = leading_titles(lines, range(len(lines)), BOARD, mbf.is_hex)
+    return text.split("\n", max(titles, default=-1) + 1)[-1]
 
 
 def _count(found: list[Cells]) -> int:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import json
 import os
 from collections.abc import Callable
 from pathlib import Path
@@ -16,7 +17,6 @@ from ..errors import BoardError
 from ..positions import check_shown
 from . import mbf, npy
 from .faults import Fault, in_file
-from .parsing import brackets, tables
 from .parsing.decoding import check_text_size
 from .text import to_text
 
@@ -31,8 +31,8 @@ SUFFIXES = {
 }
 TEXT_WRITERS: dict[str, Callable[[Cells], str]] = {
     "text": lambda board: to_text(board) + "\n",
-    "csv": tables.write,
-    "json": brackets.write,
+    "csv": lambda board: "".join(",".join(map(str, row.tolist())) + "\n" for row in board),
+    "json": lambda boards: json.dumps(boards.tolist()).replace("], ", "],\n ") + "\n",
 }
 BINARY_WRITERS = {"npy": npy.write, "mbf": mbf.write}
 HOLD_STACKS = "text", "json", "npy"

@@ -105,7 +105,7 @@ def test_output_files_take_their_format_from_the_suffix(run, tmp_path):
         ("count a\x1b[31m.txt", "", "a\\x1b[31m.txt"),
         ("hint - --total 2", "?1?", "total is 2"),
         ("hint - --total 2", "_1*.", "the board has 1 mines"),
-        ("hint -", "EE\nEE", "or H for hidden"),
+        ("hint -", "EE\nEE", "H or - for hidden"),
         ("hint -", "_2*.", "mines around"),
         ("hint -", "0 1 0\n0 0 0", "ambiguous"),
         ("count - -o nowhere/a.txt", "..*", "nowhere/a.txt: No such file"),
@@ -208,3 +208,13 @@ def test_a_closed_pipe_on_windows_is_as_quiet(run, monkeypatch):
     monkeypatch.setattr("os.dup2", mock.Mock())
     monkeypatch.setattr(sys.stdout, "fileno", lambda: 1)
     assert run("new beginner")[::2] == (141, "")
+
+
+def test_hint_takes_symbols(tmp_path, capsys):
+    (path := tmp_path / "a.txt").write_text(". 1 ?\n1 2 ?\n? ? ?\n")
+    assert main(["hint", str(path)]) == 1
+    assert "symbols" in capsys.readouterr().err
+    assert main(["hint", str(path), "--symbols", "?=hidden,.=blank", "--json"]) == 0
+    assert json.loads(capsys.readouterr().out)["safe"] == [[2, 2]]
+    with pytest.raises(SystemExit):
+        main(["hint", str(path), "--symbols", "?=unknown"])

@@ -1,82 +1,65 @@
-"""The words that can stand for a cell, and the one-byte code of each."""
+"""The symbols that can stand for a cell."""
 
 import re
 from collections.abc import Iterable
-from functools import cached_property
+from typing import NamedTuple
 
-from ...base.cells import BLANK, FLAG, MAX_COUNT, MINE
+from ...base.cells import BLANK, FLAG, HIDDEN, MAX_COUNT, MINE
+from .decoding import normalise
 
-# A number's code is its value as a byte. The other words keep codes of their own for now,
-# because what 0, 1 and an empty cell mean depends on the words around them.
-STAR, CROSS, SAFE, EMPTY, UNKNOWN = range(100, 105)
-MINE_MARKS = STAR, CROSS
+_NUMBER = re.compile(r"(?i)[-+]?(0|[1-9][0-9]{0,9})([.,][0-9]{0,40})?(e[-+]?[0-9]{1,3})?")
 
-_NUMBER = re.compile(r"[-+]?(0|[1-9][0-9]{0,9})([.,][0-9]{0,40})?(e[-+]?[0-9]{1,3})?")
+MINE_MARKS, SAFE_MARKS = {"*", "x"}, {".", "0", "e", "false"}  # of a board
 
 
-class Alphabet:
-    def __init__(self, words: dict[str, int], *, numbers: bool, expected: str) -> None:
-        self.words, self.numbers, self.expected = words, numbers, expected
+class Alphabet(NamedTuple):
+    cells: dict[str, int]
+    expected: str
+    ignores_case: bool = True
 
-    def code(self, word: str) -> int:
-        word = word.strip().lower()
-        if len(word) > 1 and word[0] == word[-1] in "'\"":
-            word = word[1:-1].strip()
-        if not word:
-            return EMPTY
-        if self.numbers and _NUMBER.fullmatch(word):
-            value = float(word.replace(",", "."))
-            return int(value) % 256 if value in range(BLANK, MAX_COUNT + 1) else UNKNOWN
-        return self.words.get(word, UNKNOWN)
-
-    def code_words(self, words: list[str]) -> bytes:
-        codes = {word: self.code(word) for word in set(words)}
-        return bytes(map(codes.__getitem__, words))
-
-    def code_characters(self, line: str) -> bytes:
-        return line.encode("ascii", "replace").translate(self._characters)
-
-    @property
-    def is_for_views(self) -> bool:
-        """In a view a space may be a revealed zero or a hidden cell, so it stands for neither."""
-        return "f" in self.words
+    def name(self, word: str) -> str | None:
+        """The key in `cells` that a word spells, as 1.0 does 1."""
+        spellings = word, word.lower() if self.ignores_case else word, whole_number(word)
+        return next((spelling for spelling in spellings if spelling in self.cells), None)
 
     def knows(self, words: Iterable[str]) -> bool:
-        return all(self.code(word) != UNKNOWN for word in words)
-
-    @cached_property
-    def symbols(self) -> str:
-        """The characters that are cells by themselves, in lower case."""
-        characters = {chr(byte).lower() for byte in range(128)}
-        return "".join(sorted(c for c in characters if self.code(c) not in (EMPTY, UNKNOWN)))
-
-    @cached_property
-    def _characters(self) -> bytes:
-        table = bytearray(self.code(chr(byte)) for byte in range(256))
-        table = table.replace(bytes([EMPTY]), bytes([UNKNOWN]))
-        table[ord(" ")] = EMPTY  # unlike a tab or a form feed, a space can be a cell
-        return bytes(table)
+        return all(self.name(word) is not None for word in set(words))
 
 
+def whole_number(word: str) -> str:
+    """The plain spelling of a word that is a whole number; any other word as it is."""
+    if _NUMBER.fullmatch(word) and (value := float(word.replace(",", "."))).is_integer():
+        return str(int(value))
+    return word
+
+
+_SHOWN = {str(count): count or BLANK for count in range(MAX_COUNT + 1)}
 BOARD = Alphabet(
-    {"*": STAR, "x": CROSS, ".": SAFE, "_": BLANK % 256}
-    | {"m": MINE % 256, "e": SAFE, "b": BLANK % 256}
-    | {"true": MINE % 256, "false": SAFE},
-    numbers=True,
-    expected="* x . _ M E B, a number from -2 to 8, true or false",
+    {str(value): value for value in range(BLANK, MAX_COUNT + 1)}
+    | dict.fromkeys([*MINE_MARKS, "m", "true"], MINE)
+    | dict.fromkeys(SAFE_MARKS, HIDDEN)
+    | dict.fromkeys("_b", BLANK),
+    "* x . _ M E B, a number from -2 to 8, true or false",
 )
-GRID = Alphabet({"x": 1, "o": 0}, numbers=False, expected="X or O")
-_SHOWN = {str(number): number for number in range(MAX_COUNT + 1)} | {"f": FLAG % 256}
+GRID = Alphabet({"x": True, "o": False}, "X or O")
 POSITION = Alphabet(
-    _SHOWN | {".": SAFE, "?": SAFE, "h": SAFE, "_": BLANK % 256},
-    numbers=False,
-    expected=". ? or H for hidden, _ or 0 to 8 for revealed, or F",
-)
-PUZZLE = Alphabet(
-    _SHOWN | {"-": SAFE}, numbers=False, expected="- for hidden, 0 to 8 for revealed, or F"
+    _SHOWN | dict.fromkeys(".?h-", HIDDEN) | {"_": BLANK, "f": FLAG},
+    ". ? H or - for hidden, _ or 0 to 8 for revealed, or F; name any others with symbols",
 )
 MINE_FILE = Alphabet(
-    POSITION.words | {"o": FLAG % 256, "?": MINE % 256, "i": MINE % 256, "m": SAFE},
-    numbers=False,
-    expected="H or M for hidden, 0 to 8 for revealed, F for a flag, or I for a known mine",
+    _SHOWN
+    | dict.fromkeys(".hm", HIDDEN)
+    | {"_": BLANK, "f": FLAG, "o": FLAG, "?": MINE, "i": MINE},
+    "H or M for hidden, 0 to 8, F for a flag or I for a known mine; name any others with symbols",
 )
+
+
+def of_symbols(symbols: dict[object, int]) -> Alphabet:
+    """A caller's own, in which a space names an empty field too."""
+    cells: dict[str, int] = {}
+    for symbol, cell in symbols.items():
+        word = normalise(str(symbol)).strip()
+        for name in [word] if word else ["", " "]:
+            if cells.setdefault(name, cell) != cell:
+                raise ValueError(f"symbols has two meanings for {name!r} and what looks like it")
+    return Alphabet(_SHOWN | cells, "0 to 8, or one that symbols names", ignores_case=False)

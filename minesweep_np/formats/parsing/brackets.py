@@ -8,14 +8,11 @@ import json
 import re
 from typing import NamedTuple, TypeAlias
 
-from ...base.cells import Cells
 from ..faults import Fault, quote
 from . import claims
-from .alphabets import Alphabet
-from .sheets import SHORTENED, Sheet, make_sheet
+from .sheets import SHORTENED, Sheet, Symbols
 
 DEEPEST = 3  # a stack of boards of rows
-KEYS = "board", "boards", "grid"
 
 OPENING = re.compile(
     r"""\s*+(>>>\s*+)?(\w++\s*+=\s*+)?(?P<call>((np|numpy)\.)?array\(\s*+)?"""
@@ -24,6 +21,8 @@ OPENING = re.compile(
 )
 _CALL_END = re.compile(r"(?i)\s*+(,\s*+(dtype=[\w.'\"<>|]++|shape=\([0-9, ]*+\))\s*+)*+\)[\s;]*+")
 _SCALAR = re.compile(r"(?i)np\.(?:\w++\(([^()]{0,50})\)|(True|False)_)")  # as NumPy 2 prints one
+_KEY = re.compile(r'(?i)"(board|boards|grid)"\s*+:\s*+(?=\[)')
+_FIRST_LIST = re.compile(r"[\[(]([^][()]*+)[\])]")
 _QUOTED = re.compile(r""""[^"]*+"|'[^']*+'|[^\s"']++|["']""")
 
 
@@ -42,42 +41,45 @@ class Leaf(NamedTuple):
 Node: TypeAlias = "Leaf | list[Node]"
 
 
-def write(boards: Cells) -> str:
-    """JSON, with a line for each row."""
-    return json.dumps(boards.tolist()).replace("], ", "],\n ") + "\n"
+def first_strings(text: str) -> list[str]:
+    """What is quoted in the first list of the board that holds no lists."""
+    key = _KEY.search(text)
+    found = _FIRST_LIST.search(text, key.end() if key else 0)
+    words = _QUOTED.findall(found[1]) if found else []
+    return [word[1:-1] for word in words if word[0] in "'\""]
 
 
-def read(text: str, line: int, alphabet: Alphabet) -> list[Sheet]:
-    """Read `text`, which starts on `line` with an OPENING."""
-    if not (opening := OPENING.match(text)):
-        raise Fault("expected a list of rows, such as [[0, -1], [0, 0]]", line, 1)
+def read(text: str, line: int, *, strings_are_rows: bool) -> list[Sheet]:
+    """Read `text`, which starts at the index `line` with an OPENING."""
+    if not (opening := OPENING.match(text)):  # its first line only seemed to be one
+        raise Fault("expected a list of rows, such as [[0, -1], [0, 0]]", line + 1, 1)
     line += text.count("\n", 0, opening.end())
-    text = text[opening.end() :]
+    text, stated = text[opening.end() :], tuple[claims.Claim, ...]()
     if text.startswith("{"):
-        return _read_object(text, line, alphabet)
+        text, line, stated = _unwrap(text, line)
     if opening["call"] and (end := _CALL_END.fullmatch(text, text.rfind("]") + 1)):
         text = text[: end.start()]
     text = _SCALAR.sub(lambda scalar: scalar[1] or scalar[2] or "", text)
-    root = _scan(text.rstrip("; \t\n"), line)
-    return _sheets(root[0] if len(root) == 1 else root, alphabet)
+    root = _scan(text.rstrip("; \t\n"), line + 1)
+    sheets = _sheets(root[0] if len(root) == 1 else root, strings_are_rows)
+    return [sheet._replace(claims=stated) for sheet in sheets]
 
 
-def _read_object(text: str, line: int, alphabet: Alphabet) -> list[Sheet]:
-    """A JSON object that has the board under one of KEYS, and perhaps its size."""
+def _unwrap(text: str, line: int) -> tuple[str, int, tuple[claims.Claim, ...]]:
+    """The board in a JSON object, the line on which it starts, and what the other keys claim."""
     try:
         pairs = json.loads(text, object_pairs_hook=list)
     except json.JSONDecodeError as error:
-        raise Fault(f"bad JSON: {error.msg}", line + error.lineno - 1, error.colno) from None
+        raise Fault(f"bad JSON: {error.msg}", line + error.lineno, error.colno) from None
     except (RecursionError, ValueError):
-        raise Fault("the JSON is nested too deeply, or has a huge number", line) from None
-    places = list(re.finditer(rf'(?i)"({"|".join(KEYS)})"\s*+:\s*+(?=\[)', text))
-    if len(places) != 1 or places[0][1] not in dict(pairs):
-        raise Fault('expected a list of rows, or an object with one under "board"', line, 1)
-    start = places[0].end()
+        raise Fault("the JSON is nested too deeply, or has a huge number", line + 1) from None
+    keys = list(_KEY.finditer(text))
+    if len(keys) != 1 or keys[0][1] not in dict(pairs):
+        raise Fault('expected a list of rows, or an object with one under "board"', line + 1, 1)
+    start = keys[0].end()
     end = json.JSONDecoder().raw_decode(text, start)[1]
-    sheets = read(text[start:end], line + text.count("\n", 0, start), alphabet)
-    stated = {claim: line for pair in pairs for claim in claims.in_json(*pair)}
-    return [claims.check(sheet, stated) for sheet in sheets]
+    stated = (claim for key, value in pairs for claim in claims.in_json(key, value, line + 1))
+    return text[start:end], line + text.count("\n", 0, start), claims.distinct(stated)
 
 
 def _scan(text: str, line: int) -> list[Node]:
@@ -113,47 +115,27 @@ def _check_gap(gap: str, line: int) -> None:
         raise Fault(f"unexpected {quote(stray)} between rows", line)
 
 
-def _sheets(node: Node, alphabet: Alphabet) -> list[Sheet]:
+def _sheets(node: Node, strings_are_rows: bool) -> list[Sheet]:
     """A list of rows is a board, and so is a leaf of strings; any other list holds boards."""
     if isinstance(node, Leaf):
-        return [_sheet_of_strings(node, alphabet)]
-    rows = [item for item in node if isinstance(item, Leaf) and not _holds_rows(item, alphabet)]
-    if not rows:
-        return [sheet for item in node for sheet in _sheets(item, alphabet)]
+        return [_sheet_of_strings(node)]
     leaves = [item for item in node if isinstance(item, Leaf)]
+    if strings_are_rows or not leaves:
+        return [sheet for item in node for sheet in _sheets(item, strings_are_rows)]
     if len(leaves) < len(node):
-        raise Fault("ragged: this row stands beside a list of rows", rows[0].line)
-    coded = (_code_row(leaf.words(), alphabet) for leaf in leaves)
-    lines = [leaf.line for leaf in leaves]
-    return [
-        make_sheet(coded, lines, lambda row: leaves[row].words(), alphabet).refuse_empty_cells()
-    ]
+        raise Fault("ragged: this row stands beside a list of rows", leaves[0].line)
+    symbols = Symbols()
+    rows = [symbols.of_words(leaf.words()) for leaf in leaves]
+    return [Sheet(rows, symbols.spelled(), [leaf.line - 1 for leaf in leaves], is_list=True)]
 
 
-def _holds_rows(leaf: Leaf, alphabet: Alphabet) -> bool:
-    if not leaf.text.lstrip().startswith(("'", '"')):
-        return False
-    words = [word.strip() for word in leaf.words()]
-    return all(len(word) > 3 for word in words) and not alphabet.knows(words)
-
-
-def _code_row(words: list[str], alphabet: Alphabet) -> bytes:
-    if alphabet.numbers:  # on a board, a quoted space is a safe cell; nothing at all is a mistake
-        words = ["." if word.strip() in ("' '", '" "') else word for word in words]
-    return alphabet.code_words(words)
-
-
-def _sheet_of_strings(leaf: Leaf, alphabet: Alphabet) -> Sheet:
-    rows, lines, line, last = [], [], leaf.line, 0
-    for word in leaf.words():
-        word = word.strip()
+def _sheet_of_strings(leaf: Leaf) -> Sheet:
+    symbols, rows, lines, line, last = Symbols(), [], [], leaf.line, 0
+    for word in map(str.strip, leaf.words()):
         start = leaf.text.index(word, last)
         line, last = line + leaf.text.count("\n", last, start), start + len(word)
         if len(word) < 2 or word[0] not in "'\"" or word[-1] != word[0]:
             raise Fault(SHORTENED if word == "..." else f"expected a row, not {quote(word)}", line)
-        rows.append(word[1:-1])
-        lines.append(line)
-    coded = map(alphabet.code_characters, rows)
-    sheet = make_sheet(coded, lines or [leaf.line], rows.__getitem__, alphabet)
-    has_safe_mark = not alphabet.numbers or any(re.search("(?i)[.0e]", row) for row in rows)
-    return sheet.refuse_empty_cells() if has_safe_mark else sheet
+        rows.append(symbols.of_characters(word[1:-1]))
+        lines.append(line - 1)
+    return Sheet(rows, symbols.spelled(), lines or [leaf.line - 1])

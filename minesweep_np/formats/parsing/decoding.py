@@ -1,8 +1,11 @@
-"""From bytes as people save them to plain text with plain line ends."""
+"""From bytes as people save them to lines of plain text."""
 
+import io
 import json
 import re
 import unicodedata
+from array import array
+from collections.abc import Iterable, Sequence
 
 from ..faults import Fault
 
@@ -19,10 +22,13 @@ _LOOKALIKES = {
     ".": "\u00b7\u2219\u22c5\udcb7",
     "...": "\udc85",
     " ": "\udca0",
-    "": "\ufeff\u200b",
+    "": "\ufeff\u200b\ufe0f",
+    "|": "│┃║",
+    "=": "─━═",
     "\n": "\u2028\u2029",
 }
 _PLAIN = {other: plain for plain, others in _LOOKALIKES.items() for other in others}
+_PLAIN = dict.fromkeys(map(chr, range(0x250C, 0x2571)), "+") | _PLAIN  # corners of drawn boxes
 
 
 def check_text_size(size: int) -> None:
@@ -51,6 +57,18 @@ def normalise(text: str) -> str:
     if not text.isascii():  # a character at a time, since NFKC on a whole text is quadratic
         text = text.translate({ord(character): _plain(character) for character in set(text)})
     return text.removesuffix("\x1a")  # DOS's end of file
+
+
+def split_lines(text: str) -> list[str]:
+    """Equal lines share one string, so that a tall, narrow text takes little memory."""
+    distinct: dict[str, str] = {}
+    lines = (line.removesuffix("\n") for line in io.StringIO(text + "\n", newline="\n"))
+    return [distinct.setdefault(line, line) for line in lines]
+
+
+def filled(lines: list[str], among: Iterable[int], blank: str | None = None) -> Sequence[int]:
+    """The indices of the lines that are more than white space, or than the `blank` characters."""
+    return array("i", (index for index in among if lines[index].strip(blank)))
 
 
 def _plain(character: str) -> str:

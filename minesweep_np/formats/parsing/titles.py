@@ -1,94 +1,104 @@
-"""Tell a title above a grid from the grid's first row."""
+"""Tell a title from a grid's first row. A line is a title only if it could not be a row."""
 
-import io
 import re
-from array import array
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
+from collections.abc import Callable, Iterator
 
 from ..faults import Fault, quote
-from .alphabets import STAR, UNKNOWN, Alphabet
+from . import claims
+from .alphabets import Alphabet
+from .dialects import Dialect
+from .edges import is_rule
+from .sheets import Sheet
 
-SEPARATORS = " \t,;\"'"
+SEPARATORS = " \t\f,;|\"'"
 JUDGED_CHARACTERS = 2000
 
-_LONG_WORDS = re.compile(r"\b(true|false)\b|-?[0-9]\.[0-9]*e[-+][0-9]+|-[12]\b")
+_LETTERS = re.compile(r"(?:[^\W\d_]|[\udc80-\udcff])++")
+_WORDS = re.compile(r"""[^\s,;:=|"'()[\]]+""")
 
 
-class Page:
-    """The lines of a text, by index. Messages count them from 1."""
-
-    def __init__(self, text: str, alphabet: Alphabet) -> None:
-        self.text, self.alphabet = text, alphabet
-        # Equal lines share one string, so that a tall, narrow text takes little memory.
-        distinct: dict[str, str] = {}
-        lines = (line.removesuffix("\n") for line in io.StringIO(text + "\n", newline="\n"))
-        self.lines = [distinct.setdefault(line, line) for line in lines]
-
-    def filled(self, span: Iterable[int], blank: str | None = None) -> Sequence[int]:
-        """The lines that are more than white space, or than the `blank` characters."""
-        return array("i", (index for index in span if self.lines[index].strip(blank)))
-
-    def is_prose(self, index: int) -> bool:
-        """Whether most of a line's characters are not the grid's symbols."""
-        line = self.lines[index][:JUDGED_CHARACTERS].lower()
-        if self.alphabet.numbers:
-            line = _LONG_WORDS.sub(lambda word: "0" * len(word[0]), line)
-        characters = [character for character in line if character not in SEPARATORS]
-        if set(characters) <= set(self.alphabet.symbols):
-            return False
-        return 2 * sum(map(self._used_symbols.__contains__, characters)) < len(characters)
-
-    def leading_prose(self, stop_at: Callable[[str], object]) -> tuple[list[int], int]:
-        """The prose lines at the top, and the index of the first other line with words."""
-        titles: list[int] = []
-        for index, line in enumerate(self.lines):
-            if stop_at(line):
-                return titles, index
-            if line.strip(SEPARATORS) and not line.isspace():
-                if not self.is_prose(index):
-                    return titles, index
-                titles.append(index)
-        return titles, len(self.lines)
-
-    def check_title(self, index: int, is_as_wide: bool, blank: str = "") -> None:
-        """A line as wide as the grid could be a mistyped row, unless a blank line follows it."""
-        if is_as_wide and self.lines[index + 1].strip(blank):
-            cause = (
-                f"{quote(self.lines[index])} is as wide as the grid, "
-                f"but its cells are not {self.alphabet.expected}; "
-                "if it is a title, put a blank line after it"
-            )
-            raise Fault(cause, index + 1, 1)
-
-    def rows_within(self, index: int, width: int, *, with_empty_cells: bool) -> Iterator[bytes]:
-        """The stretches of a title that could be a row of `width` cells, as codes."""
-        line, alphabet = self.lines[index], self.alphabet
-        symbols = re.escape(alphabet.symbols)
-        for run in re.findall(
-            rf"(?i)(?<![\w{symbols}])[{symbols}]{{{width}}}(?![\w{symbols}])", line
-        ):
-            yield alphabet.code_characters(run)
-        words = alphabet.code_words(re.findall(r"""[^\s,;:=|"'()[\]]+""", line))
-        for run in words.split(bytes([UNKNOWN])):
-            yield from (end for end in (run[:width], run[-width:]) if len(end) == width)
-        if with_empty_cells:
-            for codes in (
-                alphabet.code_words(re.split("[,;\t]", line)),
-                alphabet.code_characters(line),
-            ):
-                ends = (end for end in (codes[:width], codes[-width:]) if len(end) == width)
-                yield from (end for end in ends if STAR in end and UNKNOWN not in end)
-
-    @cached_property
-    def _used_symbols(self) -> str:
-        """Letters count as the grid's symbols only if some row is written in them."""
-        symbols = self.alphabet.symbols
-        marks = "".join(symbol for symbol in symbols if not symbol.isalpha())
-        plain, every = (re.escape(some + SEPARATORS) for some in (marks, symbols))
-        lettered = re.search(f"(?im)^[{plain}]*+[{every}]++$", self.text)
-        return symbols if lettered else marks
+def leading_titles(
+    lines: list[str], span: range, alphabet: Alphabet, begins_a_format: Callable[[str], object]
+) -> list[int]:
+    """The lines at the top that are prose, underline it, or are mostly not symbols."""
+    titles: list[int] = []
+    for index in span:
+        line = lines[index][:JUDGED_CHARACTERS]
+        if begins_a_format(line):
+            break
+        is_drawn = is_rule(line, alphabet, in_frame="|" in line)
+        if not line.strip(SEPARATORS) or (is_drawn and line.strip(" =")):  # perhaps the frame
+            continue
+        underlines = titles[-1:] == [index - 1] and line == "-" * len(lines[index - 1])
+        if not (underlines or is_prose(line, alphabet) or _is_foreign(line, alphabet)):
+            break
+        titles.append(index)
+    return titles
 
 
-def line_numbers(indices: Sequence[int]) -> Sequence[int]:
-    return array("i", (index + 1 for index in indices))
+def is_prose(line: str, alphabet: Alphabet) -> bool:
+    """Whether it is a size or has a word: varied letters, more of them unknown than a slip."""
+    if claims.SIZE.fullmatch(line.strip(SEPARATORS)):
+        return not alphabet.knows(line.strip(SEPARATORS).replace(" ", ""))
+    return any(
+        len(set(run.lower())) >= (3 if run.isascii() else 2)
+        and sum(not alphabet.knows(letter) for letter in run) > 1
+        and not alphabet.knows([run])
+        for run in set(_LETTERS.findall(line[:JUDGED_CHARACTERS]))
+    )
+
+
+def check_titles(
+    lines: list[str], titles: list[int], sheet: Sheet, dialect: Dialect, alphabet: Alphabet
+) -> None:
+    """Refuse a title that might be, or hold, a row of the sheet."""
+    separator, is_set_off = dialect.separator, dialect.kind == "brackets"
+    padding = " \t" + separator * (not dialect.keeps_blanks)
+    for index in reversed(titles):
+        line = lines[index]
+        if dialect.is_framed and "|" not in line:
+            continue
+        if any(_rows_within(line, sheet, separator, alphabet)):
+            cause = "holds a row of cells beside other text; put the row on a line of its own"
+            raise Fault(f"{quote(line)} {cause}, or reword the title", index + 1, 1)
+        is_set_off |= (
+            lines[index + 1].strip(padding)[:3] in ("", "```") and index + 1 != sheet.lines[0]
+        )
+        words = line.strip(padding).split(separator.strip(" ") or None)
+        if is_prose(line, alphabet) or not line.strip(" -="):
+            width = len(words if separator else line.strip())
+            is_like_a_row = width == len(sheet.rows[0]) and not line.startswith("# ")
+        else:  # in other symbols, and perhaps of another length
+            is_like_a_row = len(words) == 1 if not separator else max(map(len, words)) == 1
+            is_like_a_row |= len(words) == len(sheet.rows[0])
+        if is_like_a_row and not is_set_off:
+            cause = f"{quote(line)} may be a row, but its cells are not {alphabet.expected}"
+            raise Fault(f"{cause}; if it is a title, put a blank line after it", index + 1, 1)
+
+
+def _is_foreign(line: str, alphabet: Alphabet) -> bool:
+    words = [word for word in re.split(f"[{SEPARATORS}]", line) if word]
+    known = sum(len(w) if alphabet.knows([w]) else sum(map(alphabet.knows, w)) for w in words)
+    return 2 * known < sum(map(len, words))
+
+
+def _rows_within(title: str, sheet: Sheet, separator: str, alphabet: Alphabet) -> Iterator[bool]:
+    """For the stretches of a title that are as long as a row, whether they could be one."""
+    width, words = len(sheet.rows[0]), _WORDS.findall(title := claims.without_claims(title))
+    stretches = [list(word) for word in words if len(words) > 1 or word != title.strip()]
+    stretches += [words[:width], words[-width:]]
+    for cells in stretches:
+        if len(cells) == width and alphabet.knows(cells):
+            yield not "".join(cells).isdecimal() or _digits_are_cells(cells, title, sheet.symbols)
+    fields = title.split(separator.strip(" ") or None) if separator else list(title)
+    known = sum(alphabet.knows([field.strip()]) for field in fields)
+    yield len(fields) == width and 3 * known > 2 * width  # a row with a bad cell or two
+    for cells in fields[:width], fields[-width:]:  # beside a mine, blanks may be cells
+        marks = [cell.strip() for cell in cells if cell.strip()]
+        yield len(cells) == width and "*" in marks and alphabet.knows(marks)
+
+
+def _digits_are_cells(digits: list[str], title: str, used: list[str]) -> bool:
+    """Not those of "Board 2024": no corner shows over 3, and a row would lead or be labelled."""
+    is_apart = re.search(rf"(^|[:=[(])\W*+{re.escape(digits[0])}", title)
+    return max(digits[0], digits[-1]) <= "3" and bool(is_apart or set(digits) <= set(used))

@@ -8,7 +8,8 @@ import pandas as pd
 import pytest
 
 import minesweep_np as ms
-from minesweep_np.formats.parsing import claims
+from minesweep_np.formats.parsing import sections
+from minesweep_np.formats.parsing.alphabets import BOARD
 from tests.helpers import assert_same, drawn, peak_bytes
 
 FRESH, PLAYED = drawn("..*. .... *..."), drawn("_1*. 121. *...")
@@ -46,6 +47,9 @@ FRESH_TEXTS = {
     "framed": "+----+\n|  * |\n|    |\n|*   |\n+----+\n",
     "framed cells": "+-+-+-+-+\n| | |*| |\n+-+-+-+-+\n| | | | |\n|*| | | |\n+-+-+-+-+\n",
     "a true header": "rows: 3\ncolumns: 4\nmines: 2\n..*.\n....\n*...\n",
+    "labels and a box": "   ABCD\n  +----+\n1 |  * |\n2 |    |\n3 |*   |\n  +----+\n",
+    "Markdown with no header": "|||||\n|--|--|--|--|\n|.|.|*|.|\n|.|.|.|.|\n|*|.|.|.|\n",
+    "axes": "    0 1 2 3\n  ---------\n0 | . . * .\n1 | . . . .\n2 | * . . .\n",
     "hex": "04 03 00 02 00 02\n02 00\n",
     "RAWVF": "Player:\nWidth: 4\n\nHeight: 3\nMines: 2\nBoard:\n00*0\n0000\n*000\n0.0 start\n",
 }
@@ -186,6 +190,14 @@ def test_texts_near_another_format(text, board):
         (".q..\n....", "line 1, column 2", "unknown symbol 'q'"),
         ("..q\n....", "line 1, column 3", "unknown symbol 'q'"),
         ("EEq\n\nMEE", "line 1, column 3", "unknown symbol 'q'"),
+        ("+---+\n| * |\n+---+", "line 2", "cells or margins"),
+        ("inf,1,-1,0\n\n0,0,0,0", "line 1, column 1", "holds a row of cells"),
+        ("OOOO\n.*...\n.....", "line 1, column 1", "may be a row"),
+        ("Board 0110\n0000\n1000", "line 1, column 1", "holds a row of cells"),
+        ("1,200 mines\n\n*..", "line 1", "says 1200 mines"),
+        ("  A B C D\n1 * .\n2 . .", "line 1", "says 4 for the cols"),
+        ("| 0 | 1 |\n|---|---|\n| 0 | 0 |", "line 1, column 1", "header or a row"),
+        ("|  |  |\n|---|---|\n| * |  |", "line 1, column 1", "header or a row"),
         ("qqq.\n....", "line 1, column 1", "blank line after it"),
         ("o,o,l\n0,0,1", "line 1, column 1", "blank line after it"),
         ("# # .\n. . *", "line 1, column 1", "blank line after it"),
@@ -208,7 +220,7 @@ def test_texts_near_another_format(text, board):
         ('{"mines": 5, "board": [[0, -1]]}', "line 1", "says 5 mines"),
         ("```\n*.\n```\nand\n```\n.*\n```", "", "2 boards"),
         ("Field #1:\n*1\nField #2:\n*1\n1", "line 5, column 2", "but line 4 has 2"),
-        ("+--+\n|*.|\n|..|", "line ", "unknown symbol"),
+        ("+--+\n|*.|\n|..|", "line 3", "cut off"),
         ("[[0, 0],\n [0]]", "line 2, column 2", "ragged"),
         ("[[0, 0],\n [0, null]]", "line 2, column 2", "unknown symbol 'null'"),
         ("[[0, 0],\n [0, 0", "line 2", "cut off"),
@@ -228,16 +240,16 @@ def test_texts_near_another_format(text, board):
         (repr(np.zeros((2, 999), int)), "line 1, column 4", "shortened"),
         ("2 3\n...\n0 0", "line 1, column 1", "says 2 rows, but 1 follow"),
         ("1 3\n...\n...\n0 0", "line 3, column 1", "more rows"),
-        ("1 4\n...\n0 0", "line 1, column 1", "says 1×4, but the grid below is 1×3"),
+        ("1 4\n...\n0 0", "line 1", "says 4 for the cols, but the 1×3"),
         ("1 3\n...\n", "line 2", "cut off"),
         ("1 3\n...\n0 0\n1 1", "line 4, column 1", "after the closing"),
         ("99999 99999\n...", "line 1", "at most 2**30"),
         ("2 2\n* *\n. .\n0 0", "line 1, column 1", "ambiguous"),
         ("1 1\n*\n1 1\n.\n0 0", "", "2 boards here; read them with load_all"),
-        ("Width: 2\nHeight: 2\nBoard:\n00\nEvents:", "line 2", "has 1 rows"),
-        ("Width: 2\nHeight: 1\nBoard:\n00\n00", "line 5, column 1", "goes on"),
-        ("Width: 3\nHeight: 1\nBoard:\n00", "line 1", "Width is 3"),
-        ("Width: 2\nHeight: 1\nMines: 2\nBoard:\n0*", "line 3", "Mines is 2"),
+        ("Width: 2\nHeight: 2\nBoard:\n00\nEvents:", "line 2", "says 2 for the rows, but the 1×2"),
+        ("Width: 2\nHeight: 1\nBoard:\n00\n00", "line 2", "says 1 for the rows, but the 2×2"),
+        ("Width: 3\nHeight: 1\nBoard:\n00", "line 1", "says 3 for the cols"),
+        ("Width: 2\nHeight: 1\nMines: 2\nBoard:\n0*", "line 3", "says 2 mines"),
         ("Width: 2\nHeight: 1\nBoard:\n1*", "line 4, column 1", "only * and 0"),
         ("Width: two\nHeight: 1\nBoard:\n0*", "line 1", "whole number"),
         ("Width: 99999\nHeight: 99999\nBoard:", "line 2", "at most 2**30"),
@@ -283,9 +295,7 @@ def test_a_character_is_normalised_alone_so_combining_marks_cannot_pile_up():
 
 def test_a_repeated_key_is_checked_once():
     text = "{" + '"rows": 1, ' * 100 + '"board": [[0]]}'
-    with mock.patch.object(claims, "check", wraps=claims.check) as check:
-        ms.parse(text)
-    assert max(len(call.args[1]) for call in check.call_args_list) == 1
+    assert [len(sheet.claims) for sheet in sections.read(text, BOARD)] == [1]
 
 
 def test_windows_bytes_that_look_like_cells():

@@ -8,15 +8,16 @@ from typing import NamedTuple, SupportsIndex
 from numpy.typing import ArrayLike
 
 from ..base.atomic import write_atomically
-from ..base.cells import BLANK, EXPLODED, Cells
+from ..base.cells import EXPLODED, Cells
 from ..base.inputs.arrays import check_single
 from ..base.inputs.boards import check_drawable, to_cells
 from ..base.inputs.options import check_integer
-from ..views import are_boards
+from ..views import Symbols, are_boards, check_symbols
 from .faults import Fault, in_file
-from .parsing import positions
+from .parsing import sections
+from .parsing.alphabets import MINE_FILE, POSITION, of_symbols
 from .parsing.decoding import check_text, check_text_size, decode
-from .parsing.sheets import to_values
+from .parsing.meanings import to_total, to_view
 from .sources import Source, name_of, opened, read_whole
 from .text import spell
 
@@ -30,27 +31,39 @@ class Position(NamedTuple):
     total: int | None
 
 
-def load_position(source: Source, *, total: SupportsIndex | None = None) -> Position:
+def load_position(
+    source: Source, *, total: SupportsIndex | None = None, symbols: Symbols | None = None
+) -> Position:
     """Read a position from a path or a file object, as `parse_position` does from a string."""
     with in_file(name_of(source)), opened(source) as file:
-        return _read(decode(read_whole(file)), total)
+        return _read(decode(read_whole(file)), total, symbols)
 
 
-def parse_position(text: str, *, total: SupportsIndex | None = None) -> Position:
-    """Read a position: a `.mine` file's text, or a bare grid with or without spaces.
+def parse_position(
+    text: str, *, total: SupportsIndex | None = None, symbols: Symbols | None = None
+) -> Position:
+    """Read a position: a `.mine` file's text, or a bare grid in any of the text forms.
 
-    In a bare grid ``.``, ``?``, ``H`` or ``-`` is hidden, ``_`` or ``0`` a revealed zero, and
-    ``F`` a flag.
-
-    The total is the file's or `total`, which must agree; it is None if neither gives it.
+    Parameters
+    ----------
+    text : str
+        In a bare grid one of ``.``, ``?``, ``H`` and ``-`` is hidden, ``_`` or ``0`` a revealed
+        zero, and ``F`` a flag.
+    total : int, optional
+        It must agree with the text's. The result has None if neither gives it.
+    symbols : mapping, optional
+        The cell that each symbol stands for, in the place of those. 0 to 8 are revealed counts
+        unless they are named, and anything else is refused.
 
     Examples
     --------
     >>> parse_position("0 1 ? F", total=1)
     Position(view=array([[-2,  1,  0, -3]], dtype=int8), total=1)
+    >>> parse_position(". 1 ?", symbols={"?": 0, ".": -2}).view  # HIDDEN and BLANK
+    array([[-2,  1,  0]], dtype=int8)
     """
     with in_file("<text>"):
-        return _read(check_text(text), total)
+        return _read(check_text(text), total, symbols)
 
 
 def save_position(path: str | os.PathLike[str], view: ArrayLike, total: SupportsIndex) -> None:
@@ -70,19 +83,17 @@ def save_position(path: str | os.PathLike[str], view: ArrayLike, total: Supports
     write_atomically(path, text.encode())
 
 
-def _read(text: str, given: SupportsIndex | None) -> Position:
+def _read(text: str, given: SupportsIndex | None, symbols: Symbols | None) -> Position:
     total = None if given is None else check_integer(given, "total")
-    sheet = positions.read(text)
-    for stated, line, is_plain, _ in sorted(sheet.totals, key=lambda stated: not stated.is_plain):
-        if is_plain and total not in (None, stated):
-            raise Fault(f"the file says {stated} mines, but the total is given as {total}", line)
-        if total is None and not is_plain:
-            cause = f"{stated} may not be all the mines; write 'total: N', or give the total"
-            raise Fault(f"ambiguous: {cause}", line)
-        total = stated if total is None else total
-    view = to_values(sheet)
-    view[sheet.codes == 0] = BLANK
-    if total is not None:
+    if symbols is not None:
+        alphabet = of_symbols(check_symbols(symbols))
+    else:
+        alphabet = MINE_FILE if sections.MINE_HEADER.search(text) else POSITION
+    sheet, *others = sections.read(text, alphabet, is_position=True)
+    view = to_view(sheet, alphabet)
+    if others:
+        raise Fault(f"there are {1 + len(others)} positions here; expected one")
+    if (total := to_total(sheet, total)) is not None:
         _check_total(total, view)
     return Position(view, total)
 

@@ -9,6 +9,7 @@ from tests.helpers import assert_same, drawn
 
 VIEW = drawn("_1F. _2.. _1..")
 SAVED = "4x3x2\n01FH\n02HH\n01HH\n"  # version 1: every later release must read this
+DOUBTFUL_TITLES = "2-3 mines", "-2 mines", "2.5 mines", "total: 1 200", "mines: 2%", "2 or 3 mines"
 TEXTS = {
     SAVED: 2,
     "4x3x2\n01OH\n02HH\n01HH\nSaved by a solver\n": 2,
@@ -62,6 +63,8 @@ def test_any_view_reads_back_equal(tmp_path, rng):
         ("total = 2", 2),
         ("Total 2", 2),
         ("mine_count: 2", 2),
+        ("Mark's puzzle with 2 mines", 2),
+        ("# Exported: 2025-10-17", None),
     ],
 )
 def test_only_a_count_of_all_the_mines_is_the_total(title, total):
@@ -77,7 +80,9 @@ def test_a_given_total_settles_a_doubtful_title_and_a_board_ignores_a_bare_total
     ("text", "rows", "total"),
     [
         ("1 2 1\n- - -", "121 ...", None),
-        ("2 3 2\n- - -\n- - -", "232 ... ...", None),
+        ("_ 1 -", "_1.", None),
+        ("1-1\n111", "1.1 111", None),
+        ("2 3 1\n---\n111", "... 111", 1),
         ("-1--\n--2-", ".1.. ..2.", None),
         ("1 4 1\n-1--", ".1..", 1),
         ("-1\n--", ".1 ..", None),
@@ -98,6 +103,8 @@ def test_dashes(text, rows, total):
         ("1.0\n...", "1._ ..."),  # no decimal
         ("....\n1.00", ".... 1.__"),
         ("3x1x1\n1.0", "1._"),
+        ("0.0,1.0,?", "_1."),
+        ("# Exported: 2025-10-17\n0,1,?,?", "_1.."),
         ("__\n__", "__ __"),
         ("[[1, F], [1, 1]]", "1F 11"),
         ("[[_, 1, ?]]", "_1."),
@@ -120,15 +127,21 @@ def test_under_a_header_a_question_mark_is_a_known_mine():
     ("text", "total", "cause"),
     [
         (SAVED, 3, "line 1: the file says 2 mines, but the total is given as 3"),
-        ("3x4x2" + SAVED[5:], None, "says 4 rows, but 3 follow"),
-        ("5x3x2" + SAVED[5:], None, "5 wide and 3 high, but the grid is 4 wide"),
-        (SAVED + "01HH", None, "line 5, column 1: '01HH' is outside the 3 rows"),
+        ("3x4x2" + SAVED[5:], None, "says 4 for the rows"),
+        ("5x3x2" + SAVED[5:], None, "says 5 for the cols"),
+        (SAVED + "01HH", None, "says 3 for the rows, but the 4×4"),
         (SAVED * 2, None, "line 5"),
         ("2x1x3\nHH", None, "holds 0 to 2"),
         ("[[0, 1], [0, 0]]", 1, "no cell is hidden"),
         ("-2,1,0\n-2,1,0", 1, "unknown symbol '-2'"),
         ("1*\n..", 1, "unknown symbol"),
-        ("1.0,?\n?,?", 1, "unknown symbol '1.0'"),
+        ("1.5,?\n?,?", 1, "unknown symbol '1.5'"),
+        ("A B C\n\n1 ? 1 ?", None, "remove the labels"),
+        ("2 3 1\n- - -\n1 1 1", None, "a header or a row"),
+        (". 1 ?\n. 1 ?", None, "cannot both be hidden.*symbols"),
+        ("# 1 0\n# 1 0", None, "unknown symbol '#'.*symbols"),
+        ("# #\n# #", None, "symbols"),
+        *((f"{title}\n\nF1?", None, "may not be all") for title in DOUBTFUL_TITLES),
         ("```\n1.\n```\n```\n.1\n```", 1, "2 positions"),
         ("", 1, "no board"),
         ("Spotted 1 mine\n\nF1?", None, "may not be all the mines"),
@@ -143,16 +156,15 @@ def test_under_a_header_a_question_mark_is_a_known_mine():
         ("1 ? 1 ?\n2 ? ? ?", None, "remove those labels"),
         ("2 ? 1 ?\n1 ? ? ?", None, "remove those labels"),
         ("1 2 3\n? ? ?", None, "remove those labels"),
-        (". 1 2\n1 ? ?\n2 ? ?", None, "remove those labels"),
+        ("? 1 2\n1 ? ?\n2 ? ?", None, "remove those labels"),
         ("? 1 2 3\n? ? ? ?", None, "remove those labels"),
-        ("+---+\n|   |\n+---+", None, "spaces here may be cells"),
-        ("2x1x1\n1H\n9x9x99", None, "outside the 1 rows"),
-        ("?1?\n---", None, "unknown symbol '-'"),
-        ("A B C\n\n1 ? 1 ?", None, "remove those labels"),
+        ("+---+\n|   |\n+---+", None, "no board"),
+        ("2x1x1\n1H\n9x9x99", None, "line 3"),
+        ("?1?\n---", None, "cannot both be hidden"),
         ("[[_, 1, F, _]]", None, "_ is a revealed zero"),
         ("_ 1 _\n_ _ _", None, "no cell is hidden"),
-        ("3 4 1\n- 1 - -", None, "says 3 rows, but 1 follow"),
-        ("- 1 ?\n- - ?", None, "unknown symbol|is not"),
+        ("3 4 1\n- 1 - -", None, "says 3 for the rows"),
+        ("- 1 ?\n- - ?", None, "cannot both be hidden"),
     ],
 )
 def test_a_wrong_position_is_refused(text, total, cause):
@@ -170,3 +182,34 @@ def test_a_space_in_a_board_string_is_refused_beside_a_safe_mark():
     assert_same(ms.parse('["*1 "]'), drawn("*1."))
     with pytest.raises(ms.FormatError, match="is empty"):
         ms.parse('["*1. "]')
+
+
+@pytest.mark.parametrize("title", ["1,200 mines", "mines: 1,200", "1x1,300x1,200", "total = 1'200"])
+def test_a_number_is_its_whole_token(title):
+    assert ms.parse_position(f"{title}\n\n1{'?' * 1299}").total == 1200
+
+
+@pytest.mark.parametrize(
+    ("text", "symbols"),
+    [
+        (". 1 ?\n. 1 ?", {"?": ms.HIDDEN, ".": ms.BLANK}),
+        ("[['0', '1', 'X'], ['0', '1', 'X']]", {"X": ms.HIDDEN}),
+        ("0 1 -1\n0 1 -1", {-1: ms.HIDDEN}),
+        ("9,1,0\n9,1,0", {"9": ms.BLANK, "0": ms.HIDDEN}),
+        (" 1#\n 1#", {" ": ms.BLANK, "#": ms.HIDDEN}),
+        ("0,1,\n0,1,", {"": ms.HIDDEN}),
+        ("x1X\nx1X", {"x": ms.BLANK, "X": ms.HIDDEN}),
+        ("⬜1🟦\n⬜1🟦", {"⬜": ms.BLANK, "🟦": ms.HIDDEN}),
+        ("3x2x1\n01?\n01?", {"?": ms.HIDDEN}),
+    ],
+)
+def test_symbols_say_what_each_is(text, symbols):
+    assert_same(ms.parse_position(text, symbols=symbols).view, drawn("_1. _1."))
+    assert_same(ms.load_position(io.StringIO(text), symbols=symbols).view, drawn("_1. _1."))
+
+
+def test_symbols_name_all_but_the_counts():
+    with pytest.raises(ms.FormatError, match="unknown symbol 'F'"):
+        ms.parse_position("1 ? F", symbols={"?": ms.HIDDEN})
+    with pytest.raises(ValueError, match="two meanings"):
+        ms.parse_position("1 .", symbols={".": ms.HIDDEN, "·": ms.BLANK})

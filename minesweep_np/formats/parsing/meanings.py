@@ -1,0 +1,170 @@
+"""What a sheet's symbols mean, as a board or as a position. Nothing here knows of layout.
+
+A board's numbers can be checked against its mines. A view's cannot, so its rules are stricter.
+"""
+
+import numpy as np
+
+from ...base.cells import BLANK, FLAG, HIDDEN, MINE, Array, Cells, Shape
+from ...operations import count_adjacent
+from ...positions import first_contradiction, fully_revealed
+from ..faults import Doubt, Fault, quote
+from .alphabets import BOARD, MINE_MARKS, POSITION, SAFE_MARKS, Alphabet
+from .sheets import SHORTENED, Sheet
+
+BLANKS = {"", " "}
+
+
+class Rectangle:
+    """A sheet that is a rectangle of known symbols or blanks, under their names in an alphabet."""
+
+    def __init__(self, sheet: Sheet, alphabet: Alphabet) -> None:
+        self.sheet, self.alphabet, self.corner = sheet, alphabet, (0, 0)
+        self.names = [word if word in BLANKS else alphabet.name(word) for word in sheet.symbols]
+        if not any(sheet.rows):
+            raise Fault("there is no board here", sheet.lines[0] + 1 if sheet.lines else None)
+        known = bytes(index for index, name in enumerate(self.names) if name is not None)
+        width = len(sheet.rows[0])
+        for row in dict.fromkeys(sheet.rows):
+            if unknown := row.translate(None, known):
+                place = self.place((sheet.rows.index(row), row.index(unknown[0])))
+                raise Fault(self._unknown(sheet.symbols[unknown[0]]), *place)
+            if len(row) != width:
+                first = f"line {sheet.lines[0] + 1} has {width}"
+                cause = f"ragged: this row has {len(row)} cells, but {first}"
+                raise Fault(cause, *self.place((sheet.rows.index(row), min(len(row), width))))
+        data = bytearray()
+        for row in sheet.rows:
+            data += row
+        self.indices: Array = np.frombuffer(data, np.uint8).reshape(-1, width)
+        self.used = {str(self.names[index]) for index in known if index in data}
+
+    def where(self, names: set[str]) -> Array:
+        return self._translated([name in names for name in self.names]).view(bool)
+
+    def place(self, cell: Shape) -> tuple[int, int]:
+        row, col = cell[0] + self.corner[0], cell[1] + self.corner[1]
+        return self.sheet.lines[row] + 1, self.sheet.first_column + col
+
+    def first(self, names: set[str]) -> tuple[int, int]:
+        return self.place(divmod(int(self.where(names).argmax()), self.indices.shape[1]))
+
+    def cells(self, safe_blanks: set[str]) -> Cells:
+        """It checks the size that the file claims."""
+        meanings = dict.fromkeys(safe_blanks, HIDDEN) | self.alphabet.cells
+        if empty := self.used - meanings.keys():
+            way_out = "name it with symbols" if self.alphabet is POSITION else "write its symbol"
+            raise Fault(f"this cell is empty; {way_out}", *self.first(empty))
+        rows, cols = shape = self.indices.shape
+        facts = {"rows": rows, "cols": cols, "sides": tuple(sorted(shape))}
+        for kind, value, line, is_plain in self.sheet.claims:
+            if is_plain and value != facts.get(kind, value):
+                cause = (
+                    f"the file says {value} for the {kind}, but the {rows}×{cols} grid disagrees"
+                )
+                raise Fault(cause, line)
+        return self._translated([meanings.get(str(name), 0) for name in self.names])
+
+    def _translated(self, values: list[int] | list[bool]) -> Cells:
+        table = bytes(value % 256 for value in values).ljust(256, b"\0")
+        cells = bytearray(self.indices.tobytes()).translate(table)
+        return np.frombuffer(cells, np.int8).reshape(self.indices.shape)
+
+    def _unknown(self, word: str) -> str:
+        is_of_a_view = word in ("F", "H", "!") and self.alphabet is BOARD
+        hint = ". F, H and ! belong to a game's view: see load_position" * is_of_a_view
+        cause = f"unknown symbol {quote(word)}; expected {self.alphabet.expected}{hint}"
+        return SHORTENED if word == "..." else cause
+
+
+def to_board(sheet: Sheet) -> Cells:
+    grid = Rectangle(sheet, BOARD)
+    if grid.used >= MINE_MARKS:
+        raise Doubt("x is a mine only where there is no *", *grid.first({"x"}))
+    if sheet.has_margins and grid.used & BLANKS:
+        _trim_margins(grid)
+    safe_blanks = {""} if grid.used & MINE_MARKS else set()
+    board = grid.cells(safe_blanks if grid.used & SAFE_MARKS else safe_blanks | {" "})
+    if grid.used <= {"0", "1"}:  # a mine mask
+        np.negative(board, out=board)
+    elif cell := first_contradiction(board, solution := fully_revealed(board == MINE)):
+        shown, count = max(board[cell], 0), max(solution[cell], 0)
+        raise Fault(
+            f"this cell shows {shown}, but the mines around it number {count}", *grid.place(cell)
+        )
+    for kind, value, line, _ in sheet.claims:  # a bare "total" may count anything here
+        if kind == "mines" and isinstance(value, int) and value != (mines := (board == MINE).sum()):
+            raise Fault(f"the file says {value} mines, but the grid has {mines}", line)
+    return board
+
+
+def _trim_margins(grid: Rectangle) -> None:
+    """Where blanks are safe cells, tell them from indentation and trailing separators.
+
+    Around a solid block with numbers in it, a margin of cells would be zeros, and so would not
+    touch a mine. If it is on one side only, it is as likely to be indentation.
+    """
+    is_blank, is_mine = grid.where(BLANKS), grid.where(MINE_MARKS)
+    rows, cols = (np.flatnonzero(~is_blank.all(axis=axis)) for axis in (1, 0))
+    stated = {claim[:2] for claim in grid.sheet.claims}
+    if not len(rows) or stated >= {("rows", len(is_blank)), ("cols", is_blank.shape[1])}:
+        return
+    block = np.s_[rows[0] : rows[-1] + 1, cols[0] : cols[-1] + 1]
+    if is_blank[block].any() or is_mine[block].all():
+        return
+    if count_adjacent(is_mine, method="packed")[is_blank].any():
+        grid.indices, grid.corner = grid.indices[block], (int(rows[0]), int(cols[0]))
+    elif len(rows) == len(is_blank) and is_blank[0, 0] != is_blank[0, -1]:
+        cause = "this empty column may be a margin or cells; write zeros as _"
+        raise Doubt(cause, *grid.place((0, 0 if cols[0] else is_blank.shape[1] - 1)))
+
+
+def to_view(sheet: Sheet, alphabet: Alphabet) -> Cells:
+    grid, line = Rectangle(sheet, alphabet), sheet.lines[0] + 1
+    if sheet.has_odd_spaces:
+        raise Doubt("spaces here may be cells; name them with symbols, or write _ or ?", line)
+    view = grid.cells(set())
+    hidden = sorted(name for name in grid.used if alphabet.cells[name] == HIDDEN)
+    if alphabet is POSITION and len(hidden) > 1:
+        cause = f"{hidden[0]} and {hidden[1]} cannot both be hidden; say what each is with symbols"
+        raise Doubt(cause, *max(grid.first({name}) for name in hidden[:2]))
+    if any(claim.kind == "rows" for claim in sheet.claims):
+        return view
+    is_listed = sheet.is_list and "_" in grid.used  # where _ is a variable, as in Prolog
+    if (
+        alphabet is POSITION
+        and not hidden
+        and (is_listed or (FLAG not in view and grid.used != {"_"}))
+    ):
+        cause = f"{'0' if '0' in grid.used else '_'} is a revealed zero here, yet no cell is hidden"
+        raise Doubt(f"{cause}; write those as . or ?, or name them with symbols", line)
+    if _has_counting_edge(np.where(view > 0, view, np.where(view == BLANK, 0, np.int8(-9)))):
+        raise Doubt("an edge counts the rows or columns; label both, or remove those labels", line)
+    return view
+
+
+def to_total(sheet: Sheet, total: int | None) -> int | None:
+    """The file's or the caller's, which must agree."""
+    counts = [claim for claim in sheet.claims if claim.kind in ("mines", "total")]
+    for _, value, line, is_plain in sorted(counts, key=lambda claim: not claim.is_plain):
+        if is_plain and isinstance(value, int):
+            if total not in (None, value):
+                raise Fault(f"the file says {value} mines, but the total is given as {total}", line)
+            total = value
+        elif total is None:
+            raise Doubt(
+                f"{value} may not be all the mines; write 'total: N', or give the total", line
+            )
+    return total
+
+
+def _has_counting_edge(numbers: Array) -> bool:
+    """No layout of mines makes a whole edge count up from 0 or 1, nor three cells into a corner."""
+
+    def counts(run: Array, least: int) -> bool:
+        return len(run) >= least and run[0] in (0, 1) and bool((np.diff(run) == 1).all())
+
+    edges = numbers[0], numbers[-1], numbers[:, 0], numbers[:, -1]
+    return (counts(numbers[0, 1:], 2) and counts(numbers[1:, 0], 2)) or any(
+        counts(run, 2) or counts(run[1:], 3) for edge in edges for run in (edge, edge[::-1])
+    )
