@@ -10,8 +10,6 @@ from .base.inputs.boards import as_board
 from .boards.generation import random_mines
 from .boards.levels import Level
 from .boards.stats import BoardStats, board_stats, count_islands
-from .boards.surveys import Survey, survey
-from .boards.win_rates import WinRate, win_rate
 from .display.picture import Picture, show
 from .errors import (
     BoardError,
@@ -22,14 +20,16 @@ from .errors import (
     MineError,
     MinesweepError,
 )
+from .experiments.surveys import Survey, survey
+from .experiments.win_rates import WinRate, win_rate
 from .formats.positions import Position, load_position, parse_position, save_position
 from .formats.reading import load, load_all, parse
 from .formats.text import to_text
 from .formats.writing import save
+from .games.basics import Status
 from .games.batch import GameBatch
 from .games.game import Game
 from .games.records import Move
-from .games.rules import Status
 from .operations import capture_surrounded, count_adjacent, reveal, reveal_cells
 from .puzzles import revealMinesweeper
 from .solver.playing import Outcome, autoplay, is_solvable

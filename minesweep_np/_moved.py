@@ -5,15 +5,20 @@ from types import ModuleType
 
 from .boards.levels import Level
 from .boards.stats import BoardStats
-from .boards.surveys import Survey
+from .experiments.surveys import Survey
+from .experiments.win_rates import WinRate
 from .formats.positions import Position
 from .games import old_pickles
+from .games.basics import Status
 from .games.engine import BatchEngine
 from .games.game import Game
 from .steps import RevealSteps
 
 MOVED: dict[str, type] = {
+    "boards.surveys.Survey": Survey,
+    "boards.win_rates.WinRate": WinRate,
     "formats.views.Position": Position,
+    "games.rules.Status": Status,
     "games.single.Game": Game,
     "games.single.Move": old_pickles.Undo,
     "games.single.Tally": old_pickles.Tally,

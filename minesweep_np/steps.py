@@ -8,8 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base.cells import Board, Cells, Count, Labels, Mask, as_stack
-from .base.chunks import Chunk, Plan, for_each_chunk
+from .base.cells import Board, Cells, Count, Indices, Labels, Mask, as_stack
+from .base.chunks import Chunk, Plan, for_each_board
 from .base.inputs.boards import check_board, check_mines, result_type, to_cells
 from .base.inputs.clicks import check_safe_clicks, one_a_board
 from .base.inputs.options import check_workers
@@ -84,12 +84,10 @@ def label_openings(mines: ArrayLike, *, method: Method = "ndimage", workers: int
     Openings(labels=array([[1, 1, 0, 0, 0, 2]], dtype=int32), count=2)
     """
     kernel, workers, checked = check_method(method), check_workers(workers), check_mines(mines)
-    shape = checked.cells.shape
-    labels, counts = np.empty(shape, np.int32), np.zeros(shape[:-2], np.int64)
+    labels = np.empty(checked.cells.shape, np.int32)
 
-    def label_chunk(chunk: Chunk, plan: Plan) -> None:
-        count = kernel.label_openings(as_stack(checked.mask(chunk)), as_stack(labels[chunk]), plan)
-        counts[chunk] = count.reshape(counts[chunk].shape)
+    def label(chunk: Chunk, plan: Plan) -> list[Indices]:
+        return [kernel.label_openings(as_stack(checked.mask(chunk)), as_stack(labels[chunk]), plan)]
 
-    for_each_chunk(label_chunk, shape, kernel.CHUNK_CELLS, workers)
+    (counts,) = for_each_board(label, [np.int64], labels.shape, kernel.CHUNK_CELLS, workers)
     return Openings(labels, counts if counts.ndim else int(counts))

@@ -2,10 +2,12 @@
 
 import itertools
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
-from .cells import Shape
+import numpy as np
+
+from .cells import Array, Shape
 from .threads import checkpoint, run
 
 Chunk: TypeAlias = tuple[slice, ...]
@@ -62,6 +64,24 @@ def for_each_chunk(
     else:
         plan = plan_for(workers)._replace(workers=1)
         run(lambda chunk: task(chunk, plan), chunks(tuple(stack), limit), workers)
+
+
+def for_each_board(
+    task: Callable[[Chunk, Plan], Sequence[Array]],
+    dtypes: Sequence[type],
+    shape: Shape,
+    chunk_cells: int,
+    workers: int,
+) -> list[Array]:
+    """Gather the figures that `task` gives for a chunk's boards, shaped like the leading axes."""
+    figures: list[Array] = [np.zeros(shape[:-2], dtype) for dtype in dtypes]
+
+    def gather(chunk: Chunk, plan: Plan) -> None:
+        for whole, part in zip(figures, task(chunk, plan), strict=True):
+            whole[chunk] = part.reshape(whole[chunk].shape)
+
+    for_each_chunk(gather, shape, chunk_cells, workers)
+    return figures
 
 
 def for_each_tile(task: Callable[[Chunk], None], shape: Shape, plan: Plan) -> None:

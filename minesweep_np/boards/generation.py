@@ -15,7 +15,7 @@ from ..base.inputs.clicks import check_click_pair, flat
 from ..base.inputs.options import check_choice, check_rng, check_size
 from ..errors import BoardError
 from .levels import Level, LevelLike, as_level
-from .no_guess import GRADES, lay_graded, lay_solvable
+from .no_guess import GRADES, Queue, lay_graded, lay_solvable
 from .sampling import choose
 
 Rule: TypeAlias = Literal[
@@ -79,12 +79,13 @@ def random_mines(
     for chunk in chunks(rows.shape, CHUNK_CELLS // (level.rows * level.cols + 16)):
         boards = mines[chunk].reshape(-1, level.rows * level.cols)
         lay = partial(_lay, level=level, side=side, rng=generator)
+        row, col = flat(rows[chunk]), flat(cols[chunk])
         if rule == "no_guess":
-            lay_solvable(boards, flat(rows[chunk]), flat(cols[chunk]), level, lay)
+            lay_solvable(Queue(boards, row * level.cols + col, level, lay))
         elif rule in GRADES:
-            lay_graded(boards, flat(rows[chunk]), flat(cols[chunk]), level, lay, rule, generator)
+            lay_graded(Queue(boards, row * level.cols + col, level, lay), rule, generator)
         else:
-            lay(boards, flat(rows[chunk]), flat(cols[chunk]))
+            lay(boards, row, col)
     return mines
 
 

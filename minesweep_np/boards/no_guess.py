@@ -38,88 +38,78 @@ CROWDED = 0.25  # above this density, a request fails for too many mines and not
 Lay: TypeAlias = Callable[[Mask, Indices, Indices], None]
 
 
-def lay_solvable(
-    boards: Mask,
-    rows: Indices,
-    cols: Indices,
-    level: Level,
-    lay: Lay,
-) -> None:
-    """Fill flat boards with solvable ones from `lay`. Those with one click share their tries."""
-    size, clicks = boards.shape[1], rows * level.cols + cols
-    patience = min(max(MOST_CELLS // size, LEAST_FAILURES), MOST_FAILURES)
-    waiting, tried, passed, failures = clicks.argsort(kind="stable"), FIRST_TRIES, 1, 0
-    while len(waiting):
+class Queue:
+    """Flat boards that wait for their mines. Those with one click share their tries."""
+
+    def __init__(self, boards: Mask, clicks: Indices, level: Level, lay: Lay) -> None:
+        self.boards, self.clicks, self.level, self.lay = boards, clicks, level, lay
+        self.waiting = clicks.argsort(kind="stable")
+
+    def wanted(self) -> int:
+        """With some to spare, since a further round costs more than they do."""
+        return len(self.waiting) + len(self.waiting) // 8
+
+    def draw(self, count: int) -> tuple[Mask, tuple[Indices, Indices]]:
+        """New boards and their clicks, shared evenly among those that wait."""
+        self.offered = self.clicks[self.waiting[np.arange(count) * len(self.waiting) // count]]
+        mines = np.zeros((count, *self.level[:2]), bool)
+        rows, cols = np.divmod(self.offered, self.level.cols)
+        self.lay(mines.reshape(count, -1), rows, cols)
+        return mines, (rows, cols)
+
+    def hand_out(self, mines: Mask, is_good: Mask) -> int:
+        """Give the good ones of the last draw to those that wait, and count them."""
+        # Both lists are in order of their clicks: the i-th to wait on a click gets its i-th board.
+        offered, wanted = self.offered[is_good], self.clicks[self.waiting]
+        match = offered.searchsorted(wanted) + np.arange(len(wanted)) - wanted.searchsorted(wanted)
+        served = match < offered.searchsorted(wanted, "right")
+        self.boards[self.waiting[served]] = mines.reshape(len(mines), -1)[is_good][match[served]]
+        self.waiting = self.waiting[~served]
+        return len(offered)
+
+
+def lay_solvable(queue: Queue) -> None:
+    rows, cols, total = queue.level
+    patience = min(max(MOST_CELLS // (rows * cols), LEAST_FAILURES), MOST_FAILURES)
+    tried, passed, failures = FIRST_TRIES, 1, 0
+    while len(queue.waiting):
         if failures >= patience:
             raise LimitError(
-                f"{failures:,} boards in a row of {level.rows}×{level.cols} with {level.mines} "
+                f"{failures:,} boards in a row of {rows}×{cols} with {total} "
                 "mines all needed a guess; use fewer mines, or a rule that repairs its boards: "
                 + ", ".join(map(repr, GRADES))
             )
-        count = min(
-            (len(waiting) + len(waiting) // 8) * -(-tried // passed), max(ROUND_CELLS // size, 1)
-        )
-        tries = clicks[waiting[np.arange(count) * len(waiting) // count]]
-        laid, click = np.zeros((count, size), bool), np.divmod(tries, level.cols)
-        lay(laid, *click)
-        good = play_without_guessing(laid.reshape(count, *level[:2]), *click).won.nonzero()[0]
-        waiting = _hand_out(laid[good], tries[good], boards, waiting, clicks)
-        tried, passed = tried + count, passed + len(good)
-        failures = 0 if len(good) else failures + count
-        if not len(good):
+        count = min(queue.wanted() * -(-tried // passed), max(ROUND_CELLS // (rows * cols), 1))
+        mines, clicks = queue.draw(count)
+        good = queue.hand_out(mines, play_without_guessing(mines, *clicks).won)
+        tried, passed, failures = tried + count, passed + good, 0 if good else failures + count
+        if not good:
             tried *= 2  # these clicks may be harder than those already served
 
 
-def lay_graded(
-    boards: Mask,
-    rows: Indices,
-    cols: Indices,
-    level: Level,
-    lay: Lay,
-    rule: str,
-    rng: np.random.Generator,
-) -> None:
-    """Fill flat boards with repaired ones from `lay`, whose grade is just that of `rule`."""
-    size, clicks, logic = boards.shape[1], rows * level.cols + cols, GRADES[rule]
-    if max(level[:2]) > LONGEST_SIDE:
-        raise LimitError(
-            f"rule {rule!r} takes sides up to {LONGEST_SIDE:,}, not {max(level[:2]):,}"
-        )
+def lay_graded(queue: Queue, rule: str, rng: np.random.Generator) -> None:
+    """Repaired boards, whose grade is just that of `rule`."""
+    (rows, cols, total), logic = queue.level, GRADES[rule]
+    if (side := max(rows, cols)) > LONGEST_SIDE:
+        raise LimitError(f"rule {rule!r} takes sides up to {LONGEST_SIDE:,}, not {side:,}")
     tries_each = HARD_TRIES if logic == Logic.MANY else 1
-    waiting, most = clicks.argsort(kind="stable"), FIRST_CELLS * tries_each
-    tried, passed, wasted = tries_each, 1, 0
-    while len(waiting):
-        patience = MOST_WORK + MORE_TRIES * tries_each * size - wasted
-        if patience <= 0 or (logic > Logic.ONE and not level.mines):
-            raise LimitError(_advice(level, rule))
-        count = min((len(waiting) + len(waiting) // 8) * tried // passed, max(most // size, 1))
-        tries = clicks[waiting[np.arange(count) * len(waiting) // count]]
-        laid, click = np.zeros((count, size), bool), np.divmod(tries, level.cols)
-        lay(laid, *click)
-        mines = laid.reshape(count, *level[:2])
-        is_good, work = repair(mines, click, logic, rng)
+    most, tried, passed, wasted = FIRST_CELLS * tries_each, tries_each, 1, 0
+    while len(queue.waiting):
+        patience = MOST_WORK + MORE_TRIES * tries_each * rows * cols - wasted
+        if patience <= 0 or (logic > Logic.ONE and not total):
+            raise LimitError(_advice(queue.level, rule))
+        count = min(queue.wanted() * tried // passed, max(most // (rows * cols), 1))
+        mines, clicks = queue.draw(count)
+        is_good, work = repair(mines, clicks, logic, rng)
         if logic == Logic.TWO:
-            known = Knowledge.after_click(mines, *click)
+            known = Knowledge.after_click(mines, *clicks)
             advance(known, Logic.ONE)
-            is_good &= count_cells(known.planes[POSSIBLE]) > level.mines
-        waiting = _hand_out(laid[is_good], tries[is_good], boards, waiting, clicks)
-        tried, passed = tried + count, passed + int(is_good.sum())
-        wasted = 0 if is_good.any() else wasted + work
+            is_good &= count_cells(known.planes[POSSIBLE]) > total
+        good = queue.hand_out(mines, is_good)
+        tried, passed, wasted = tried + count, passed + good, 0 if good else wasted + work
         most = min(most * GROWTH, ROUND_CELLS)
         if wasted:  # no round may cost much more than the patience that is left
-            most = min(most, patience * laid.size // work // 2)
-
-
-def _hand_out(
-    good: Mask, offered: Indices, boards: Mask, waiting: Indices, clicks: Indices
-) -> Indices:
-    """Give `good` boards, laid for the `offered` clicks, to those waiting; return the rest."""
-    # Both lists are in order of their clicks: the i-th to wait on a click gets its i-th board.
-    wanted = clicks[waiting]
-    match = offered.searchsorted(wanted) + np.arange(len(wanted)) - wanted.searchsorted(wanted)
-    served = match < offered.searchsorted(wanted, "right")
-    boards[waiting[served]] = good[match[served]]
-    return waiting[~served]
+            most = min(most, patience * mines.size // work // 2)
 
 
 def _advice(level: Level, rule: str) -> str:

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..base.cells import Count, Indices, Mask, as_stack
-from ..base.chunks import Chunk, Plan, for_each_chunk
+from ..base.chunks import Plan, for_each_board
 from ..base.inputs.boards import check_mines
 from ..base.inputs.options import check_workers
 from ..kernels import packed
@@ -63,12 +63,11 @@ def _measure(
     kernel: Callable[[Mask, Plan], Sequence[Indices]], outputs: int, mines: ArrayLike, workers: int
 ) -> list[Count]:
     workers, checked = check_workers(workers), check_mines(mines)
-    shape = checked.cells.shape
-    figures = np.zeros((outputs, *shape[:-2]), np.int64)
-
-    def measure_chunk(chunk: Chunk, plan: Plan) -> None:
-        target = figures[:, *chunk]
-        target[...] = np.reshape(kernel(as_stack(checked.mask(chunk)), plan), target.shape)
-
-    for_each_chunk(measure_chunk, shape, packed.CHUNK_CELLS, workers)
-    return list(figures) if len(shape) > 2 else figures.tolist()
+    figures = for_each_board(
+        lambda chunk, plan: kernel(as_stack(checked.mask(chunk)), plan),
+        [np.int64] * outputs,
+        checked.cells.shape,
+        packed.CHUNK_CELLS,
+        workers,
+    )
+    return [figure if figure.ndim else int(figure) for figure in figures]

@@ -11,15 +11,15 @@ import numpy as np
 
 from .. import operations
 from ..base.cells import FLAG, HIDDEN, MINE, Array, Cells
-from ..boards import surveys, win_rates
 from ..boards.generation import random_mines
 from ..boards.levels import LevelLike, as_level
 from ..boards.stats import board_stats, count_islands
 from ..errors import FormatError
+from ..experiments import surveys, win_rates
 from ..formats.either import load_position_or_board
 from ..formats.reading import load_all, load_grids
 from ..formats.sources import Source
-from ..positions import fully_revealed
+from ..solutions import fully_revealed
 from ..solver.questions import best_click, deduce, mine_probabilities
 from ..solver.reasons.explaining import explain
 from ..solver.reasons.logic import Reason

@@ -12,7 +12,7 @@ from gymnasium.vector import AutoresetMode
 from ..base.cells import Array, Cells, Mask
 from ..base.extras import require
 from ..boards.levels import LevelLike
-from ..games.rules import as_played_board
+from ..games.basics import as_played_board
 from .settings import METADATA
 from .vector import MinesweeperVectorEnv
 

@@ -12,8 +12,8 @@ import numpy as np
 from ..base.cells import HIDDEN, MINE, Array, Cells, Mask
 from ..boards.generation import Rule
 from ..boards.levels import LevelLike
+from ..games.basics import Status, as_played_board
 from ..games.game import Game
-from ..games.rules import Status, as_played_board
 from .settings import METADATA, Adjustable, check_settings
 from .task import Task, observe, render
 

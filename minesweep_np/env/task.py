@@ -15,7 +15,7 @@ from ..display import raster
 from ..display.panels import board_panel
 from ..errors import BoardError, ClickError
 from ..formats.text import to_text
-from ..positions import check_position
+from ..solutions import solution_and_view
 
 UNSEEN, HIT = 9, 10  # in an observation; 0 to 8 are the revealed counts
 SYMBOLS = {0: BLANK, UNSEEN: HIDDEN, HIT: EXPLODED}
@@ -58,7 +58,7 @@ class Task:
         if not options or options.get("mines") is None:
             return None
         name, shape = 'options["mines"]', (*stack, *self.shape)
-        solution, view = check_position(check_mines(options["mines"], name).board(), name)
+        solution, view = solution_and_view(check_mines(options["mines"], name).board(), name)
         if view.shape not in (shape, shape[-2:]):
             raise BoardError(f"{name} has shape {view.shape}; expected {shape}")
         if not ((view == HIDDEN) & (solution != MINE)).any(axis=(-2, -1)).all():

@@ -18,8 +18,8 @@ from ..base.inputs.clicks import check_mask
 from ..base.inputs.options import check_integer
 from ..boards.generation import Rule
 from ..boards.levels import LevelLike
+from ..games.basics import read_only
 from ..games.engine import BatchEngine
-from ..games.rules import read_only
 from .each import EachGame
 from .settings import METADATA, Adjustable, check_settings
 from .spares import Spares

@@ -14,7 +14,7 @@ from ..base.cells import FLAG, Array, Cells
 from ..base.inputs.boards import check_board, check_drawable, to_cells
 from ..base.inputs.options import check_choice
 from ..errors import BoardError
-from ..positions import check_shown
+from ..solutions import check_shown
 from . import mbf, npy
 from .faults import Fault, in_file
 from .parsing.decoding import check_text_size

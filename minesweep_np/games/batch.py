@@ -16,9 +16,9 @@ from ..boards.generation import Rule, Seed
 from ..boards.levels import Level, LevelLike
 from ..display.picture import show
 from ..errors import BoardError
-from ..positions import check_position
+from ..solutions import solution_and_view
+from .basics import Status, playable_level, read_only, rewound_on_error
 from .engine import BatchEngine
-from .rules import Status, playable_level, read_only, rewound_on_error
 
 
 class GameBatch:
@@ -56,7 +56,7 @@ class GameBatch:
     @classmethod
     def from_mines(cls, stack: ArrayLike) -> Self:
         """Play given boards or bool mine masks, keeping what they show. `reset` replays them."""
-        solution, view = check_position(stack, "stack")
+        solution, view = solution_and_view(stack, "stack")
         if view.ndim != 3:
             raise BoardError(f"stack has shape {view.shape}; expected (games, rows, cols)")
         batch = cls((*view.shape[1:], 0), len(view))

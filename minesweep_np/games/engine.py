@@ -12,8 +12,8 @@ from ..base.cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE, Cells, Indices, Ma
 from ..boards.generation import Rule, random_mines
 from ..boards.levels import Level
 from ..kernels.packed import spread
-from ..positions import fully_revealed
-from .rules import Status, as_played_board, is_covered, with_mines_shown
+from ..solutions import fully_revealed
+from .basics import Status, as_played_board, is_covered, with_mines_shown
 
 SQUARE = np.indices((3, 3)).reshape(2, 9) - 1
 

@@ -19,12 +19,9 @@ from ..boards.generation import CLEAR_SIDE, Rule, Seed, random_mines
 from ..boards.levels import Level, LevelLike
 from ..display.picture import show
 from ..formats.faults import Fault, in_file
-from ..positions import check_position, fully_revealed
+from ..solutions import fully_revealed, solution_and_view
 from . import records
-from .minefield import INSIDE, Minefield, framed, from_frame, in_frame, square_offsets
-from .old_pickles import from_insides
-from .records import Move, Record
-from .rules import (
+from .basics import (
     Status,
     as_played_board,
     is_covered,
@@ -33,6 +30,9 @@ from .rules import (
     rewound_on_error,
     with_mines_shown,
 )
+from .minefield import INSIDE, Minefield, framed, from_frame, in_frame, square_offsets
+from .old_pickles import from_insides
+from .records import Move, Record
 
 
 class State(NamedTuple):
@@ -90,7 +90,7 @@ class Game:
         rows, cols, mines = self._level
         field, view = None, np.zeros((rows, cols), np.int8)
         if board is not None:
-            solution, view = check_position(board, "board")
+            solution, view = solution_and_view(board, "board")
             field = Minefield(solution)
         self._view = framed(view).ravel()
         self._state = State(field, safe_left=rows * cols - mines - int(np.count_nonzero(view)))

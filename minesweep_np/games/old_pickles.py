@@ -4,9 +4,9 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from .basics import as_played_board, is_covered, with_mines_shown
 from .minefield import INSIDE, from_frame
 from .records import CHANGED, Record
-from .rules import as_played_board, is_covered, with_mines_shown
 
 
 class Tally(NamedTuple):

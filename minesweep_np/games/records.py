@@ -12,8 +12,8 @@ from ..base.cells import EXPLODED, MINE, Cell, Cells, Indices
 from ..boards.levels import Level
 from ..formats.faults import Fault
 from ..formats.text import SYMBOLS, to_text
-from ..positions import check_shown
-from .rules import playable_level
+from ..solutions import check_shown
+from .basics import playable_level
 
 VERSION = 2
 CHANGED = "changed"  # a reveal of version 1, which kept the cells that it changed and not its click

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..base.cells import Array, Count, Indices, Mask, as_stack
-from ..base.chunks import ALONE, Chunk, Plan, for_each_chunk
+from ..base.chunks import ALONE, Chunk, Plan, for_each_board
 from ..base.inputs.boards import check_mines
 from ..base.inputs.clicks import check_any_clicks, flat, one_a_board
 from ..base.inputs.options import check_workers
@@ -19,7 +19,7 @@ from ..errors import LimitError
 from . import rules
 from .counting import count_odds
 from .knowledge import POSSIBLE, Knowledge
-from .strategies import Strategy, check_strategy, guess
+from .strategies import Strategy, check_strategy, choose
 
 CHUNK_CELLS = 1 << 22
 STRAGGLERS = 5  # one board in this many is not worth a cycle of the rules
@@ -114,8 +114,8 @@ def play_without_guessing(mines: Mask, rows: Indices, cols: Indices) -> Played:
 def play(mines: Mask, rows: Indices, cols: Indices, strategy: Strategy | None) -> Played:
     """With no `strategy`, a game ends where it would have to guess."""
     played, known = _unplayed(len(mines)), Knowledge.after_click(mines, rows, cols)
-    truth, size = mines.reshape(len(mines), -1), mines[0].size
-    totals, games = np.count_nonzero(truth, axis=1), np.arange(len(mines))
+    truth = from_mask(mines, ALONE)
+    totals, games = count_cells(truth), np.arange(len(mines))
     alive = ~mines[games, rows, cols]
     while alive.any():
         known, games = known.take(alive.nonzero()[0]), games[alive]
@@ -127,17 +127,10 @@ def play(mines: Mask, rows: Indices, cols: Indices, strategy: Strategy | None) -
 
         odds = count_odds(known, totals[games], strict=False)
         played.limited[games] |= odds.is_limited
-        safe = from_mask(odds.certain(known, 0), ALONE)
-        odds.mark_mines(known)
-        alive = count_cells(safe) > 0
-        stuck = np.flatnonzero(~alive)
-        if strategy and len(stuck):
-            seen, guessing = known.take(stuck).seen(), games[stuck]
-            clicks = guess(seen, odds.take(stuck, size), totals[guessing], strategy)
-            safe[:, stuck] = seen.to_plane(clicks)
-            played.guesses[guessing] += 1
-            alive[stuck] = ~truth[guessing, clicks]
-        known.planes[POSSIBLE] ^= safe
+        clicks, is_guess = choose(known, odds, totals[games], strategy)
+        played.guesses[games] += is_guess
+        alive = (count_cells(clicks) > 0) & (count_cells(clicks & truth.take(games, axis=1)) == 0)
+        known.planes[POSSIBLE] ^= clicks
     return played
 
 
@@ -157,12 +150,8 @@ def play_chunks(
     workers, checked = check_workers(workers), check_mines(mines)
     shape = checked.cells.shape
     rows, cols = check_any_clicks(shape, row, col)
-    played: list[Array] = [np.zeros(shape[:-2], dtype) for dtype in dtypes]
 
-    def play_chunk(chunk: Chunk, plan: Plan) -> None:
-        parts = player(as_stack(checked.mask(chunk)), flat(rows[chunk]), flat(cols[chunk]))
-        for whole, part in zip(played, parts, strict=True):
-            whole[chunk] = part.reshape(whole[chunk].shape)
+    def play_chunk(chunk: Chunk, plan: Plan) -> Sequence[Array]:
+        return player(as_stack(checked.mask(chunk)), flat(rows[chunk]), flat(cols[chunk]))
 
-    for_each_chunk(play_chunk, shape, CHUNK_CELLS, workers)
-    return played
+    return for_each_board(play_chunk, dtypes, shape, CHUNK_CELLS, workers)

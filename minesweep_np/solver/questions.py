@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 from numpy.typing import ArrayLike
 
 from ..base.cells import (
+    BLANK,
     FLAG,
     HIDDEN,
     Array,
@@ -25,16 +25,14 @@ from ..base.chunks import Chunk, Plan, for_each_chunk
 from ..base.inputs.boards import to_cells
 from ..base.inputs.clicks import flat
 from ..base.inputs.options import check_boolean, check_integer, check_workers
-from ..bitplanes import count_cells
 from ..errors import ClickError
 from ..views import check_view
 from .counting import Odds, quick_probabilities, settle_and_count
 from .knowledge import MINES, POSSIBLE, Knowledge
 from .refusals import refusal
-from .strategies import Strategy, check_strategy, guess
+from .strategies import Strategy, check_strategy, choose
 
 CHUNK_CELLS = 1 << 21
-REVEALED, FLAGGED, UNFLAGGED = 1, 2, 3  # the merit of a click on a safe cell that is so
 
 
 class Deduction(NamedTuple):
@@ -123,8 +121,9 @@ def deduce_checked(
     def answer(case: Case) -> None:
         known = case.known
         hidden = (case.views == HIDDEN) | (case.views == FLAG) & (not trust_flags)
+        safe = known.to_mask(~known.planes[POSSIBLE]) | case.odds.certain(known, 0)
         mines = hidden & (known.to_mask(known.planes[MINES]) | case.odds.certain(known, 1))
-        as_stack(found.safe[case.chunk])[...] = hidden & case.safe()
+        as_stack(found.safe[case.chunk])[...] = hidden & safe
         as_stack(found.mines[case.chunk])[...] = mines
 
     _ask(answer, views, totals, trust_flags, workers)
@@ -169,19 +168,11 @@ def best_click(
 
     def answer(case: Case) -> None:
         assert case.totals is not None
-        known, boards = case.known, len(case.views)
-        merit = np.full(case.views.shape, REVEALED, np.int8)
-        merit[case.views == FLAG], merit[case.views == HIDDEN] = FLAGGED, UNFLAGGED
-        merit *= case.safe()
-        cells, merit = merit.reshape(boards, -1).argmax(axis=1), merit.max(axis=(1, 2))
-        stuck = np.flatnonzero(
-            (merit < FLAGGED) & (count_cells(known.planes[POSSIBLE]) > case.totals)
-        )
-        if len(stuck):
-            case.odds.mark_mines(known)
-            odds = case.odds.take(stuck, case.views[0].size)
-            shown = case.views[stuck]
-            cells[stuck] = guess(known.take(stuck), odds, case.totals[stuck], strategy, shown)
+        chosen, _ = choose(case.known, case.odds, case.totals, strategy, case.views)
+        # Best is a chosen cell with no flag; then one with a flag; and then a revealed cell.
+        merit = case.known.to_mask(chosen) * (np.int8(2) + (case.views == HIDDEN))
+        merit += (case.views > 0) | (case.views == BLANK)
+        cells = merit.reshape(len(merit), -1).argmax(axis=1)
         clicks[case.chunk] = cells.reshape(clicks[case.chunk].shape)
 
     _ask(answer, views, totals, trust_flags, workers)
@@ -197,8 +188,7 @@ def _required(total: object) -> object:
     return total
 
 
-@dataclass
-class Case:
+class Case(NamedTuple):
     """A chunk of views, and what counting found."""
 
     chunk: Chunk
@@ -206,9 +196,6 @@ class Case:
     totals: Indices | None
     known: Knowledge
     odds: Odds
-
-    def safe(self) -> Mask:
-        return self.known.to_mask(~self.known.planes[POSSIBLE]) | self.odds.certain(self.known, 0)
 
 
 def _ask(

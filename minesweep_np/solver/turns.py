@@ -8,17 +8,17 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base.cells import BLANK, HIDDEN, MINE, Cells, Floats, Indices, Mask
+from ..base.cells import BLANK, MINE, Cells, Floats, Indices, Mask
 from ..base.chunks import chunks
 from ..base.inputs.boards import check_mines
 from ..base.inputs.clicks import check_any_clicks, one_a_board
 from ..kernels import packed
-from ..positions import fully_revealed
+from ..solutions import fully_revealed
 from . import rules
 from .counting import settle_and_count
-from .knowledge import POSSIBLE, Knowledge
+from .knowledge import Knowledge
 from .questions import CHUNK_CELLS
-from .strategies import Strategy, check_strategy, guess
+from .strategies import Strategy, check_strategy, choose
 
 
 class Turn(NamedTuple):
@@ -77,11 +77,4 @@ def _decide(views: Cells, totals: Indices, strategy: Strategy, chances: Floats) 
     odds.spread(known, chances)
     if odds.is_limited.any():  # the count has found nothing there, so the rules must find all
         rules.settle(known, rules.SIDE_BY_SIDE)
-    clicks = known.to_mask(~known.planes[POSSIBLE]) | odds.certain(known, 0)
-    clicks &= views == HIDDEN
-    if len(stuck := np.flatnonzero(~clicks.any(axis=(1, 2)))):
-        odds.mark_mines(known)
-        odds = odds.take(stuck, views[0].size)
-        cells = guess(known.take(stuck), odds, totals[stuck], strategy, views[stuck])
-        clicks[stuck, *np.divmod(cells, known.cols)] = True
-    return clicks
+    return known.to_mask(choose(known, odds, totals, strategy, views)[0])

@@ -6,8 +6,8 @@ import numpy as np
 
 from ..base.cells import FLAG, Cells
 from ..display.looks import ODDS_LOOKS, odds_index
+from ..games.basics import is_covered
 from ..games.game import Game
-from ..games.rules import is_covered
 from ..solver.questions import best_click, mine_probabilities
 from ..solver.reasons.explaining import explain, needed_by_last
 from ..solver.reasons.logic import Cell, Reason

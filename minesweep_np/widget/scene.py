@@ -8,8 +8,8 @@ from ..base.cells import FLAG, HIDDEN, MINE
 from ..display.looks import ODDS_LOOKS, WRONG_FLAG, odds_index
 from ..errors import LimitError
 from ..formats.text import to_text
+from ..games.basics import Status
 from ..games.game import Game
-from ..games.rules import Status
 from ..solver.questions import mine_probabilities
 from .hints import hints
 

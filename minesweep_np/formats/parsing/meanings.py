@@ -7,7 +7,7 @@ import numpy as np
 
 from ...base.cells import BLANK, FLAG, HIDDEN, MINE, Array, Cells, Shape
 from ...operations import count_adjacent
-from ...positions import first_contradiction, fully_revealed
+from ...solutions import first_contradiction, fully_revealed
 from ..faults import Doubt, Fault, quote
 from .alphabets import BOARD, MINE_MARKS, POSITION, SAFE_MARKS, Alphabet
 from .sheets import SHORTENED, Sheet

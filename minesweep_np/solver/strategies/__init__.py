@@ -1,5 +1,5 @@
-"""Where to click when no cell is safe."""
+"""Where to click: the safe cells or, when there is none, a guess."""
 
-from .guessing import STRATEGIES, Strategy, check_strategy, guess
+from .guessing import STRATEGIES, Strategy, check_strategy, choose
 
-__all__ = ["STRATEGIES", "Strategy", "check_strategy", "guess"]
+__all__ = ["STRATEGIES", "Strategy", "check_strategy", "choose"]

@@ -5,12 +5,13 @@ from typing import Literal, TypeAlias, get_args
 import numpy as np
 from scipy import ndimage
 
-from ...base.cells import Cells, Indices
+from ...base.cells import FLAG, HIDDEN, Cells, Indices, Mask
+from ...base.chunks import ALONE
 from ...base.inputs.options import check_choice
-from ...bitplanes import count_cells
+from ...bitplanes import Plane, count_cells, from_mask
 from .. import rules
 from ..counting import ALMOST_1, Odds
-from ..knowledge import MINES, NUMBER, SPEAKS, Knowledge
+from ..knowledge import MINES, NUMBER, POSSIBLE, SPEAKS, Knowledge
 from . import endgame, lookahead
 from .callers import Chooser, ask
 from .ranking import DEAD, STEPS, rank_cells, take_candidates
@@ -27,13 +28,34 @@ def check_strategy(strategy: Strategy) -> Strategy:
     return strategy if callable(strategy) else check_choice(strategy, STRATEGIES, "strategy")
 
 
-def guess(
-    known: Knowledge, odds: Odds, totals: Indices, strategy: Strategy, views: Cells | None = None
-) -> Indices:
-    """A flat cell for each board. `known` holds what a player sees, and all certain mines.
+def choose(
+    known: Knowledge,
+    odds: Odds,
+    totals: Indices,
+    strategy: Strategy | None,
+    views: Cells | None = None,
+) -> tuple[Plane, Mask]:
+    """Every safe cell to click on each board, or else a guess; and which boards guess.
 
-    A caller's strategy is shown `views`; by default, the cells that `known` has cleared.
+    `known` gains the certain mines. Without `views`, the cells that it has cleared are open.
     """
+    clicks = from_mask(odds.certain(known, 0), ALONE)
+    if views is not None:
+        clicks |= from_mask((views == HIDDEN) | (views == FLAG), ALONE) & ~known.planes[POSSIBLE]
+    odds.mark_mines(known)
+    is_unfinished = count_cells(known.planes[POSSIBLE]) > totals
+    is_guess = (count_cells(clicks) == 0) & is_unfinished & (strategy is not None)
+    if strategy and len(stuck := is_guess.nonzero()[0]):
+        seen, odds = known.take(stuck).seen(), odds.take(stuck, known.shape[1] * known.cols)
+        cells = _guess(seen, odds, totals[stuck], strategy, None if views is None else views[stuck])
+        clicks[:, stuck] = seen.to_plane(cells)
+    return clicks, is_guess
+
+
+def _guess(
+    known: Knowledge, odds: Odds, totals: Indices, strategy: Strategy, views: Cells | None
+) -> Indices:
+    """A flat cell for each board."""
     if callable(strategy):
         return ask(strategy, known.to_views() if views is None else views, totals, known, odds)
     is_counted = ~odds.is_limited

@@ -54,7 +54,9 @@ def test_past_the_limit_the_neediest_number_nearby_is_the_risk(monkeypatch):
 
     def guessed(position, total):
         known = knowledge_of(drawn(position))
-        return guessing.guess(known, Odds.uncounted(1), np.array([total]), "lookahead").tolist()
+        return guessing._guess(
+            known, Odds.uncounted(1), np.array([total]), "lookahead", None
+        ).tolist()
 
     assert guessed(".1.....", 2) == [6]  # the interior is 2 in 6
     assert guessed(".1.....", 4) == [0]  # and now 4 in 6

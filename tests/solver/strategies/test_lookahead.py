@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import minesweep_np as ms
-from minesweep_np.solver import reference
+from minesweep_np.solver import reference, rules
 from minesweep_np.solver.counting import settle_and_count
 from minesweep_np.solver.strategies import lookahead
 from tests.helpers import drawn
@@ -43,3 +43,16 @@ def test_a_careful_score_halves_a_cell_that_can_show_only_one_number():
     odds = settle_and_count(known, totals, strict=True)
     score = lookahead.score(known, odds, totals, np.array([0]), np.array([0]), careful=True)
     assert score == pytest.approx([0.5 * 1.02 / 2])
+
+
+def test_a_careful_score_takes_the_next_risk_among_cells_that_tell_something(monkeypatch):
+    known, totals = knowledge_of(drawn("__1.1_ __2.31 124... ......")), np.array([7])
+    odds = settle_and_count(known, totals, strict=True)
+    odds.mark_mines(known)
+
+    def score():
+        return lookahead.score(known, odds, totals, np.array([0]), np.array([3]), careful=True)
+
+    assert score() == pytest.approx([0.15])
+    monkeypatch.setattr(rules, "dead_cells", lambda known: 0 * known.unknown)
+    assert score() == pytest.approx([0.2])  # the safest next cell is a dead one

@@ -44,6 +44,19 @@ class Step(NamedTuple):
     share: Floats
 
 
+class Moves(NamedTuple):
+    """What each step adds to a state, or checks in it."""
+
+    per_mine: Array
+    """One more mine is used, and each of its numbers needs one fewer."""
+    opened: Array
+    """The needs of the numbers that it is the first to touch."""
+    room: Array
+    """The cells that each open number has left after it."""
+    signs: int
+    """The top bit of every slot."""
+
+
 class Sweeps:
     """Every component's `counts`, by the mines that it uses."""
 
@@ -105,8 +118,7 @@ class Sweeps:
         yield from self._batches(components[first])
         yield from self._batches(components[~first])
 
-    def _moves(self, batch: Indices, dtype: type) -> tuple[Array, Array, Array]:
-        """For each step, in slots: its numbers, the needs that it opens, and the room after it."""
+    def _moves(self, batch: Indices, dtype: type, used_at: int) -> Moves:
         frontier, schedule = self.frontier, self.schedule
         chosen = np.zeros(len(schedule.length), bool)
         chosen[batch] = True
@@ -118,16 +130,15 @@ class Sweeps:
         np.add.at(touched, schedule.link_step, unit[frontier.link_number])
         np.add.at(needs, schedule.opens, unit * frontier.needs)
         np.add.at(room, schedule.opens, unit * cells.astype(np.int64))
-        return touched, needs, (room - touched * self.sizes).cumsum()
+        signs = int("8" * (used_at // 4), 16)
+        return Moves((1 << used_at) - touched, needs, (room - touched * self.sizes).cumsum(), signs)
 
     def _forward(self, batch: Indices) -> Iterator[Counts]:
         """The batch is longest first, so that finished components slice off the end."""
         used_at, component_at, bits = self._key_bits(batch)
         dtype, cost = (np.int64, 1) if bits <= KEY_BITS else (object, WIDE_COST + bits // 100)
         self._spend(len(self.sizes) * cost, batch)
-        touched, needs, room = self._moves(batch, dtype)
-        per_mine = (1 << used_at) - touched  # one more is used, and its numbers need one fewer
-        signs = int("8" * (used_at // 4), 16)  # the top bit of every slot
+        moves = self._moves(batch, dtype, used_at)
         first, lengths = self.schedule.first_step[batch], self.schedule.length[batch]
 
         keys, counts = np.arange(len(batch)).astype(dtype) << component_at, np.zeros(len(batch))
@@ -135,29 +146,16 @@ class Sweeps:
             place = (keys >> component_at).astype(np.intp, copy=False)
             self._spend(STEP_COST + cost * len(keys), batch, place)
             step = first[place] + time
-            size = self.sizes[step]
-            after = _PLACED[:, None] * per_mine[step]
-            after += keys + needs[step]
-            faults = room[step] - after
-            faults |= after
-            faults &= signs
-            fits = (faults == 0) & (_PLACED[:, None] <= size)
-            edges = fits.ravel().nonzero()[0]
-            # Each number of mines gives a sorted run, which a stable sort merges cheaply.
-            edges = edges[gather(after, edges).argsort(kind="stable")]
-            placed = edges // len(keys)
-            source = edges - placed * len(keys)
-            ways = counts[source] + _LOG_WAYS[size[source] * _CHOICES + placed]
-            keys, counts, target, share = _merge(gather(after, edges), ways)
-
+            source, placed, after = _place_mines(keys, step, self.sizes[step], moves)
             step = step[source]
+            ways = counts[source] + _LOG_WAYS[self.sizes[step] * _CHOICES + placed]
+            keys, counts, target, share = _merge(after, ways)
             self.reached[step] = True
-            narrow = (
-                array.astype(np.int32) for array in (source, target, step * _CHOICES + placed)
-            )
+
             going_on = int(keys.searchsorted(int(unfinished) << component_at))
+            edges = (part.astype(np.int32) for part in (source, target, step * _CHOICES + placed))
             self.history.append(
-                Step._make((len(place), going_on, len(keys) - going_on, *narrow, share))
+                Step._make((len(place), going_on, len(keys) - going_on, *edges, share))
             )
             ended = (keys[going_on:] >> used_at).astype(np.intp)
             which, used = np.divmod(ended, 1 << component_at - used_at)
@@ -170,6 +168,20 @@ class Sweeps:
         if not self.budget.covers(states):
             board = int(np.bincount(self.schedule.board[batch][place]).argmax())
             raise OverBudget(board, is_tangled=states > 2 * STEP_COST)
+
+
+def _place_mines(keys: Array, step: Indices, size: Indices, moves: Moves) -> tuple[Array, ...]:
+    """Each way to go on that fits: its state's index, the mines placed, and the next, in order."""
+    after = _PLACED[:, None] * moves.per_mine[step]
+    after += keys + moves.opened[step]
+    faults = moves.room[step] - after
+    faults |= after
+    faults &= moves.signs
+    edges = ((faults == 0) & (_PLACED[:, None] <= size)).ravel().nonzero()[0]
+    # Each number of mines gives a sorted run, which a stable sort merges cheaply.
+    edges = edges[gather(after, edges).argsort(kind="stable")]
+    placed = edges // len(keys)
+    return edges - placed * len(keys), placed, gather(after, edges)
 
 
 def _merge(keys: Array, ways: Floats) -> tuple[Array, Floats, Indices, Floats]:

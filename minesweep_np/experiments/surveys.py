@@ -11,11 +11,11 @@ from numpy.typing import ArrayLike, NDArray
 
 from ..base.cells import Click, Mask
 from ..base.inputs.options import check_choice
+from ..boards.generation import Rule, Seed
+from ..boards.levels import Level, LevelLike, as_level
+from ..boards.stats import board_stats
 from .charts import plot_histogram
-from .generation import Rule, Seed
-from .levels import Level, LevelLike, as_level
-from .stats import board_stats
-from .streams import Histogram, tally
+from .tallies import Histogram, tally
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes

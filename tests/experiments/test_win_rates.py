@@ -5,7 +5,7 @@ import pytest
 from scipy.stats import binomtest
 
 import minesweep_np as ms
-from minesweep_np.boards import win_rates
+from minesweep_np.experiments import win_rates
 
 
 def test_a_coin_flip_is_won_half_the_time():

@@ -12,11 +12,11 @@ import numpy as np
 
 from ..base.cells import Click, Mask
 from ..base.inputs.clicks import check_click_pair
+from ..boards.generation import Rule, Seed
+from ..boards.levels import LevelLike, as_level
 from ..solver.playing import autoplay
 from ..solver.strategies import Strategy, check_strategy
-from .generation import Rule, Seed
-from .levels import LevelLike, as_level
-from .streams import Histogram, tally
+from .tallies import Histogram, tally
 
 BLOCK_CELLS = 2_000_000  # games are slow, so smaller blocks than a survey's keep the bar moving
 Z = NormalDist().inv_cdf(0.975)

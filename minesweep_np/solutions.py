@@ -1,4 +1,4 @@
-"""Positions: boards whose shown numbers agree with their mines."""
+"""A board's solution is every safe cell revealed. What the board shows must agree with that."""
 
 from __future__ import annotations
 
@@ -31,7 +31,7 @@ def check_shown(board: Cells, name: str) -> Cells:
     return solution
 
 
-def check_position(given: object, name: str) -> tuple[Cells, Cells]:
+def solution_and_view(given: object, name: str) -> tuple[Cells, Cells]:
     """The solution of a board or stack, and the view of what it shows already."""
     board = to_cells(check_board(given, name))
     return check_shown(board, name), board * (board != MINE)

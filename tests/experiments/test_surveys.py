@@ -11,13 +11,13 @@ from matplotlib import pyplot
 import minesweep_np as ms
 from minesweep_np.base import progress
 from minesweep_np.base.threads import count_cores
-from minesweep_np.boards import streams
+from minesweep_np.experiments import tallies
 from tests.helpers import assert_same, local_cluster, peak_bytes
 
 
 @pytest.fixture
 def small_blocks(monkeypatch):
-    monkeypatch.setattr(streams, "MOST_BLOCK_BOARDS", 100)
+    monkeypatch.setattr(tallies, "MOST_BLOCK_BOARDS", 100)
 
 
 def run(**options):
@@ -160,7 +160,7 @@ def test_ctrl_c_stops_an_endless_survey(workers, small_blocks, monkeypatch):
     def interrupt(*histograms):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(streams, "_add", interrupt)
+    monkeypatch.setattr(tallies, "_add", interrupt)
     with pytest.raises(KeyboardInterrupt):
         ms.survey("expert", 10**15, workers=workers)
 

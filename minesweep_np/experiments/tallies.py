@@ -18,8 +18,8 @@ from ..base.cells import Click, Mask
 from ..base.inputs.options import check_integer, check_rng, check_workers, count_workers
 from ..base.progress import progress_bar
 from ..base.threads import count_cores, share
-from .generation import Rule, Seed, check_first_click, random_mines
-from .levels import Level
+from ..boards.generation import Rule, Seed, check_first_click, random_mines
+from ..boards.levels import Level
 
 Histogram: TypeAlias = NDArray[np.int64]
 # Takes a stack of mines, and gives one histogram of those boards for each figure.
