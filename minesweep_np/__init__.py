@@ -30,12 +30,15 @@ from .games.basics import Status
 from .games.batch import GameBatch
 from .games.game import Game
 from .games.records import Move
+from .games.review import review
 from .operations import capture_surrounded, count_adjacent, reveal, reveal_cells
 from .puzzles import revealMinesweeper
 from .solver.playing import Outcome, autoplay, is_solvable
-from .solver.questions import Deduction, best_click, deduce, mine_probabilities
+from .solver.questions import Deduction, best_click, deduce, mine_probabilities, win_chances
 from .solver.reasons.explaining import explain
 from .solver.reasons.grading import grade
+from .solver.reasons.guesses import Guess
+from .solver.reasons.hints import Hint, hint
 from .solver.reasons.logic import Logic, Reason
 from .solver.turns import Turn, autoplay_steps
 from .steps import Openings, RevealSteps, label_openings, reveal_steps
@@ -58,6 +61,8 @@ __all__ = [
     "FormatError",
     "Game",
     "GameBatch",
+    "Guess",
+    "Hint",
     "Level",
     "LimitError",
     "Logic",
@@ -86,6 +91,7 @@ __all__ = [
     "deduce",
     "explain",
     "grade",
+    "hint",
     "is_solvable",
     "label_openings",
     "load",
@@ -101,10 +107,12 @@ __all__ = [
     "revealMinesweeper",
     "reveal_cells",
     "reveal_steps",
+    "review",
     "save",
     "save_position",
     "show",
     "survey",
     "to_text",
+    "win_chances",
     "win_rate",
 ]

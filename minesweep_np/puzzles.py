@@ -14,9 +14,10 @@ from .base.cells import HIDDEN, Array, Cells, Mask
 from .base.inputs.arrays import check_single, refuse_cells, to_array
 from .base.inputs.clicks import check_click
 from .base.inputs.options import check_integer
+from .checking import check
 from .operations import capture_surrounded, count_adjacent, reveal
 
-__all__ = ["revealMinesweeper", "solution", "solve", "updateBoard"]
+__all__ = ["check", "revealMinesweeper", "solution", "solve", "updateBoard"]
 
 _LETTERS = np.array(list("E12345678XBM"))  # indexed by a cell's value, -2 and -1 too
 

@@ -12,13 +12,13 @@ import minesweep_np as ms
 
 LAYERS = [
     "__main__",
-    "cli env widget _moved",
-    "games experiments",
+    "cli env widget puzzles _moved",
+    "games experiments checking",
     "boards",
     "display",
     "formats",
     "solver",
-    "puzzles solutions views steps dask cupy",
+    "solutions views steps dask cupy",
     "operations",
     "kernels",
     "bitplanes",

@@ -37,4 +37,4 @@ def test_reasons_and_turns_keep_their_values():
     assert kept["reason"] == (ms.Logic.ONE, ((0, 0),), (), ((0, 1),))
     assert str(kept["reason"]).endswith("so (0, 1) is a mine.")
     assert kept["turn"].probabilities.tolist() == [[[0.5, 0, 0.5]]]
-    assert "<circle" in kept["picture"]._repr_svg_()
+    assert "number used" in kept["picture"]._repr_svg_()

@@ -11,13 +11,11 @@ breaks a tie.
 
 import numpy as np
 
-from ..base.cells import Indices, Mask, starts_of
+from ..base.cells import RING_OFFSETS, Indices, Mask, starts_of
 from ..bitplanes import Compass, Plane, count_cells, locate, set_columns, unpack, word_bits
 from ..solver.knowledge import MINES, NUMBER, POSSIBLE, SPEAKS, Knowledge
 
 TILE = 10  # a round mends one spot in each such square. Closer spots would clump the mines more
-
-_RING = np.delete(np.indices((3, 3)).reshape(2, 9) - 1, 4, axis=1)
 
 
 def mend(
@@ -71,7 +69,7 @@ def _fill_or_empty(
     """Each number's unknown neighbours go one way, mostly that of most of them."""
     _, rows, cols = known.shape
     row, board, col = numbers[:, :, None]
-    row, col = row + _RING[0], col + _RING[1]
+    row, col = row + RING_OFFSETS[0], col + RING_OFFSETS[1]
     near = np.array([row % rows, board.repeat(8, axis=1), col % cols])
     is_open = _holds(known.unknown, near) & (near[0] == row) & (near[2] == col)
     is_mine = _holds(mines, near)

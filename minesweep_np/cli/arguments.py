@@ -71,6 +71,8 @@ def make_parser() -> Parser:
         "minesweep new beginner --first-click 4 4 | minesweep reveal - 4 4 | minesweep hint -",
     )
 
+    review = command(commands.review, "minesweep review game.json")
+    review.add_argument("file", metavar="FILE", help="a game's to_dict() as JSON, or -")
     hint.add_argument("file", metavar="FILE", help="a position or a board, or - for standard input")
     hint.add_argument("--total", type=int, metavar="N", help="the mines, if the file does not say")
     hint.add_argument(
@@ -112,7 +114,7 @@ def make_parser() -> Parser:
     win_rate.add_argument(
         "--strategy", choices=STRATEGIES, default="lookahead", help="how to guess"
     )
-    for figures in stats, survey, win_rate, hint:
+    for figures in stats, survey, win_rate, hint, review:
         figures.add_argument("--json", action="store_true", help="print JSON")
     return parser
 

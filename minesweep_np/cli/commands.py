@@ -1,5 +1,6 @@
 """What each command does. Their docstrings are their help."""
 
+import json
 import sys
 import timeit
 from argparse import Namespace
@@ -10,18 +11,22 @@ from functools import partial
 import numpy as np
 
 from .. import operations
-from ..base.cells import FLAG, HIDDEN, MINE, Array, Cells
+from ..base.cells import MINE, Array, Cells
 from ..boards.generation import random_mines
 from ..boards.levels import LevelLike, as_level
 from ..boards.stats import board_stats, count_islands
 from ..errors import FormatError
 from ..experiments import surveys, win_rates
 from ..formats.either import load_position_or_board
+from ..formats.faults import Fault, in_file
 from ..formats.reading import load_all, load_grids
-from ..formats.sources import Source
+from ..formats.sources import Source, name_of, opened, read_whole
+from ..games import review as reviews
+from ..games.game import Game
 from ..solutions import fully_revealed
-from ..solver.questions import best_click, deduce, mine_probabilities
-from ..solver.reasons.explaining import explain
+from ..solver.questions import deduce
+from ..solver.reasons import hints
+from ..solver.reasons.guesses import NO_GUESSES, Guess
 from ..solver.reasons.logic import Reason
 from . import output
 
@@ -95,16 +100,42 @@ def hint(args: Namespace) -> None:
     """print the certain cells of a position or a board, the best click, its risk and why"""
     view, total = load_position_or_board(_source(args), args.total, args.symbols)
     safe, mines = (list(map(tuple, np.argwhere(mask).tolist())) for mask in deduce(view, total))
-    figures: output.Figures = {"safe": safe, "mines": mines, "click": None, "risk": None}
-    if total is None and safe:
-        figures |= {"click": safe[0], "risk": 0.0}
-    if total is not None and view[best := best_click(view, total)] in (HIDDEN, FLAG):
-        figures |= {"click": best, "risk": float(mine_probabilities(view, total)[best])}
-    steps = explain(view, total, cell=figures["click"]) if figures["risk"] == 0 else []
-    figures["reasons"] = list(map(_step, steps))
+    found = hints.hint(view, total)
+    figures: output.Figures = {
+        "safe": safe,
+        "mines": mines,
+        "click": found.cell,
+        "risk": found.risk,
+    }
+    figures |= {"reasons": list(map(_step, found.reasons))}
+    if found.wrong_flags or output.is_json(args.output, args.json):
+        figures |= {"wrong_flags": list(found.wrong_flags)}
     output.figures([figures], args.output, as_json=args.json)
     if total is None and not safe:
         print("minesweep: no cell is safe, and a guess needs --total", file=sys.stderr)
+
+
+def review(args: Namespace) -> None:
+    """judge the guesses of a saved game"""
+    guesses = reviews.review(_saved_game(_source(args)))
+    if output.is_json(args.output, args.json):
+        output.write(json.dumps(list(map(_verdict, guesses))), args.output)
+    else:
+        output.write("\n".join(map(str, guesses)) or NO_GUESSES, args.output)
+
+
+def _saved_game(source: Source) -> Game:
+    with in_file(name_of(source)), opened(source) as file:
+        try:
+            data = json.loads(read_whole(file))
+        except (ValueError, RecursionError) as error:
+            raise Fault(f"expected the JSON of a game's to_dict(): {error}") from None
+    return Game.from_dict(data)
+
+
+def _verdict(guess: Guess) -> output.Figures:
+    risk = None if guess.kind == "unknown" else guess.risk  # JSON has no NaN
+    return guess._asdict() | {"view": guess.view.tolist(), "risk": risk}
 
 
 def _step(reason: Reason) -> output.Figures:

@@ -39,7 +39,7 @@ def boards(several: list[Cells], path: str) -> None:
         if path == "-":
             _print_cells(text)
         else:
-            _write(text, path)
+            write(text, path)
     elif len({cells.shape for cells in several}) == 1:
         board(np.array(several), path)
     else:
@@ -58,7 +58,7 @@ def grid(cells: Array, path: str) -> None:
         text = "\n".join(map(",".join, text.split()))
     elif suffix not in ("", ".txt"):
         raise FormatError(f"{path}: cannot write a grid as {suffix}; expected .txt, .csv or .json")
-    _write(text, path)
+    write(text, path)
 
 
 def is_json(path: str, is_asked: bool) -> bool:
@@ -70,10 +70,10 @@ def figures(records: list[Figures], path: str, *, as_json: bool) -> None:
         text = json.dumps(records[0] if len(records) == 1 else records)
     else:
         text = "\n\n".join(
-            "\n".join(f"{name:9}{_plain(value)}" for name, value in record.items())
+            "\n".join(f"{name:8} {_plain(value)}" for name, value in record.items())
             for record in records
         )
-    _write(text, path)
+    write(text, path)
 
 
 def _plain(value: Any) -> str:
@@ -89,10 +89,10 @@ def _plain(value: Any) -> str:
 def _print_cells(text: str) -> None:
     wants_colour = not os.environ.get("NO_COLOR") and os.environ.get("TERM") != "dumb"
     is_terminal = sys.stdout is not None and sys.stdout.isatty()
-    _write(text.translate(_COLOURED) if wants_colour and is_terminal else text, "-")
+    write(text.translate(_COLOURED) if wants_colour and is_terminal else text, "-")
 
 
-def _write(text: str, path: str) -> None:
+def write(text: str, path: str) -> None:
     if path != "-":
         write_atomically(path, f"{text}\n".encode())
     elif sys.stdout is None:

@@ -42,24 +42,40 @@ GRID_LOOKS = [Look("O", OPEN, "O", NUMBERS[0]), Look("X", "#55616f", "X", "#dde3
 MASK_LOOKS = [Look(".", COVERED), Look("#", PICKED)]
 WRONG_FLAG = Look("X", "#f9d3cf", "wrong flag", RED)
 
-# From a small risk to a great one. The two certainties have colours of their own.
-_RAMP = {0: (255, 250, 205), 25: (254, 214, 118), 55: (253, 160, 90), 100: (238, 95, 80)}
+
+class Scale(NamedTuple):
+    """How chances shade a view."""
+
+    looks: list[Look]
+    """For 0, for each percentage in between, and for 1."""
+    label: str
+    footnote: str
+    """What text says before it lists the best cells."""
 
 
-def _shade(percent: int) -> str:
-    mixed = (np.interp(percent, list(_RAMP), part) for part in zip(*_RAMP.values(), strict=True))
-    return "#" + bytes(map(round, mixed)).hex()
+def _shades(never: str, ramp: dict[int, tuple[int, int, int]], always: str) -> list[Look]:
+    """The two certainties have colours of their own."""
+    parts = [np.interp(range(101), list(ramp), part) for part in zip(*ramp.values(), strict=True)]
+    fills = ("#" + bytes(map(round, mixed)).hex() for mixed in zip(*parts, strict=True))
+    marks = ["<1%", *(f"{percent}%" for percent in range(1, 100)), ">99%"]
+    between = (Look(".", fill, mark) for fill, mark in zip(fills, marks, strict=True))
+    return [Look(".", never, "0%"), *between, Look(".", always, "100%", PAPER)]
 
 
-ODDS_LOOKS = [
-    Look(".", "#7fd49a", "0%"),
-    *(Look(".", _shade(n), {0: "<1%", 100: ">99%"}.get(n, f"{n}%")) for n in range(101)),
-    Look(".", "#8f1d21", "100%", PAPER),
-]
+_WARM = {0: (255, 250, 205), 25: (254, 214, 118), 55: (253, 160, 90), 100: (238, 95, 80)}
+ODDS_LOOKS = _shades("#7fd49a", _WARM, "#8f1d21")
+SCALES = {
+    "probabilities": Scale(ODDS_LOOKS, "chance of a mine", "least likely to be mines"),
+    "win_chances": Scale(
+        _shades("#d9dde2", {0: (236, 244, 255), 100: (110, 165, 245)}, "#17458f"),
+        "chance of winning",
+        "likeliest to win",
+    ),
+}
 
 
 def odds_index(chances: Floats) -> Array:
-    """Each chance's place in ODDS_LOOKS."""
+    """Each chance's place in a scale's looks."""
     index: Array = np.rint(chances * 100).astype(np.uint8) + (chances > 0) + (chances == 1)
     return index
 

@@ -1,21 +1,46 @@
 """The rules for what `show` lays over a board: a highlight, and probabilities."""
 
+from typing import Any, NamedTuple
+
 import numpy as np
 
-from ..base.cells import Floats, Mask, Shape
-from ..base.inputs.arrays import refuse_cells, to_array
+from ..base.cells import Array, Floats, Mask, Shape
+from ..base.inputs.arrays import bad_cell, first_where, to_array
 from ..base.inputs.clicks import check_mask
 from ..base.inputs.options import check_integer
 from ..errors import BoardError, ClickError
+from ..solver.reasons.guesses import Guess
+from ..solver.reasons.hints import Hint
 from ..solver.reasons.logic import Reason
+from . import marks
 
 
-def check_highlight(highlight: object, shape: Shape) -> Mask | None:
-    """From a reason, a bool mask, one (row, col), several, or what `numpy.nonzero` gives."""
+class Overlay(NamedTuple):
+    outlined: Mask | None = None
+    marks: Array | None = None
+    words: str = ""
+    """The default caption."""
+
+
+def check_overlay(highlight: object, shape: Shape) -> Overlay:
+    """A proof's last step, or else plain cells."""
+    steps: Any = [highlight] if isinstance(highlight, Reason) else highlight
+    if isinstance(highlight, Hint):
+        marked = marks.of_hint(highlight)
+        outlined, words = [highlight.cell] if highlight.cell else [], str(highlight)
+    elif isinstance(highlight, Guess):
+        marked, outlined, words = marks.of_guess(highlight), [], str(highlight)
+    elif isinstance(steps, list | tuple) and steps and all(isinstance(s, Reason) for s in steps):
+        marked, outlined, words = marks.of_proof(steps), [*steps[-1].safe], str(steps[-1])
+    else:
+        return Overlay(_check_cells(highlight, shape))
+    return Overlay(_check_cells(outlined, shape), marks.to_bits(marked, shape[-2:]), words)
+
+
+def _check_cells(highlight: object, shape: Shape) -> Mask | None:
+    """From a bool mask, one (row, col), several, or what `numpy.nonzero` gives."""
     if highlight is None:
         return None
-    if isinstance(highlight, Reason):
-        highlight = [*highlight.safe, *highlight.mines]
     given = to_array(highlight, "highlight")
     if (
         isinstance(highlight, tuple)
@@ -42,21 +67,27 @@ def check_highlight(highlight: object, shape: Shape) -> Mask | None:
     return np.broadcast_to(mask, shape)
 
 
-def check_grounds(highlight: object, shape: Shape) -> Mask | None:
-    """The numbers that a reason rests on."""
-    return check_highlight([*highlight.numbers], shape) if isinstance(highlight, Reason) else None
-
-
-def check_probabilities(given: object, shape: Shape | None) -> Floats | None:
-    if given is None:
-        return None
+def check_chances(given: object, name: str, shape: Shape | None) -> Floats:
+    """`name` is "probabilities" or "win_chances"."""
     if shape is None:
-        raise BoardError("probabilities shade a view or a game, which thing is not")
-    chances = to_array(given, "probabilities")
+        raise BoardError(f"{name} shade a view or a game, which thing is not")
+    chances = to_array(given, name)
     if chances.shape != shape or chances.dtype.kind not in "biuf":
         raise BoardError(
-            f"probabilities has shape {chances.shape} and dtype {chances.dtype}; "
+            f"{name} has shape {chances.shape} and dtype {chances.dtype}; "
             f"expected numbers, shaped {shape}"
         )
-    refuse_cells(chances, lambda p: ~((p >= 0) & (p <= 1)), "probabilities", "expected 0 to 1")
     return chances.astype(float, copy=False)
+
+
+def check_chances_fit(chances: Floats, is_covered: Mask, name: str) -> None:
+    """Only win chances are NaN on the revealed cells, so neither kind passes for the other."""
+    is_win = name == "win_chances"
+    is_bad = np.where(is_covered | (not is_win), ~((chances >= 0) & (chances <= 1)), chances >= 0)
+    if position := first_where(is_bad, np.asarray):
+        if is_covered[position] or not (is_win or np.isnan(chances[position])):
+            raise bad_cell(chances, position, name, "expected 0 to 1")
+        other = "probabilities" if is_win else "win_chances"
+        raise bad_cell(
+            chances, position, name, f"that is what {other} have there, so pass {other}="
+        )

@@ -18,16 +18,17 @@ from .looks import (
     COUNT_LOOKS,
     GRID_LOOKS,
     MASK_LOOKS,
-    ODDS_LOOKS,
     REGIONS,
+    SCALES,
     Look,
     odds_index,
     region_looks,
 )
-from .overlays import check_grounds, check_highlight, check_probabilities
+from .overlays import check_chances, check_chances_fit, check_overlay
 
 GALLERY_BOARDS, LISTED_CELLS = 12, 5
 MOST_NUMBERED_REGIONS = 99
+KEY_PLACES = 0, 11, 26, 51, 76, 102
 
 
 class Panel(NamedTuple):
@@ -37,17 +38,29 @@ class Panel(NamedTuple):
     highlight: Mask | None = None
     footnote: str = ""
     """What text says in the place of colours."""
-    grounds: Mask | None = None
-    """The numbers that prove the highlighted cells."""
+    marks: Array | None = None
+    """Each cell's, as bits."""
+    scale: str = ""
+    """Which of `SCALES` shades it."""
 
 
-def to_panels(thing: Any, highlight: object, probabilities: object) -> tuple[list[Panel], str]:
-    """The panels, and a note on what they leave out."""
+def to_panels(
+    thing: Any, highlight: object, shading: Mapping[str, object]
+) -> tuple[list[Panel], str, str]:
+    """The panels, the default caption, and a note on what they leave out.
+
+    `shading` has at most one of `SCALES`, and its chances.
+    """
     if isinstance(thing, RevealSteps):
         check_single(thing.result.shape, "the board of these steps")
-        mask = check_highlight(highlight, thing.result.shape)
-        check_probabilities(probabilities, None)
-        return [panel._replace(highlight=mask) for panel in _stages(thing)], ""
+        outlined, marks, words = check_overlay(highlight, thing.result.shape)
+        for name, given in shading.items():
+            check_chances(given, name, None)
+        return (
+            [panel._replace(highlight=outlined, marks=marks) for panel in _stages(thing)],
+            words,
+            "",
+        )
     if isinstance(thing, Mapping) and thing:
         shape, boards = _titled(thing)
     else:
@@ -55,15 +68,23 @@ def to_panels(thing: Any, highlight: object, probabilities: object) -> tuple[lis
         shape = array.shape
         boards = [_Board(at, array[at], to_panel, _title(at)) for at in _first_indices(shape[:-2])]
     are_views = all(board.to_panel is board_panel for board in boards)
-    mask, grounds = check_highlight(highlight, shape), check_grounds(highlight, shape[-2:])
-    chances = check_probabilities(probabilities, shape if are_views else None)
+    mask, marks, words = check_overlay(highlight, shape)
+    shades = {n: check_chances(c, n, shape if are_views else None) for n, c in shading.items()}
     panels = []
     for index, cells, to_panel, title in boards[:GALLERY_BOARDS]:
-        panel = to_panel(cells) if chances is None else odds_panel(cells, chances[index])
+        panel = to_panel(cells)
+        for name, chances in shades.items():
+            panel = odds_panel(cells, chances[index], name)
         outlined = None if mask is None else mask[index].copy()
-        panels.append(panel._replace(title=title, highlight=outlined, grounds=grounds))
+        panels.append(panel._replace(title=title, highlight=outlined, marks=marks))
     total = math.prod(shape[:-2])
-    return panels, f"the first {len(panels)} of {total:,} boards" if total > len(panels) else ""
+    return panels, words, f"the first {len(panels)} of {total:,} boards" * (total > len(panels))
+
+
+def key_looks(panels: list[Panel]) -> list[Look]:
+    """Samples of the scale that shades the panels, if one does."""
+    looks = SCALES[panels[0].scale].looks if panels and panels[0].scale else []
+    return [looks[place] for place in KEY_PLACES if looks]
 
 
 class _Board(NamedTuple):
@@ -103,22 +124,25 @@ def _drawable(thing: object, name: str = "thing") -> tuple[Array, Callable[[Arra
     return check_drawable(array, name), board_panel
 
 
-def odds_panel(view: Array, chances: Floats) -> Panel:
+def odds_panel(view: Array, chances: Floats, name: str = "probabilities") -> Panel:
     """A view with its hidden cells shaded. A flag stays on its shade."""
-    cells, index = board_panel(view).cells.view(np.uint8), odds_index(chances)
-    flags = [look._replace(symbol="F", mark="flag") for look in ODDS_LOOKS]
+    cells, (looks, _, words) = board_panel(view).cells.view(np.uint8), SCALES[name]
     flagged = cells == FLAG - EXPLODED
     is_covered = flagged | (cells == HIDDEN - EXPLODED)
-    shaded = index + np.uint8(len(CELL_LOOKS)) + np.uint8(len(ODDS_LOOKS)) * flagged
+    check_chances_fit(chances, is_covered, name)
+    index = odds_index(np.nan_to_num(chances))
+    flags = [look._replace(symbol="F", mark="flag") for look in looks]
+    shaded = index + np.uint8(len(CELL_LOOKS)) + np.uint8(len(looks)) * flagged
     covered = np.flatnonzero(is_covered)
-    safest = covered[chances.take(covered).argsort(kind="stable")[:LISTED_CELLS]].tolist()
-    listed = (
-        f"{divmod(cell, view.shape[1])} {ODDS_LOOKS[index.item(cell)].mark}" for cell in safest
-    )
+    badness = chances.take(covered) * (-1 if name == "win_chances" else 1)
+    best = covered[badness.argsort(kind="stable")[:LISTED_CELLS]].tolist()
+    listed = (f"{divmod(cell, view.shape[1])} {looks[index.item(cell)].mark}" for cell in best)
+    footnote = f"{words}: {', '.join(listed)}" if best else ""
     return Panel(
         np.where(is_covered, shaded, cells),
-        CELL_LOOKS + ODDS_LOOKS + flags,
-        footnote=f"least likely to be mines: {', '.join(listed)}" if safest else "",
+        CELL_LOOKS + looks + flags,
+        footnote=footnote,
+        scale=name,
     )
 
 

@@ -5,6 +5,7 @@ from __future__ import annotations
 import base64
 import html
 import os
+from collections.abc import Sequence
 from pathlib import Path
 
 from numpy.typing import ArrayLike
@@ -12,6 +13,9 @@ from numpy.typing import ArrayLike
 from ..base.atomic import write_atomically
 from ..base.terminal import printable
 from ..formats.text import spell
+from ..solver.questions import mine_probabilities
+from ..solver.reasons.guesses import Guess
+from ..solver.reasons.hints import Hint
 from ..solver.reasons.logic import Reason
 from . import raster, svg
 from .panels import Panel, to_panels
@@ -32,7 +36,9 @@ class Picture:
         if suffix == ".svg":
             write_atomically(path, self._repr_svg_().encode())
         elif suffix == ".png":
-            write_atomically(path, raster.encode_png(raster.draw(self._panels), self._caption))
+            write_atomically(
+                path, raster.encode_png(raster.draw(self._panels), printable(self._caption))
+            )
         else:
             raise ValueError(f"cannot save a picture as {os.fspath(path)!r}; expected .svg or .png")
 
@@ -63,9 +69,10 @@ class Picture:
 def show(
     thing: object,
     *,
-    highlight: ArrayLike | Reason | None = None,
+    highlight: ArrayLike | Guess | Hint | Reason | Sequence[Reason] | None = None,
     caption: str | None = None,
     probabilities: ArrayLike | None = None,
+    win_chances: ArrayLike | None = None,
 ) -> Picture:
     """Draw a board, a view, counts, an X/O grid, a stack, a game, openings or steps.
 
@@ -74,14 +81,16 @@ def show(
     thing
         What to draw. A stack becomes a gallery of its first twelve boards, and a board too
         large for numbers becomes a raster overview. A dict of boards is titled by its keys.
-    highlight : array_like or Reason, optional
+        A `Guess` is drawn with its odds, and its two cells marked.
+    highlight : array_like, Hint, Reason or list of Reason, optional
         Cells to outline: a bool mask, one (row, col), a list of them, or a tuple of two NumPy
-        arrays, (rows, cols). A `Reason` outlines the cells that it settles and rings its numbers,
-        and its sentence is the default caption.
+        arrays, (rows, cols). For a proof, its last step is drawn over what the earlier ones
+        settled, and its words are the default caption.
     caption : str, optional
         Plain text to go below.
-    probabilities : array_like, optional
-        From `mine_probabilities`. They shade the hidden cells; as text, the safest are listed.
+    probabilities, win_chances : array_like, optional
+        From `mine_probabilities`, or from `win_chances`. They shade the hidden cells, each in its
+        own colours; as text, the best cells are listed.
 
     Returns
     -------
@@ -95,10 +104,15 @@ def show(
     _1.
     after one click
     """
-    panels, note = to_panels(thing, highlight, probabilities)
-    if caption is None and isinstance(highlight, Reason):
-        caption = str(highlight)
-    return Picture(panels, _lines("" if caption is None else str(caption), note))
+    if isinstance(thing, Guess):
+        highlight = thing if highlight is None else highlight
+        if thing._total is not None and probabilities is None and win_chances is None:
+            probabilities = mine_probabilities(thing.view, thing._total)
+    given = {"probabilities": probabilities, "win_chances": win_chances}
+    if len(shading := {name: odds for name, odds in given.items() if odds is not None}) > 1:
+        raise TypeError("show takes probabilities or win_chances, not both")
+    panels, words, note = to_panels(thing, highlight, shading)
+    return Picture(panels, _lines(words if caption is None else str(caption), note))
 
 
 def _as_text(panels: list[Panel], caption: str) -> str:

@@ -1,5 +1,6 @@
 """Draw panels as RGB pixels and encode them as PNG, with no imaging library."""
 
+import itertools
 import struct
 import zlib
 from functools import cache
@@ -11,20 +12,26 @@ from scipy import ndimage
 
 from ..base.cells import Mask
 from .glyphs import glyph, text_glyph
-from .layout import AXIS, CELL, LEAST_CELL, Layout, arrange, label_width
-from .looks import FAINT, GRID, GROUNDS, HIGHLIGHT, PAPER, Look, without_percentages
-from .panels import Panel
+from .layout import AXIS, CELL, LEAST_CELL, MARGIN, Layout, arrange, label_width
+from .looks import FAINT, GRID, HIGHLIGHT, PAPER, Look, without_percentages
+from .marks import Mark, in_use
+from .panels import Panel, key_looks
 
 Pixels: TypeAlias = NDArray[np.uint8]
 
 MOST_MARKED = 0.15  # the share of an overview that scattered marks may grow to cover
+TINT = 0.35  # of the highlight's colour, inside an outline that holds most of its board
 MOST_SAMPLES = 3  # cells averaged into a pixel of an overview, along each axis
 
 
 def draw(panels: list[Panel]) -> Pixels:
     """The whole picture, with row and column numbers."""
     layout = arrange(panels)
-    page = np.full((layout.height, layout.width, 3), _rgb(PAPER))
+    key = [_tile(look, CELL) for look in key_looks(panels)]
+    width = max(layout.width, (len(key) * CELL + 2 * MARGIN) * bool(key))
+    page = np.full((layout.height + (CELL + MARGIN) * bool(key), width, 3), _rgb(PAPER))
+    if key:
+        page[layout.height :, MARGIN:][:CELL, : len(key) * CELL] = np.hstack(key)
     for panel, (x, y) in zip(panels, layout.corners, strict=True):
         if not panel.cells.size:
             continue
@@ -48,18 +55,26 @@ def draw_board(panel: Panel, layout: Layout) -> Pixels:
     else:
         pixels = _overview(panel, layout)
     if panel.highlight is not None:
-        picked = _resample_mask(panel.highlight, layout)
-        if layout.cell < LEAST_CELL and picked.any():
-            picked = _grown(picked)
-            pixels[~picked] = pixels[~picked] // 2 + 128  # faded, or its noise would hide them
-        picked &= ~ndimage.minimum_filter(picked, 5, mode="constant")
-        pixels[picked] = _rgb(HIGHLIGHT)
-    if panel.grounds is not None:
-        picked = _resample_mask(panel.grounds, layout)
+        _highlight(pixels, panel.highlight, layout)
+    for mark, cells in in_use(panel.marks):
+        picked = _resample_mask(cells, layout)
         if layout.cell >= LEAST_CELL:
-            picked &= np.tile(_ring(int(layout.cell)), panel.cells.shape)
-        pixels[picked] = _rgb(GROUNDS)
+            picked &= np.tile(_stencil(mark, int(layout.cell)), cells.shape)
+        pixels[picked] = _rgb(mark.ink)
     return pixels
+
+
+def _highlight(pixels: Pixels, cells: Mask, layout: Layout) -> None:
+    """An outline around most of a board would read inside out, so there the inside is tinted."""
+    if cells.mean() > 0.5:  # by each pixel's nearest cell, so that small holes show
+        sides = zip(cells.shape, pixels.shape[:2], strict=True)
+        inside = cells[np.ix_(*(np.arange(size) * length // size for length, size in sides))]
+        pixels[inside] = (1 - TINT) * pixels[inside] + TINT * _rgb(HIGHLIGHT)
+    picked = _resample_mask(cells, layout)
+    if layout.cell < LEAST_CELL and picked.any():
+        picked = _grown(picked)
+        pixels[~picked] = pixels[~picked] // 2 + 128  # faded, or its noise would hide them
+    pixels[picked & ~ndimage.minimum_filter(picked, 5, mode="constant")] = _rgb(HIGHLIGHT)
 
 
 def draw_cells(panel: Panel, size: int) -> Pixels:
@@ -93,10 +108,15 @@ def _grown(picked: Mask) -> Mask:
     return picked
 
 
-def _ring(size: int) -> Mask:
-    distance = np.hypot(*(np.indices((size, size)) - size / 2))
-    ring: Mask = abs(distance - (size / 2 - 1.5)) < 1
-    return ring
+def _stencil(mark: Mark, size: int) -> Mask:
+    """The pixels of a cell that lie on the mark's strokes, with points as complex numbers."""
+    y, x = np.indices((size, size)) * CELL / size
+    points, stencil = x + 1j * y, np.zeros((size, size), bool)
+    for stroke in mark.strokes:
+        for start, stop in itertools.pairwise(complex(*point) for point in stroke):
+            nearest = start + (stop - start) * ((points - start) / (stop - start)).real.clip(0, 1)
+            stencil |= abs(points - nearest) <= max(mark.width, CELL / size) / 2
+    return stencil
 
 
 @cache

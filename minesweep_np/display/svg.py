@@ -21,8 +21,9 @@ from .layout import (
     label_width,
     text_width,
 )
-from .looks import FAINT, GRID, GROUNDS, HIGHLIGHT, PAPER, TEXT, Look, without_percentages
-from .panels import Panel
+from .looks import FAINT, GRID, HIGHLIGHT, PAPER, SCALES, TEXT, Look, without_percentages
+from .marks import Mark, in_use
+from .panels import Panel, key_looks
 
 FONT = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
 LINE = 18  # a caption's line height
@@ -34,15 +35,19 @@ _SHAPES = {
     "flag": "m8 5 10.5 4.5-10.5 4.5zv15",
     "wrong flag": "m8 7 7 3-7 3zv11m-4-14 16 16m0-16-16 16",
 }
+_GAP_IN_A_COORDINATE = re.compile(r"(\([0-9]+,) (?=[0-9]+\))")
 _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def draw(panels: list[Panel], caption: str) -> str:
     layout = arrange(panels)
-    wanted = max(map(text_width, caption.splitlines()), default=0) + 2 * MARGIN
+    entries = _key_entries(panels)
+    widths = [*map(text_width, caption.splitlines()), sum(room for room, _ in entries)]
+    wanted = max(widths) + 2 * MARGIN
     width = max(layout.width, min(wanted, LEAST_CAPTION_WIDTH))
     lines = [line for part in caption.splitlines() for line in _wrap(part, width - 2 * MARGIN)]
-    height = layout.height + LINE * len(lines) + 4 * bool(lines)
+    key, top = _key(entries, layout.height, width)
+    height = top + LINE * len(lines) + 4 * bool(lines)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" font-family="{FONT}" role="img">',
@@ -53,8 +58,9 @@ def draw(panels: list[Panel], caption: str) -> str:
             for panel, (x, y) in zip(panels, layout.corners, strict=True)
             if panel.cells.size
         ),
+        key,
         f'<g font-size="{LETTER}" fill="{TEXT}">',
-        *(_text(line, MARGIN, layout.height + LINE * i + 11) for i, line in enumerate(lines)),
+        *(_text(line, MARGIN, top + LINE * i + 11) for i, line in enumerate(lines)),
         "</g></svg>",
     ]
     return "".join(parts)
@@ -68,15 +74,56 @@ def draw_cell(look: Look) -> str:
     )
 
 
+def draw_mark(mark: Mark) -> str:
+    """One mark as a picture of its own, to lie over a cell."""
+    return (
+        f'<svg xmlns="http://www.w3.org/2000/svg" viewBox="0 0 {CELL} {CELL}">'
+        f"{_marks_like(mark, [[0, 0]])}</svg>"
+    )
+
+
+def _key_entries(panels: list[Panel]) -> list[tuple[int, str]]:
+    """For the scale and for each mark: the room that it takes, and its sample with its words."""
+    samples = [
+        (1, _marks_like(mark, [[0, 0]]), mark.label)
+        for panel in panels[:1]
+        for mark, _ in in_use(panel.marks)
+    ]
+    if looks := key_looks(panels):
+        cells = "".join(_cells_like(look, [[0, place * CELL]]) for place, look in enumerate(looks))
+        samples.insert(0, (len(looks), cells, SCALES[panels[0].scale].label))
+    return [
+        (
+            count * CELL + text_width(label) * 11 // LETTER + 8,
+            sample + _text(label, count * CELL + 3, 16),
+        )
+        for count, sample, label in samples
+    ]
+
+
+def _key(entries: list[tuple[int, str]], top: int, width: int) -> tuple[str, int]:
+    """The entries in lines from `top` down, and where they end."""
+    parts, x = [], MARGIN
+    for room, entry in entries:
+        if x > MARGIN and x + room > width:
+            x, top = MARGIN, top + CELL + 2
+        parts.append(
+            f'<g transform="translate({x} {top})" font-size="11" fill="{FAINT}">{entry}</g>'
+        )
+        x += room
+    return "".join(parts), top + (CELL + 6) * bool(entries)
+
+
 def _wrap(text: str, room: int) -> list[str]:
     """`textwrap` counts characters, so allow it fewer until every line fits."""
+    text = _GAP_IN_A_COORDINATE.sub("\\1\xa0", text)
     letters = room * len(text) // max(text_width(text), 1) + 1
     while (
         max(map(text_width, lines := textwrap.wrap(text, letters)), default=0) > room
         and letters > 1
     ):
         letters = letters * 9 // 10
-    return lines
+    return [line.replace(",\xa0", ", ") for line in lines]
 
 
 def _panel(panel: Panel, layout: Layout) -> str:
@@ -106,11 +153,14 @@ def _cells(panel: Panel, layout: Layout) -> str:
     grid += [f"M{col * CELL} 0v{rows * CELL}" for col in range(cols + 1)]
     parts.append(_lines("".join(grid), GRID, 1))
     if panel.highlight is not None:
+        if panel.highlight.mean() > 0.5:  # or the outline would read inside out
+            corners = (np.argwhere(panel.highlight) * CELL).tolist()
+            parts.append(
+                f'<g opacity="{raster.TINT}">{_cells_like(Look("", HIGHLIGHT), corners)}</g>'
+            )
         parts.append(_lines(_outline(panel.highlight), HIGHLIGHT, 3))
-    if panel.grounds is not None:  # rings, which differ from an outline in more than colour
-        middles = (np.argwhere(panel.grounds) * CELL + CELL // 2).tolist()
-        rings = "".join(f'<circle cx="{x}" cy="{y}" r="{CELL // 2 - 2}"/>' for y, x in middles)
-        parts.append(f'<g fill="none" stroke="{GROUNDS}" stroke-width="2">{rings}</g>')
+    for mark, cells in in_use(panel.marks):
+        parts.append(_marks_like(mark, (np.argwhere(cells) * CELL).tolist()))
     return f'<g transform="scale({layout.cell / CELL:.5g})">{"".join(parts)}</g>'
 
 
@@ -130,6 +180,16 @@ def _cells_like(look: Look, corners: list[list[int]]) -> str:
         style = f'font-size="{size}" font-weight="700" text-anchor="middle" fill="{look.ink}"'
         drawn += f"<g {style}>{marks}</g>"
     return drawn
+
+
+def _marks_like(mark: Mark, corners: list[list[int]]) -> str:
+    path = "".join(
+        "M" + " ".join(f"{left + x:.1f} {top + y:.1f}" for x, y in stroke)
+        for top, left in corners
+        for stroke in mark.strokes
+    )
+    style = f'stroke="{mark.ink}" stroke-width="{mark.width}" stroke-linecap="round"'
+    return f'<path d="{path}" fill="none" {style} stroke-linejoin="round"/>'
 
 
 def _outline(mask: Mask) -> str:

@@ -1,10 +1,10 @@
-"""Questions about a view: how likely each cell is a mine, which are certain, and where to click."""
+"""Questions about a view: each cell's chances, which cells are certain, and where to click."""
 
 from __future__ import annotations
 
 import math
 from collections.abc import Callable
-from typing import NamedTuple
+from typing import NamedTuple, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -21,18 +21,21 @@ from ..base.cells import (
     Mask,
     as_stack,
 )
-from ..base.chunks import Chunk, Plan, for_each_chunk
+from ..base.chunks import ALONE, Chunk, Plan, for_each_chunk
+from ..base.inputs.arrays import check_single
 from ..base.inputs.boards import to_cells
 from ..base.inputs.clicks import flat
 from ..base.inputs.options import check_boolean, check_integer, check_workers
-from ..errors import ClickError
+from ..bitplanes import from_mask
+from ..errors import ClickError, LimitError
 from ..views import check_view
 from .counting import Odds, quick_probabilities, settle_and_count
 from .knowledge import MINES, POSSIBLE, Knowledge
 from .refusals import refusal
-from .strategies import Strategy, check_strategy, choose
+from .strategies import Strategy, TooLong, check_strategy, choose, win_shares
 
 CHUNK_CELLS = 1 << 21
+MOST_LAYOUTS = 6000  # for `win_chances`
 
 
 class Deduction(NamedTuple):
@@ -178,6 +181,47 @@ def best_click(
     _ask(answer, views, totals, trust_flags, workers)
     rows, cols = np.divmod(clicks, views.shape[-1])
     return (rows, cols) if clicks.ndim else (int(rows), int(cols))
+
+
+def win_chances(view: ArrayLike, total: SupportsIndex, *, trust_flags: bool = False) -> Floats:
+    """For each hidden cell of one view, the chance of winning by clicking it and playing perfectly.
+
+    The arguments are those of `mine_probabilities`. No first click is taken to be protected.
+
+    Returns
+    -------
+    ndarray of float64
+        NaN on revealed cells, and 0 on certain mines.
+
+    Raises
+    ------
+    LimitError
+        Beyond 6,000 layouts, or after a few seconds of search.
+
+    Examples
+    --------
+    >>> win_chances([[0, 1, 0, 0, 0]], 2)
+    array([[0.25,  nan, 0.5 , 0.5 , 0.25]])
+    """
+    views, totals = check_view(view, _required(total))
+    check_single(views.shape, "view")
+    chances = np.where((views == HIDDEN) | (views == FLAG), 0, np.nan)
+
+    def answer(case: Case) -> None:
+        known, odds = case.known, case.odds
+        if odds.layouts[0] > math.log(MOST_LAYOUTS + 0.5):
+            raise LimitError(f"view has over {MOST_LAYOUTS:,} layouts, too many to play through")
+        odds.mark_mines(known)
+        known.planes[POSSIBLE] &= ~from_mask(odds.certain(known, 0), ALONE)
+        safe = (chances == 0) & ~known.to_mask(known.planes[POSSIBLE])[0]
+        try:
+            cells, shares, chances[safe] = win_shares(known, int(total), safe)
+        except TooLong:
+            raise LimitError("view has too many ways to be played to search them all") from None
+        chances.put(cells, shares)
+
+    _ask(answer, views, totals, trust_flags, workers=1)
+    return chances
 
 
 def _required(total: object) -> object:

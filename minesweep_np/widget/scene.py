@@ -4,48 +4,52 @@ from typing import Any
 
 import numpy as np
 
-from ..base.cells import FLAG, HIDDEN, MINE
+from ..base.cells import EXPLODED, FLAG, HIDDEN, MINE, Array, Cells
 from ..display.looks import ODDS_LOOKS, WRONG_FLAG, odds_index
 from ..errors import LimitError
-from ..formats.text import to_text
+from ..formats.text import SYMBOLS
 from ..games.basics import Status
 from ..games.game import Game
 from ..solver.questions import mine_probabilities
-from .hints import hints
+from .pages import FIRST_CLICK, PAST_THE_LIMIT, Page, is_protected
 
 ODDS_NOTE = "Each percentage is the chance that the cell is a mine."
-PAST_THE_LIMIT = "This position is too tangled for the solver, so there are no odds and no hint."
+_FACES = np.array([*SYMBOLS], "U4")
+_RISKS = np.array([look.mark for look in ODDS_LOOKS])
 
 
-def describe(game: Game, *, odds: bool, hint: int | None) -> dict[str, Any]:
-    """`rows` has the name of each cell's face. `hint` is the step to show, if any."""
-    faces = np.array([list(row) for row in to_text(game.view).split()], "U4")
-    scene = {
+def describe(game: Game, page: Page | None, *, odds: bool) -> dict[str, Any]:
+    """`rows` has the name of each cell's face."""
+    page = page or Page("")
+    view, note = game.view if page.view is None else page.view, page.text
+    faces, is_shaded = _FACES[view - EXPLODED], False
+    if page.has_odds or (odds and game.status is Status.PLAYING):
+        if is_protected(game):
+            note = FIRST_CLICK
+        elif (risks := _risks(view, game.level.mines)) is None:
+            note = PAST_THE_LIMIT
+        else:
+            faces, is_shaded, note = np.where(view == HIDDEN, risks, faces), True, note or ODDS_NOTE
+    elif page.view is None and game.status is Status.WON:
+        faces[view == HIDDEN] = "*"  # not flags, which the counter would have to count
+    elif page.view is None and game.status is Status.LOST:
+        faces[(view == FLAG) & (game.board != MINE)] = WRONG_FLAG.symbol
+    return {
+        "rows": faces.tolist(),
         "status": game.status.name.lower(),
-        "minesLeft": 0 if game.status is Status.WON else game.mines_left,
+        "minesLeft": game.mines_left,
         "canUndo": game.can_undo,
         "odds": odds,
-        "hint": None,
-        "numbers": [],
-        "settled": [],
-        "note": "",
+        "isShaded": is_shaded,
+        "hint": page.cell,
+        "marks": page.marks or {},
+        "note": note,
     }
-    if game.status is Status.WON:
-        faces[game.view == HIDDEN] = "F"
-    elif game.status is Status.LOST:
-        faces[(game.view == FLAG) & (game.board != MINE)] = WRONG_FLAG.symbol
-    elif (odds or hint is not None) and game.rule != "none" and not game.board.any():
-        scene["note"] = "The first click is safe anywhere."
-    else:
-        try:
-            if odds:
-                chances = odds_index(mine_probabilities(game.view, game.level.mines))
-                risks = np.array([look.mark for look in ODDS_LOOKS])[chances]
-                faces, scene["note"] = np.where(game.view == HIDDEN, risks, faces), ODDS_NOTE
-            if hint is not None:
-                steps = hints(game)
-                click, note, numbers, settled = steps[hint % len(steps)]
-                scene |= {"hint": click, "note": note, "numbers": numbers, "settled": settled}
-        except LimitError:
-            scene["note"] = PAST_THE_LIMIT
-    return scene | {"rows": faces.tolist()}
+
+
+def _risks(view: Cells, total: int) -> Array | None:
+    try:
+        risks: Array = _RISKS[odds_index(mine_probabilities(view, total))]
+    except LimitError:
+        return None
+    return risks

@@ -1,14 +1,37 @@
 // Draws the position that Python sends, and sends back what the player does. No rules live here.
 
 const NAMES = { ".": "hidden", _: "blank", F: "flag", X: "wrong flag", "*": "mine", "!": "exploded mine" };
-const OUTCOMES = { playing: "", won: "You win!", lost: "You hit a mine." };
-const ARROWS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1] };
-const KEYS = { enter: "click", " ": "click", f: "flag", h: "hint", o: "odds", u: "undo", n: "new" };
-const BUTTONS = { hint: "Hint", odds: "Odds", undo: "Undo", new: "New game" };
+const OFFER = "Press R or Review to go through your guesses.";
+const OUTCOMES = { playing: "", won: `You win! ${OFFER}`, lost: `You hit a mine. ${OFFER}` };
+// How far each key moves the cursor, in rows and columns. It stops at the edge.
+const STEPS = {
+  ArrowUp: [-1, 0],
+  ArrowDown: [1, 0],
+  ArrowLeft: [0, -1],
+  ArrowRight: [0, 1],
+  PageUp: [-8, 0],
+  PageDown: [8, 0],
+  Home: [0, -Infinity],
+  End: [0, Infinity],
+};
+const KEYS = {
+  enter: "click",
+  " ": "click",
+  f: "flag",
+  h: "hint",
+  r: "review",
+  b: "back",
+  o: "odds",
+  u: "undo",
+  n: "new",
+};
+const BUTTONS = { hint: "Hint", back: "Back", next: "Next", odds: "Odds", undo: "Undo", new: "New game" };
+const PAGING = ["hint", "back", "next"];
 const HELP =
-  "Click or Enter reveals, or chords on a number. Right-click or F flags. " +
-  "Arrows move, H hints, O shows each cell's chance of a mine, U undoes, N starts again. " +
-  "A hint names cells as (row, column).";
+  "Click or Enter reveals, or chords on a number. Right-click or F flags. Arrows move. " +
+  "H hints, H again gives the next step, and B goes back. O shows each cell's chance of a mine, " +
+  "U undoes, N starts again. Cells are named (row, column).";
+const COORDINATE = /(\(\d+, \d+\))/;
 const CONFIRM = "Give up this game? Press N or New game once more, or Escape to play on.";
 // What to say after so many milliseconds without an answer.
 const SILENCES = [
@@ -43,10 +66,10 @@ function claim(event) {
 }
 
 function render({ model, el }) {
-  const root = add(el, "div", "game");
-  for (const [name, value] of Object.entries(model.get("_theme"))) {
-    root.style.setProperty(`--${name}`, value);
-  }
+  const root = add(el, "div", "game", { tabindex: -1 });
+  const { theme, faces, marks: markLooks, key: oddsKey } = model.get("_looks");
+  for (const [name, value] of Object.entries(theme)) root.style.setProperty(`--${name}`, value);
+  add(root, "style", "style", {}, `.${model.get("_still")} { display: none; }`);
   const bar = add(root, "div", "bar");
   const counter = add(bar, "span", "counter");
   const buttons = Object.fromEntries(
@@ -55,6 +78,7 @@ function render({ model, el }) {
   const board = add(root, "div", "board", { role: "grid", "aria-label": "Minesweeper board" });
   const cells = addCells(board, model.get("_position").rows);
   const message = add(root, "div", "message", { role: "status" });
+  const legend = add(root, "div", "key");
   add(root, "div", "help", {}, HELP);
 
   let cursor = cells[0][0];
@@ -65,6 +89,9 @@ function render({ model, el }) {
   cursor.tabIndex = 0;
 
   const place = () => ({ row: Number(cursor.dataset.row), col: Number(cursor.dataset.col) });
+  // In a shadow DOM, the document's active element is only the host.
+  const hasFocus = (element) => element.contains(root.getRootNode().activeElement);
+  const clamp = (index, items) => items[Math.min(Math.max(index, 0), items.length - 1)];
 
   function moveCursor(cell) {
     cursor.tabIndex = -1;
@@ -73,15 +100,15 @@ function render({ model, el }) {
   }
 
   function focus(cell) {
-    cell?.focus({ preventScroll: true });
-    cell?.scrollIntoView({ block: "nearest", inline: "nearest" });
+    cell.focus({ preventScroll: true });
+    cell.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
   // A focused button keeps the focus, or a second Enter on it would click the board.
   function goToHint() {
     const cell = root.querySelector("[data-hint]");
-    if (!cell || !root.contains(document.activeElement)) return;
-    if (board.contains(document.activeElement)) return focus(cell);
+    if (!cell || !hasFocus(root)) return;
+    if (hasFocus(board)) return focus(cell);
     moveCursor(cell);
     cell.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
@@ -98,6 +125,7 @@ function render({ model, el }) {
 
   function send(move) {
     const { status, canUndo } = model.get("_position");
+    if (move === "review") return status === "playing" ? ask(false) : send("hint");
     ask(move === "new" && status === "playing" && canUndo && !isAsking);
     if (isAsking) return;
     if (!timers.length) timers = SILENCES.map(([delay, text]) => setTimeout(onSilence, delay, text));
@@ -109,7 +137,7 @@ function render({ model, el }) {
     timers.forEach(clearTimeout);
     timers = [];
     onSilence("");
-    if (lastMove === "hint") goToHint(); // the same hint again changes no position
+    if (PAGING.includes(lastMove)) goToHint(); // the same hint again changes no position
   }
 
   // The cursor is wherever the outline is, however the focus got there.
@@ -136,54 +164,75 @@ function render({ model, el }) {
   // Shortcuts, and keys that type nothing, go on to JupyterLab.
   function onKey(event) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
-    const step = !event.shiftKey && ARROWS[event.key];
+    const step = STEPS[event.key];
     const move = !event.shiftKey && KEYS[event.key.toLowerCase()];
     if (!(step || move || event.key.length === 1 || (isAsking && event.key === "Escape"))) return;
     if (move === "click" && event.target.matches("button")) return event.stopPropagation();
     claim(event);
     const { row, col } = place();
-    if (step) focus(cells[row + step[0]]?.[col + step[1]]);
+    if (step) focus(clamp(col + step[1], clamp(row + step[0], cells)));
     if (!move) ask(false);
     else if (!event.repeat || move === "undo") send(move);
   }
 
   function say(text) {
     if (message.textContent === text) return;
-    message.textContent = text;
-    if (text && root.contains(document.activeElement)) message.scrollIntoView({ block: "nearest" });
+    message.textContent = "";
+    // Every second piece is a coordinate, which is never broken across lines.
+    text.split(COORDINATE).forEach((piece, index) => add(message, "span", index % 2 ? "place" : "words", {}, piece));
+    if (text && hasFocus(root)) legend.scrollIntoView({ block: "nearest" });
+  }
+
+  function drawKey(marks, isShaded) {
+    const used = Object.keys(markLooks).filter((name) => marks[name]?.length);
+    const entries = used.map((name) => [markLooks[name].picture, markLooks[name].label]);
+    if (isShaded) entries.unshift([oddsKey.map((name) => faces[name]).join(""), "chance of a mine"]);
+    legend.innerHTML = entries.map(([pictures, label]) => `<span>${pictures} ${label}</span>`).join("");
   }
 
   function draw() {
-    const { rows, status, minesLeft, canUndo, odds, hint, numbers, settled, note } = model.get("_position");
-    const [rings, outlines] = [numbers, settled].map((places) => new Set(places.map(String)));
-    const faces = model.get("_faces");
+    const { rows, status, minesLeft, canUndo, odds, isShaded, hint, marks, note, page, pages } = model.get("_position");
+    const marksAt = {};
+    for (const [name, places] of Object.entries(marks)) {
+      for (const place of places) (marksAt[place] ??= []).push(name);
+    }
     rows.forEach((symbols, row) =>
       symbols.forEach((symbol, col) => {
         const cell = cells[row][col];
+        const names = marksAt[[row, col]] ?? [];
         cell.toggleAttribute("data-hint", hint?.[0] === row && hint[1] === col);
-        cell.toggleAttribute("data-number", rings.has(`${row},${col}`));
-        cell.toggleAttribute("data-settled", outlines.has(`${row},${col}`));
-        if (cell.dataset.symbol === symbol) return;
-        cell.dataset.symbol = symbol;
-        cell.innerHTML = faces[symbol];
-        cell.setAttribute("aria-label", `row ${row}, column ${col}: ${NAMES[symbol] ?? symbol}`);
+        if (cell.dataset.symbol === symbol && cell.dataset.marks === names.join()) return;
+        Object.assign(cell.dataset, { symbol, marks: names.join() });
+        cell.innerHTML = [faces[symbol], ...names.map((name) => markLooks[name].picture)].join("");
+        const words = [NAMES[symbol] ?? symbol, ...names.map((name) => markLooks[name].label)];
+        cell.setAttribute("aria-label", `row ${row}, column ${col}: ${words.join("; ")}`);
       }),
     );
+    drawKey(marks, isShaded);
     root.dataset.status = status;
     counter.textContent = `Mines: ${minesLeft}`;
     say(isAsking ? CONFIRM : silence || note || OUTCOMES[status]);
     // Not `disabled`, which would drop the focus, and hand the next key to the notebook.
     buttons.undo.ariaDisabled = String(!canUndo);
-    buttons.hint.ariaDisabled = String(status !== "playing");
+    buttons.back.ariaDisabled = String(page === 0);
+    buttons.next.ariaDisabled = String(page >= pages - 1);
+    buttons.hint.textContent = status === "playing" ? "Hint" : "Review";
     buttons.odds.setAttribute("aria-pressed", odds);
   }
 
   function onPosition() {
-    draw();
-    if (lastMove === "hint") goToHint();
+    ask(false);
+    if (PAGING.includes(lastMove)) goToHint();
   }
 
   root.addEventListener("keydown", onKey);
+  // A click on the card itself hands the keys to the board, and not back to the notebook.
+  root.addEventListener("click", ({ target }) => {
+    if (target.closest("button, .minesweep-cell")) return;
+    cursor.focus({ preventScroll: true });
+    ask(false);
+  });
+  root.addEventListener("focusout", ({ relatedTarget }) => root.contains(relatedTarget) || ask(false));
   board.addEventListener("focusin", onFocus);
   board.addEventListener("click", onCell("click"));
   board.addEventListener("contextmenu", onCell("flag"));

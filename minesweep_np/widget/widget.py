@@ -1,17 +1,19 @@
 """The widget behind `play`. The page gets only the player's view, and sends only clicks."""
 
+import base64
+import secrets
 from pathlib import Path
 from typing import Any
 
 import anywidget
 import traitlets
+from IPython.display import display
 
 from ..display.layout import CELL
 from ..display.looks import (
     CELL_LOOKS,
     FAINT,
     GRID,
-    GROUNDS,
     HIGHLIGHT,
     ODDS_LOOKS,
     OPEN,
@@ -19,9 +21,12 @@ from ..display.looks import (
     TEXT,
     WRONG_FLAG,
 )
-from ..display.svg import FONT, draw_cell
+from ..display.marks import MARKS
+from ..display.panels import KEY_PLACES
+from ..display.svg import FONT, draw_cell, draw_mark
 from ..errors import MinesweepError
 from ..games.game import Game
+from .pages import Page, pages_of
 from .scene import describe
 
 _THEME = {
@@ -30,7 +35,6 @@ _THEME = {
     "font": FONT,
     "green": ODDS_LOOKS[0].fill,
     "grid": GRID,
-    "grounds": GROUNDS,
     "highlight": HIGHLIGHT,
     "open": OPEN,
     "paper": PAPER,
@@ -40,21 +44,29 @@ _FACES = {
     look.mark if look.is_odds else look.symbol: draw_cell(look)
     for look in (*CELL_LOOKS, WRONG_FLAG, *ODDS_LOOKS)
 }
+_MARKS = {name: {"picture": draw_mark(mark), "label": mark.label} for name, mark in MARKS.items()}
+_KEY = [ODDS_LOOKS[place].mark for place in KEY_PLACES]
+STILL_NOTE = "To play, run this cell again."
 
 
 class GameWidget(anywidget.AnyWidget):
     _esm = Path(__file__).with_name("widget.js").read_text("utf-8")
     _css = Path(__file__).with_name("widget.css").read_text("utf-8")
-    _theme = traitlets.Dict(_THEME).tag(sync=True)
-    _faces = traitlets.Dict(_FACES).tag(sync=True)
+    _looks = traitlets.Dict({"theme": _THEME, "faces": _FACES, "marks": _MARKS, "key": _KEY}).tag(
+        sync=True
+    )
     _position: Any = traitlets.Dict().tag(sync=True)
+    _still: Any = traitlets.Unicode().tag(sync=True)
+    """The name of a still picture beside the game, which the page hides while it lives."""
 
     def __init__(self, game: Game) -> None:
-        self._game, self._odds = game, False
-        self._hint: int | None = None
-        super().__init__(_position=describe(game, odds=False, hint=None))
-        self._unwatch = game.watch(self._refresh)
+        self._game, self._odds, self._is_displayed = game, False, False
+        self._pages, self._page = list[Page](), 0
+        super().__init__(_still=f"minesweep-still-{secrets.token_hex(8)}")
+        self._draw()
+        self._unwatch = game.watch(self._on_move)
         self.on_msg(self._answer)
+        self.comm.on_close(lambda message: self.close())  # as when the page closes it
 
     @property
     def game(self) -> Game:
@@ -64,9 +76,16 @@ class GameWidget(anywidget.AnyWidget):
         self._unwatch()
         super().close()
 
-    def _refresh(self, game: Game, hint: int | None = None) -> None:
-        self._hint = hint
-        self._position = describe(game, odds=self._odds, hint=hint)
+    def _on_move(self, game: Game) -> None:
+        self._pages, self._page = [], 0
+        self._draw()
+        if self._is_displayed:
+            self._display_still(update=True)
+
+    def _draw(self) -> None:
+        page = self._pages[self._page] if self._pages else None
+        place = {"page": self._page, "pages": len(self._pages)}
+        self._position = describe(self._game, page, odds=self._odds) | place
 
     def _answer(self, widget: object, message: dict[str, Any], buffers: object) -> None:
         """Every move is answered, even one that changes nothing: silence means a lost kernel."""
@@ -89,14 +108,29 @@ class GameWidget(anywidget.AnyWidget):
                 game.undo()
             case {"move": "new"}:
                 game.reset()
-            case {"move": "hint"}:
-                self._refresh(game, 0 if self._hint is None else self._hint + 1)
+            case {"move": "hint" | "next" | "back" as move}:
+                self._turn_page(-1 if move == "back" else 1)
             case {"move": "odds"}:
                 self._odds = not self._odds
-                self._refresh(game, self._hint)
+                self._draw()
 
-    def _repr_mimebundle_(self, **options: Any) -> tuple[dict[str, Any], dict[str, Any]]:
-        """Add a still picture, for viewers that run no widgets."""
-        data, metadata = super()._repr_mimebundle_(**options) or ({}, {})
-        still = {"image/svg+xml": self._game._repr_svg_(), "text/plain": repr(self._game)}
-        return data | still, metadata
+    def _turn_page(self, by: int) -> None:
+        if self._pages:
+            self._page = max(self._page + by, 0) % len(self._pages)
+        elif by > 0:
+            self._pages = pages_of(self._game)
+        self._draw()
+
+    def _ipython_display_(self) -> None:
+        """A notebook keeps no widget, so a still picture follows, for when it is opened again."""
+        data, _ = self._repr_mimebundle_() or ({}, {})
+        display(data, raw=True)
+        self._display_still(update=False)
+        self._is_displayed = True
+
+    def _display_still(self, *, update: bool) -> None:
+        svg = self._game._repr_svg_()
+        picture = f'<img src="data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"'
+        html = f'<div class="{self._still}">{picture} alt="The board"><p>{STILL_NOTE}</p></div>'
+        data = {"text/html": html, "image/svg+xml": svg, "text/plain": repr(self._game)}
+        display(data, raw=True, display_id=self._still, update=update)

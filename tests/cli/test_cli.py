@@ -108,6 +108,8 @@ def test_output_files_take_their_format_from_the_suffix(run, tmp_path):
         ("hint -", "EE\nEE", "H or - for hidden"),
         ("hint -", "_2*.", "mines around"),
         ("hint -", "0 1 0\n0 0 0", "ambiguous"),
+        ("review -", "..*", "expected the JSON of a game"),
+        ("review -", "{}", "its version is None"),
         ("count - -o nowhere/a.txt", "..*", "nowhere/a.txt: No such file"),
         ("count - -o a.mbf", "..*", "revealed cells"),
         ("capture -", "XX\nX*", "expected X or O"),
@@ -134,7 +136,8 @@ def test_a_mistake_is_one_line_on_stderr(run, line, stdin, message):
 
 
 @pytest.mark.parametrize(
-    "command", ["", "reveal", "count", "capture", "stats", "new", "survey", "win-rate", "hint"]
+    "command",
+    ["", "reveal", "count", "capture", "stats", "new", "survey", "win-rate", "hint", "review"],
 )
 def test_help_has_examples(run, command):
     assert f"minesweep {command}" in run(f"{command} --help")[1].split("examples:")[1]
@@ -161,7 +164,7 @@ def test_python_m_stops_quietly_when_its_reader_does():
 def test_a_hint(run):
     found = json.loads(run("hint - --json", "4x1x1\nH1HH")[1])
     assert [(step["logic"], step["safe"]) for step in found.pop("reasons")] == [("TOTAL", [[0, 3]])]
-    assert found == {"safe": [[0, 3]], "mines": [], "click": [0, 3], "risk": 0}
+    assert found == {"safe": [[0, 3]], "mines": [], "click": [0, 3], "risk": 0, "wrong_flags": []}
     assert run("hint - --total 2", "1??1??")[1].splitlines() == [
         "safe     (0, 5)",
         "mines    (0, 1)",
@@ -169,9 +172,11 @@ def test_a_hint(run):
         "risk     0",
         "reasons  The 1 at (0, 0) needs 1 mine and has only one cell left for it, "
         "so (0, 1) is a mine.",
-        "         One mine is left, and the 1 at (0, 3) needs it, so (0, 5) is safe.",
+        "         One mine is left, and the 1 at (0, 3) needs 1, "
+        "so no other cell has one: (0, 5) is safe.",
     ]
     assert json.loads(run("hint - --total 1 --json", "?1?")[1])["risk"] == 0.5
+    assert run("hint -", "0F?")[1].splitlines()[-1] == "wrong_flags (0, 1)"
     assert "needs --total" in run("hint -", "?1?")[2]
 
 
@@ -218,3 +223,23 @@ def test_hint_takes_symbols(tmp_path, capsys):
     assert json.loads(capsys.readouterr().out)["safe"] == [[2, 2]]
     with pytest.raises(SystemExit):
         main(["hint", str(path), "--symbols", "?=unknown"])
+
+
+def test_a_review(run):
+    game = ms.Game.from_mines([[0, 1, -1, 0]])
+    assert (
+        run("review -", json.dumps(game.to_dict()))[1]
+        == "No move that can be judged was a guess.\n"
+    )
+    game.reveal(0, 2)
+    assert run("review -", saved := json.dumps(game.to_dict()))[1] == f"{ms.review(game)[0]}\n"
+    assert json.loads(run("review - --json", saved)[1]) == [
+        {
+            "move": 0,
+            "view": [[0, 1, 0, 0]],
+            "cell": [0, 2],
+            "risk": 0.5,
+            "kind": "needless",
+            "better": [0, 3],
+        }
+    ]

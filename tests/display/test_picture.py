@@ -14,6 +14,8 @@ from tests.helpers import drawn
 
 BOARD = drawn("_1* _12 F!.")
 
+KEY = ["0%", "10%", "25%", "50%", "75%", "100%", "chance of a mine"]
+
 
 def texts(picture):
     root = ElementTree.fromstring(picture._repr_svg_())
@@ -122,8 +124,9 @@ def test_an_unknown_picture_format_writes_nothing(tmp_path):
 
 def test_odds_tell_certain_cells_from_nearly_certain_ones(tmp_path):
     picture = ms.show(drawn("1.....F"), probabilities=[[0, 0, 0.004, 0.5, 0.996, 1, 0.25]])
-    assert texts(picture)[-5:] == ["0%", "<1%", "50%", ">99%", "100%"]
-    assert len(set(re.findall(r'z" fill="(#\w+)"', picture._repr_svg_()))) == 7
+    assert texts(picture)[-12:] == ["0%", "<1%", "50%", ">99%", "100%", *KEY]
+    fills = set(re.findall(r'z" fill="(#\w+)"', picture._repr_svg_()))
+    assert len(fills) == 7 + 2  # The key adds the shades of 10% and 75%.
     assert str(picture).splitlines() == [
         "1.....F",
         "least likely to be mines: (0, 1) 0%, (0, 2) <1%, (0, 6) 25%, (0, 3) 50%, (0, 4) >99%",
@@ -135,7 +138,7 @@ def test_odds_tell_certain_cells_from_nearly_certain_ones(tmp_path):
 def test_odds_without_room_are_only_shaded(side):
     view = np.zeros((side, side))
     plain, shaded = ms.show(view), ms.show(view, probabilities=view + 0.3)
-    assert texts(shaded) == texts(plain)
+    assert texts(shaded) == texts(plain) + KEY
     assert shaded._repr_svg_() != plain._repr_svg_()
 
 
@@ -186,22 +189,6 @@ def test_a_dict_titles_its_boards_and_text_spells_out_escapes():
 def test_any_number_of_openings_is_drawn_as_regions():
     mines = np.arange(60)[None] % 4 == 3
     assert texts(ms.show(ms.label_openings(mines)))[-1] == "15"
-
-
-def test_a_reason_rings_its_numbers_and_outlines_its_cells(tmp_path):
-    view = [[0, 0, 0], [1, 1, 0]]
-    (reason,) = ms.explain(view)
-    picture = ms.show(view, highlight=reason)
-    assert picture._repr_svg_().count("<circle") == 2
-    assert str(picture).endswith(str(reason))
-    outlined = ms.show(view, highlight=list(reason.safe), caption=str(reason))
-    assert (
-        re.sub("<g [^>]*>(<circle[^>]*>)+</g>", "", picture._repr_svg_()) == outlined._repr_svg_()
-    )
-    picture.save(tmp_path / "reason.png")
-    outlined.save(tmp_path / "cells.png")
-    ringed, plain = (np.array(Image.open(tmp_path / name)) for name in ("reason.png", "cells.png"))
-    assert 100 < (ringed != plain).any(axis=2).sum() < 400  # two rings, and not two whole cells
 
 
 def test_each_value_of_a_dict_is_read_as_it_would_be_alone():

@@ -1,5 +1,6 @@
 """The widget in a real JupyterLab, on loopback, in headless Chromium."""
 
+import base64
 import json
 import os
 import secrets
@@ -89,7 +90,7 @@ def run_cell(page, index):
         }""",
         index,
     )
-    return page.locator(".jp-CodeCell").nth(index).locator(".jp-OutputArea-output")
+    return page.locator(".jp-CodeCell").nth(index).locator(".jp-OutputArea-output").first
 
 
 @pytest.fixture(scope="module")
@@ -144,15 +145,16 @@ def test_a_game_is_played_by_mouse_keyboard_and_python(player):
 
     run_cell(player.page, 2)
     player.both_show("___1F1. 11_112. *1___1!", "LOST", 2)
-    expect(player.message).to_have_text("You hit a mine.")
+    expect(player.message).to_contain_text("You hit a mine.")
     player.button("Undo").click()
     player.both_show("___1F1. 11_112. .1___1.", "PLAYING", 2)
 
     player.cell(2, 5).click()
     for key in "ArrowRight", "f", "ArrowUp", "Enter", "u", "Space", "ArrowUp", "Enter":
         player.press(key)
-    player.sees("___1F1_ 11_1121 F1___1F")
-    expect(player.game.locator(".minesweep-counter")).to_have_text("Mines: 0")
+    player.sees("___1F1_ 11_1121 *1___1F")
+    expect(player.game.locator(".minesweep-counter")).to_have_text("Mines: 1")
+    expect(run_cell(player.page, 1)).to_contain_text("WON 1")
 
     player.button("New game").click()
     player.both_show("....... ....... .......", "PLAYING", 3)
@@ -161,12 +163,18 @@ def test_a_game_is_played_by_mouse_keyboard_and_python(player):
 def test_a_hint_is_outlined_and_enter_takes_it(player):
     player.cell(0, 0).click()
     player.button("Hint").click()
-    expect(player.message).to_contain_text("Try row 0, column 5. Step 1 of 2")
-    expect(player.game.locator("[data-number]")).to_have_count(1)
+    expect(player.message).to_contain_text("Click (0, 5). Step 1 of 2")
+    expect(player.game.locator("[data-marks=number]")).to_have_count(1)
     player.press("ArrowDown")
     player.press("h")
     expect(player.message).to_contain_text("Step 2 of 2")
     expect(player.cell(0, 5)).to_be_focused()
+    expect(player.cell(0, 4)).to_have_attribute("data-marks", "was mine")
+    expect(player.message.locator("span", has_text="(0, 4)")).to_have_css("white-space", "nowrap")
+    player.press("b")
+    expect(player.message).to_contain_text("Step 1 of 2")
+    player.button("Next").click()
+    expect(player.message).to_contain_text("Step 2 of 2")
     expect(player.cell(0, 5)).to_have_css("outline-width", "3px")
     player.press("Enter")
     player.press("o")
@@ -218,15 +226,82 @@ def test_stray_letters_do_not_edit_the_notebook(player):
     expect(player.page.locator(".jp-CodeCell")).to_have_count(len(CELLS))
 
 
-def test_after_an_undone_first_click_the_hint_is_that_click(lab):
+def test_shift_and_an_arrow_select_no_notebook_cell(player):
+    player.cell(1, 4).click()
+    player.press("Shift+ArrowDown")
+    expect(player.cell(2, 4)).to_be_focused()
+    expect(player.page.locator(".jp-mod-multiSelected")).to_have_count(0)
+
+
+@pytest.mark.parametrize("part", ["counter", "help", "row-number"])
+def test_a_click_beside_the_cells_keeps_the_keys(player, part):
+    player.game.locator(f".minesweep-{part}").last.click()
+    for key in "b", "a", "f":
+        player.press(key)
+    player.sees("F......")
+    expect(player.page.locator(".jp-CodeCell")).to_have_count(len(CELLS))
+
+
+def test_home_end_and_the_page_keys_move_the_cursor_and_keep_it_in_sight(lab):
     page, _ = lab
+    page.set_viewport_size({"width": 800, "height": 480})
     game = run_cell(page, 3)
-    start = game.locator('[data-row="3"][data-col="7"]')
-    start.click()
-    expect(start).to_have_attribute("data-symbol", "_")
-    for key in "u", "ArrowUp", "h":
+    game.locator('[data-row="0"][data-col="0"]').focus()
+    for key, row, col in ("End", 0, 29), ("PageDown", 8, 29), ("Home", 8, 0), ("PageUp", 0, 0):
         page.keyboard.press(key)
-    expect(game.locator(".minesweep-message")).to_contain_text("row 3, column 7. This game began")
+        expect(cell := game.locator(f'[data-row="{row}"][data-col="{col}"]')).to_be_focused()
+        expect(cell).to_be_in_viewport(ratio=0.95)
+    page.set_viewport_size(VIEWPORT)
+
+
+def test_the_question_goes_when_the_game_or_the_focus_moves_on(player):
+    player.cell(1, 4).click()
+    player.sees("....... ....1..")
+    player.press("n")
+    expect(player.message).to_contain_text("Give up")
+    player.page.evaluate(
+        "jupyterapp.shell.currentWidget.sessionContext.session.kernel"
+        ".requestExecute({code: 'game.reveal(2, 6)'}).done"
+    )
+    expect(player.message).to_contain_text("You hit a mine")
+    player.press("u")
+    expect(player.message).to_have_text("")
+    player.press("n")
+    expect(player.message).to_contain_text("Give up")
+    player.page.locator(".jp-CodeCell .cm-content").nth(1).click()
+    expect(player.message).to_have_text("")
+
+
+def test_inside_a_shadow_dom_enter_takes_the_hint(player):
+    player.cell(0, 0).click()
+    player.sees("___1...")
+    player.game.locator(".minesweep-game").evaluate(
+        """game => {
+            const host = game.parentNode.appendChild(document.createElement("div"));
+            const styles = [...document.querySelectorAll("style")].filter((style) =>
+                style.textContent.includes(".minesweep-cell"));
+            host.attachShadow({mode: "open"}).append(...styles.map((s) => s.cloneNode(true)), game);
+        }"""
+    )
+    player.cell(2, 0).focus()
+    player.press("h")
+    expect(player.message).to_contain_text("Click (0, 5)")
+    player.press("Enter")
+    expect(player.cell(0, 5)).to_have_attribute("data-symbol", "1")
+
+
+def test_a_finished_game_is_reviewed_by_mouse_and_keyboard(player):
+    player.cell(0, 0).click()
+    player.cell(0, 4).click()
+    expect(player.message).to_contain_text("Press R or Review")
+    player.button("Review").click()
+    expect(player.message).to_contain_text("Guess 1 of 2")
+    expect(player.cell(1, 1)).to_have_attribute("data-symbol", "14%")
+    player.press("r")
+    expect(player.message).to_contain_text("was a blunder")
+    expect(player.cell(0, 4)).to_have_attribute("data-marks", "clicked")
+    player.button("Back").click()
+    expect(player.message).to_contain_text("Guess 1 of 2")
 
 
 def test_a_low_window_shows_the_message_and_the_row_numbers(lab):
@@ -236,7 +311,7 @@ def test_a_low_window_shows_the_message_and_the_row_numbers(lab):
     corner = game.locator('[data-row="0"][data-col="29"]')
     corner.click()
     expect(corner).to_have_attribute("data-symbol", "_")
-    for key, text in ("h", "Try row"), ("n", "Give up"):
+    for key, text in ("h", "Click ("), ("n", "Give up"):
         page.keyboard.press(key)
         expect(game.locator(".minesweep-message")).to_contain_text(text)
         expect(game.locator(".minesweep-message")).to_be_in_viewport(ratio=0.95)
@@ -304,3 +379,18 @@ def test_after_a_restart_the_page_says_to_run_the_cell_again(player):
     expect(again.message).to_have_text("")
     again.cell(0, 0).click()
     again.sees("___1... 11_112. .1___1.")
+
+
+def test_after_a_restart_and_a_reload_a_picture_is_left(player):
+    page = player.page
+    player.cell(1, 4).click()
+    player.sees("....... ....1..")
+    still = page.locator(".jp-CodeCell").first.get_by_text("run this cell again")
+    expect(still).to_be_hidden()
+    page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
+    page.evaluate("jupyterapp.shell.currentWidget.context.save()")
+    page.reload()
+    expect(still).to_be_visible()
+    picture = page.locator(".jp-CodeCell").first.get_by_alt_text("The board")
+    expect(picture).to_be_visible()
+    assert b">1</text></g>" in base64.b64decode(picture.get_attribute("src").partition(",")[2])

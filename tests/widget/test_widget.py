@@ -30,9 +30,11 @@ def test_the_page_gets_nothing_that_depends_on_hidden_mines():
         widget = ms.play(ms.Game.from_mines(drawn(picture)))
         for move in "click", "odds", "hint":
             send(widget, move)
-        state, (data, _) = widget.get_state(), widget._repr_mimebundle_()
-        del state["layout"], data["application/vnd.jupyter.widget-view+json"]  # random ids
-        pages.append(json.dumps([state, data]))
+        with mock.patch("minesweep_np.widget.widget.display") as display:
+            widget._ipython_display_()
+        state = widget.get_state()
+        del state["layout"]  # it and the still picture have random ids
+        pages.append(json.dumps([state, display.call_args.args]).replace(state["_still"], ""))
     assert pages[0] == pages[1]
     assert "_1...." in pages[0]
 
@@ -81,7 +83,7 @@ def test_a_hint_lasts_one_move_and_the_odds_until_they_are_switched_off():
         send(widget, move)
     assert scene(widget)["rows"] == [["_", "1", "100%", "33%", "33%", "33%"]]
     assert "is a guess" in scene(widget)["note"]
-    assert scene(widget)["note"].endswith("Its chance of a mine is 33%.")
+    assert scene(widget)["note"].endswith("its chance of a mine is 33%.")
     send(widget, "click", 0, 5)
     assert (scene(widget)["hint"], scene(widget)["rows"][0][3]) == (None, "0%")
     assert "chance that the cell is a mine" in scene(widget)["note"]
@@ -111,7 +113,7 @@ def test_an_ending_shows_on_the_board():
     assert shown(widget) == "FX!.*"
     widget.game.reset()
     widget.game.reveal_cells(widget.game.board == 0)
-    assert (shown(widget), scene(widget)["minesLeft"]) == ("F2F2F", 0)
+    assert (shown(widget), scene(widget)["minesLeft"]) == ("*2*2*", widget.game.mines_left)
 
 
 def test_every_move_is_answered_even_if_it_is_refused():
@@ -127,3 +129,30 @@ def test_a_board_points_to_from_mines():
     for board in drawn("... ... ..*"), [[0, -1]]:
         with pytest.raises(ms.BoardError, match=r"Game\.from_mines"):
             ms.play(board)
+
+
+def test_a_widget_that_the_page_closes_stops_watching():
+    widget = ms.play(game := ms.Game.from_mines(drawn("..*.")))
+    widget.comm.handle_close({})
+    game.reveal(0, 0)
+    assert (shown(widget), game._watchers) == ("....", [])
+
+
+def test_a_finished_game_steps_through_its_guesses():
+    widget = ms.play(ms.Game.from_mines(drawn("*1..*.")))
+    send(widget, "click", 0, 5), send(widget, "click", 0, 0)
+    notes = []
+    for move in "hint", "next", "back", "back":
+        send(widget, move)
+        notes.append(scene(widget)["note"][:12])
+    assert notes == ["Guess 1 of 2", "Guess 2 of 2", "Guess 1 of 2", "Guess 1 of 2"]
+    assert scene(widget)["rows"] == [["50%", "1", "50%", "33%", "33%", "33%"]]
+    assert scene(widget)["marks"]["clicked"] == [(0, 5)]
+    send(widget, "undo")
+    assert (shown(widget), scene(widget)["pages"]) == (".1...1", 0)
+
+
+def test_a_game_with_no_guess_says_so():
+    widget = ms.play((3, 3, 8))
+    send(widget, "click"), send(widget, "hint")
+    assert "was a guess" in scene(widget)["note"]

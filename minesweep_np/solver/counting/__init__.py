@@ -14,7 +14,7 @@ from .. import rules
 from ..knowledge import Knowledge
 from . import arrays, integers
 from .arrays.budget import OverBudget
-from .integers.sets import certain_cells
+from .integers.sets import certain_cells, mine_range
 from .integers.sweep import GiveUp
 from .odds import ALMOST_1, TOO_LARGE, Odds
 
@@ -24,6 +24,7 @@ __all__ = [
     "Odds",
     "certain_cells",
     "count_odds",
+    "mine_range",
     "quick_probabilities",
     "settle_and_count",
 ]

@@ -1,1 +1,1 @@
-"""How hard a thing is to work out: `explain` for a position, and `grade` for a board."""
+"""How hard a thing is to work out: `explain` and `hint` for a position, and `grade` for a board."""

@@ -2,20 +2,21 @@
 
 from __future__ import annotations
 
+from collections import deque
 from collections.abc import Iterator
 from typing import SupportsIndex
 
-import numpy as np
 from numpy.typing import ArrayLike
 
-from ...base.cells import EXPLODED, FLAG, HIDDEN, MINE, Array, Click
+from ...base.cells import Array, Cell, Click
 from ...base.inputs.arrays import check_single
 from ...base.inputs.boards import to_cells
 from ...base.inputs.clicks import check_click_pair
 from ...views import check_view
 from ..questions import Deduction, deduce_checked
-from .logic import Cell, Logic, Reason
-from .prover import Prover, cells_of, square
+from .clues import square
+from .logic import Logic, Reason
+from .prover import Prover, cells_of
 
 
 def explain(
@@ -53,8 +54,8 @@ def explain(
     certain = deduce_checked(views, totals, trust_flags)
     if target and not (certain.safe[target] or certain.mines[target]):
         return []
-    steps = []
-    for step in _steps(to_cells(views), totals, certain, trust_flags, target):
+    steps, prover = [], Prover(to_cells(views), trust_flags)
+    for step in prove(prover, views, totals, certain, trust_flags, target):
         steps.append(step)
         if target in step.safe + step.mines:
             return needed_by_last(steps)
@@ -62,13 +63,13 @@ def explain(
 
 
 def needed_by_last(steps: list[Reason]) -> list[Reason]:
-    """The last step, and those that it rests on. The total rests on them all."""
-    if steps[-1].logic == Logic.TOTAL:
-        return steps
-    needed, wanted = [], set[Cell](steps[-1].safe + steps[-1].mines)
+    """The last step, and those that it rests on. The total rests on all before it."""
+    needed, wanted = list[Reason](), set[Cell](steps[-1].safe + steps[-1].mines)
     wanted_mines = set(wanted)
-    for step in reversed(steps):
+    for index, step in reversed([*enumerate(steps)]):
         if wanted.intersection(step.safe) or wanted_mines.intersection(step.mines):
+            if step.logic == Logic.TOTAL:
+                return steps[: index + 1] + needed[::-1]
             needed.append(step)
             near = {cell for number in step.numbers for cell in square(number)}
             wanted_mines |= near
@@ -77,21 +78,28 @@ def needed_by_last(steps: list[Reason]) -> list[Reason]:
     return needed[::-1]
 
 
-def _steps(
-    view: Array, totals: Array | None, certain: Deduction, trust_flags: bool, first: Cell | None
+def prove(
+    prover: Prover,
+    view: Array,
+    totals: Array | None,
+    certain: Deduction,
+    trust_flags: bool,
+    first: Cell | None = None,
 ) -> Iterator[Reason]:
-    flags = view == FLAG
-    unknown = (view == HIDDEN) | flags & (not trust_flags)
-    prover = Prover(view, unknown, np.isin(view, (MINE, EXPLODED)) | flags & ~unknown)
+    """The steps to all that is `certain`, easiest first. Hard steps try `first` first."""
     yield from iter(prover.easy_step, None)
-
-    safe, mines = ({*cells_of(mask)} for mask in certain)
-    if not (safe | mines) & prover.unknown:
+    if not (targets := [c for c in cells_of(certain.safe | certain.mines) if c in prover.unknown]):
         return
+    targets.sort(key=lambda cell: (cell != first, bool(certain.mines[cell])))
     by_numbers = certain if totals is None else deduce_checked(view, None, trust_flags)
-    targets = sorted(cells_of(by_numbers.safe | by_numbers.mines), key=lambda cell: cell != first)
-    while targets := [cell for cell in targets if cell in prover.unknown]:
-        yield prover.many_step(targets, certain.mines)
+    is_plain = by_numbers.safe | by_numbers.mines
+    waiting = deque(cell for cell in targets if is_plain[cell])
+    while waiting:
+        if waiting[0] not in prover.unknown:
+            waiting.popleft()
+            continue
+        yield prover.many_step((cell for cell in waiting if cell in prover.unknown), certain.mines)
         yield from iter(prover.easy_step, None)
-    if totals is not None and (safe | mines) & prover.unknown:
-        yield prover.total_step(int(totals), safe & prover.unknown, mines & prover.unknown)
+    while totals is not None and (targets := [cell for cell in targets if cell in prover.unknown]):
+        yield prover.total_step(int(totals), {cell: bool(certain.mines[cell]) for cell in targets})
+        yield from iter(prover.easy_step, None)

@@ -3,7 +3,7 @@
 from enum import IntEnum
 from typing import NamedTuple
 
-from ...base.cells import Cell as Cell
+from ...base.cells import Cell
 
 
 class Logic(IntEnum):
@@ -34,7 +34,11 @@ class Reason(_Step):
     The last three are tuples of ``(row, col)``, and ``str(reason)`` is a sentence.
     """
 
-    _sentence = ""  # beside the tuple, since it also tells what the numbers show and still need
+    # Beside the tuple: its words, and the other cells that they speak of, for a picture.
+    _sentence = ""
+    _shared: tuple[Cell, ...] = ()
+    _if_safe: tuple[Cell, ...] = ()
+    _if_mines: tuple[Cell, ...] = ()
 
     def __str__(self) -> str:
         return self._sentence or repr(self)

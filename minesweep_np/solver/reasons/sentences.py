@@ -1,44 +1,29 @@
 """Put a step into words that a beginner can check against the board."""
 
 from collections.abc import Collection, Sequence
-from dataclasses import dataclass
 
-from .logic import Cell
+from ...base.cells import Cell
+from .clues import Clue, Link
 
-MOST_LISTED = 4
-
-
-@dataclass(eq=False)
-class Clue:
-    """A number, and what is left of it after the steps so far."""
-
-    place: Cell
-    shows: int
-    cells: set[Cell]
-    """Its unknown neighbours."""
-    mines: list[Cell]
-    """Its neighbours that are known to be mines."""
-
-    @property
-    def need(self) -> int:
-        return self.shows - len(self.mines)
-
-    def __str__(self) -> str:
-        return f"{self.shows or 'blank'} at {self.place}"
+MOST_LISTED, MOST_LINKS = 4, 8
 
 
-def one_number(clue: Clue) -> str:
+def easy_step(link: Link) -> str:
+    return _one_number(*link.clues) if len(link.clues) == 1 else _two_numbers(*link.clues)
+
+
+def _one_number(clue: Clue) -> str:
     if not clue.shows:
         return f"The {clue} has no mine beside it, so {_verdict(clue.cells, ())}."
     if not clue.need:
-        where = f", at {_listed(sorted(clue.mines))}" if clue.shows < MOST_LISTED else ""
+        where = f", at {listed(sorted(clue.mines))}" if clue.shows < MOST_LISTED else ""
         has = "its mine" if clue.shows == 1 else f"its {clue.shows} mines"
         return f"The {clue} already has {has}{where}, so {_verdict(clue.cells, ())}."
     room = "one cell left for it" if clue.need == 1 else f"{clue.need} cells left for them"
     return f"The {clue} needs {_need(clue)} and has only {room}, so {_verdict((), clue.cells)}."
 
 
-def two_numbers(more: Clue, less: Clue) -> str:
+def _two_numbers(more: Clue, less: Clue) -> str:
     """The cells that only `more` touches are mines, and those that only `less` touches are safe."""
     safe, mines = less.cells - more.cells, more.cells - less.cells
     if not mines:
@@ -58,7 +43,52 @@ def two_numbers(more: Clue, less: Clue) -> str:
     )
 
 
+def chain(cell: Cell, is_mine: bool, links: Sequence[Link]) -> str:
+    """Why the cell is so: the `links` follow from the opposite, and the last cannot be met."""
+    *steps, end = links
+    supposed, so = ("safe", "a mine") if is_mine else ("a mine", "safe")
+    parts = [f"Suppose {cell} is {supposed}."]
+    parts += [f"Then {_in_a_chain(link)}." for link in steps[:MOST_LINKS]]
+    if len(steps) > MOST_LINKS:
+        parts.append(f"Go on in this way for {_count(len(steps) - MOST_LINKS, 'more step')}.")
+    parts.append(f"But then {_broken(*end.clues)}.")
+    return " ".join([*parts, f"So {cell} is {so}."])
+
+
+def _in_a_chain(link: Link) -> str:
+    verdict = _verdict(link.safe, link.mines)
+    if len(link.clues) == 1:
+        (clue,) = link.clues
+        if not clue.need:
+            return f"the {clue} has all its mines, so {verdict}"
+        room = _count(clue.need, "cell")
+        return f"the {clue} has only {room} left for {_its_mines(clue)}, so {verdict}"
+    more, less = link.clues
+    if not link.mines:
+        return (
+            f"the {more} must put {_count(less.need, 'mine')} among the cells that it shares "
+            f"with the {less}, which needs no other, so {verdict}"
+        )
+    return f"{_can_share(more, less)}, so {verdict}"
+
+
+def _can_share(more: Clue, less: Clue) -> str:
+    return f"the {more} needs {_need(more)} and can share only {less.need} with the {less}"
+
+
+def _broken(clue: Clue, other: Clue | None = None) -> str:
+    if other:
+        own = len(clue.cells - other.cells)
+        rest = f"only {_count(own, 'other cell')}" if own else "no other cell"
+        return f"{_can_share(clue, other)}, and it has {rest}"
+    if clue.need < 0:
+        return f"the {clue} has {_count(len(clue.mines), 'mine')} beside it"
+    room = f"only {_count(len(clue.cells), 'cell')}" if clue.cells else "no cell"
+    return f"the {clue} needs {_need(clue)} and has {room} left"
+
+
 def many_numbers(clues: Sequence[Clue], safe: Collection[Cell], mines: Collection[Cell]) -> str:
+    """For a step that has no chain."""
     if len(safe) + len(mines) == 1:
         (cell,) = *safe, *mines
         return (
@@ -68,37 +98,80 @@ def many_numbers(clues: Sequence[Clue], safe: Collection[Cell], mines: Collectio
     return f"Try every way to give {_named(clues)} their mines: in each, {_verdict(safe, mines)}."
 
 
-def the_total(
+def need_all(left: int, apart: Sequence[Clue], safe: Collection[Cell]) -> str:
+    if not left:
+        return f"No mine is left to find, so {_verdict(safe, ())}."
+    return f"{_are_left(left)}, and {_sum(apart)}, so no other cell has one: {_verdict(safe, ())}."
+
+
+def fill_the_rest(left: int, apart: Sequence[Clue], mines: Collection[Cell]) -> str:
+    if not apart:
+        return f"{_are_left(left)}, and only as many cells, so {_verdict((), mines)}."
+    return f"{_are_left(left)}, and {_sum(apart)}. {_the_rest(mines)}"
+
+
+def at_least(left: int, clues: Sequence[Clue], safe: Collection[Cell]) -> str:
+    return (
+        f"{_are_left(left)}, and {_these(clues)} need at least {left} between them, "
+        f"so no other cell has one: {_verdict(safe, ())}."
+    )
+
+
+def at_most(left: int, clues: Sequence[Clue], mines: Collection[Cell]) -> str:
+    most = left - len(mines)
+    return f"{_are_left(left)}, and {_these(clues)} can hold at most {most}. {_the_rest(mines)}"
+
+
+def out_of_range(
     left: int,
     clues: Sequence[Clue],
-    safe: Collection[Cell],
-    mines: Collection[Cell],
-    *,
-    need_all: bool,
+    cell: Cell,
+    is_mine: bool,
+    bounds: tuple[int, int],
+    others: int,
 ) -> str:
-    """With no `clues`, the mines that are `left` fill none of the unknown cells, or all.
+    """The `bounds` are of the mines beside the clues, were the cell the opposite."""
+    if bounds[0] > left:
+        fault = f"would need at least {bounds[0]}"
+    else:
+        fault = f"could hold at most {bounds[1]}" + f", and the other cells {others}" * bool(others)
+    supposed, so = ("safe", "a mine") if is_mine else ("a mine", "safe")
+    return f"{_are_left(left)}. If {cell} were {supposed}, {_these(clues)} {fault}, so it is {so}."
 
-    `need_all` says that the clues share no cell, and need every one of those mines.
-    """
-    verdict = _verdict(safe, mines)
-    if not left:
-        return f"No mine is left to find, so {verdict}."
-    if not clues:
-        return f"{_are_left(left)}, and only as many cells, so {verdict}."
-    if need_all:
-        need = "needs" if len(clues) == 1 else "need"
-        them = "it" if left == 1 else "them all"
-        return f"{_are_left(left)}, and {_named(clues)} {need} {them}, so {verdict}."
-    them = "it" if left == 1 else "them"
+
+def every_placing(
+    left: int, clues: Sequence[Clue], safe: Collection[Cell], mines: Collection[Cell]
+) -> str:
     return (
-        f"{_are_left(left)}. Try every way to place {them} that fits {_named(clues)}: "
-        f"in each, {verdict}."
+        f"{_are_left(left)}. Try every way to place {'it' if left == 1 else 'them'} that fits "
+        f"{_these(clues)}: in each, {_verdict(safe, mines)}."
     )
+
+
+def _sum(apart: Sequence[Clue]) -> str:
+    needs = [clue.need for clue in apart]
+    if len(needs) == 1:
+        return f"{_these(apart)} needs {needs[0]}"
+    terms = f"{' + '.join(map(str, needs))} = " * (len(needs) <= MOST_LINKS)
+    return f"{_these(apart)}, which share no cell, need {terms}{sum(needs)}"
+
+
+def _the_rest(mines: Collection[Cell]) -> str:
+    room = _count(len(mines), "other cell")
+    return f"That leaves {len(mines)} for {room}, so {_verdict((), mines)}."
+
+
+def _these(clues: Sequence[Clue]) -> str:
+    return _named(clues) if len(clues) <= MOST_LISTED else f"these {len(clues)} numbers"
+
+
+def _count(number: int, thing: str) -> str:
+    return f"{number} {thing}{'s' * (number != 1)}"
 
 
 def _verdict(safe: Collection[Cell], mines: Collection[Cell]) -> str:
     parts = [
-        f"{_listed(sorted(cells), 'other cells')} {one if len(cells) == 1 else several}"
+        f"{listed(sorted(cells), 'other cells')} {one if len(cells) == 1 else several}"
         for cells, one, several in (
             (safe, "is safe", "are safe"),
             (mines, "is a mine", "are mines"),
@@ -109,14 +182,20 @@ def _verdict(safe: Collection[Cell], mines: Collection[Cell]) -> str:
 
 
 def _named(clues: Sequence[Clue]) -> str:
-    return _listed([f"the {clue}" for clue in clues], "other numbers")
+    return listed([f"the {clue}" for clue in clues], "other numbers")
 
 
-def _listed(things: Sequence[object], others: str = "more") -> str:
-    words = [*map(str, things[:MOST_LISTED])]
-    if len(things) > MOST_LISTED:
-        words[-1] = f"{len(things) - MOST_LISTED + 1} {others}"
+def listed(things: Sequence[object], others: str = "more", most: int = MOST_LISTED) -> str:
+    words = [*map(str, things[:most])]
+    if len(things) > most:
+        words[-1] = f"{len(things) - most + 1} {others}"
     return f"{', '.join(words[:-1])} and {words[-1]}" if len(words) > 1 else words[0]
+
+
+def percent(chance: float) -> str:
+    """Only a certainty is 0% or 100%."""
+    rounded = f"{chance:.0%}"
+    return rounded if chance in (0, 1) else {"0%": "<1%", "100%": ">99%"}.get(rounded, rounded)
 
 
 def _need(clue: Clue) -> str:

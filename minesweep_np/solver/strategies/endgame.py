@@ -6,124 +6,111 @@ shows. Play then goes on in each part, and a part with one layout is won:
     wins(layouts) = the most, over all cells, of the sum of wins(part) over that cell's parts
 
 A cell that splits nothing is never worth its risk, and a safe one that splits anything is always
-worth a click. A set of layouts is an integer with a bit for each.
+worth a click. As in alpha-beta search, a part is played out only as far as it could change the
+choice of a click. A set of layouts is an integer with a bit for each.
 """
 
+from collections.abc import Iterator
 from typing import TypeAlias
 
 import numpy as np
 
-from ...base.cells import Array, Indices
-from ...bitplanes import Compass, count_cells
-from .. import rules
-from ..knowledge import MINES, Knowledge
+from ...base.cells import Array, Floats, Indices, Mask
+from ..knowledge import Knowledge
+from .layouts import TooLong, list_numbers
 
-MOST_CELLS = 64
-MOST_PARTIAL_LAYOUTS = 100_000
-MOST_SETS = 4000
-
+# In options and groups looked at, which take about a microsecond each.
+GUESS_WORK, ANALYSIS_WORK = 60_000, 8_000_000
 
 # A cell; the layouts in which it is safe; and those, split by the number that it shows.
 Option: TypeAlias = tuple[int, int, list[int]]
 
 
-class _TooLong(Exception):
-    pass
-
-
 def best_cell(known: Knowledge, total: int) -> int | None:
     """The best flat cell of one board; None if no click tells anything, or the search is long."""
-    clues = rules.clues(known.planes, Compass.for_planes(known.planes))
-    cells = np.argwhere(known.to_mask(clues.unknown)[0])
-    numbers = np.argwhere(known.to_mask(clues.numbers)[0])
-    if len(cells) > MOST_CELLS:
-        return None
-    needs = known.to_numbers(clues.needs)[0][*numbers.T]
-    members = _adjacent(numbers, cells)
-    order = np.argsort(~members.any(axis=0), kind="stable")  # the numbers prune, so theirs go first
-    cells, members = cells[order], members[:, order]
-    left = total - int(count_cells(known.planes[MINES])[0])
     try:
-        layouts = _list_layouts(
-            np.vstack((members, np.ones(len(cells), bool))), np.append(needs, left)
-        )
-        shown = np.where(layouts, -1, layouts.astype(np.int8) @ _adjacent(cells, cells))
-        best = _Search(shown).best((1 << len(layouts)) - 1, _options(shown))[1]
-    except _TooLong:
+        cells, shown = list_numbers(known, total)
+        search = _Search(shown, GUESS_WORK)
+        best = search.best(search.layouts, search.options)[1]
+    except (TooLong, RecursionError):
         return None
-    return None if best is None else int(cells[best] @ [known.cols, 1])
+    return None if best is None else int(cells[best])
+
+
+def win_shares(known: Knowledge, total: int, safe: Mask) -> tuple[Indices, Floats, float]:
+    """The flat cells that matter, and the share won from each; and that from any other safe cell.
+
+    `safe` has the hidden cells that `known` has cleared. Raises `TooLong`.
+    """
+    cells, shown = list_numbers(known, total, safe)
+    search = _Search(shown, ANALYSIS_WORK)
+    try:
+        won = [search.wins(parts, search.options) for _, _, parts in search.options]
+        most = search.wins([search.layouts], search.options)
+    except RecursionError:
+        raise TooLong from None
+    return cells, np.divide(won, len(shown)), most / len(shown)
 
 
 class _Search:
-    def __init__(self, shown: Array) -> None:
+    def __init__(self, shown: Array, work: int) -> None:
         """`shown` has, for each layout, the number in each cell, or -1 for a mine."""
-        self.wins: dict[int, int] = {}
-        self.shown: list[list[int]] = shown.tolist()
+        self.layouts, self.options = (1 << len(shown)) - 1, [*_options(shown)]
+        self.work, self.exact, self.bounds = work, dict[int, int](), dict[int, int]()
 
-    def best(self, layouts: int, options: list[Option]) -> tuple[int, int | None]:
-        """The most of these layouts that any play wins, and its first click."""
-        live = []
-        for index, (cell, safe, parts) in enumerate(options):
-            if safe := safe & layouts:
-                parts = [some for part in parts if (some := part & layouts)]
-                if len(parts) > 1:
-                    if safe == layouts:
-                        live += options[index + 1 :]
-                        return sum([self._wins(part, live) for part in parts]), cell
-                    live.append((cell, safe, parts))
-        live.sort(key=lambda option: -option[1].bit_count())
-        most, first = 1, live[0][0] if live else None
-        for cell, safe, parts in live:
-            hoped = safe.bit_count()  # less each part's losses, until it cannot beat the best
-            if hoped <= most:
-                break
-            for part in parts:
-                hoped -= part.bit_count() - self._wins(part, live)
-                if hoped <= most:
+    def wins(self, parts: list[int], options: list[Option], to_beat: int = 0) -> int:
+        """The layouts won over all the parts: exact if it beats `to_beat`, and else a bound."""
+        hoped = sum(map(int.bit_count, parts))
+        for part in parts:
+            if (count := part.bit_count()) > 1:
+                enough = count - hoped + to_beat
+                won = self.exact.get(part) or self.bounds.get(part, count)
+                if won > enough and part not in self.exact:
+                    won = self.best(part, options, enough)[0]
+                    (self.exact if won > enough else self.bounds)[part] = won
+                if (hoped := hoped - count + won) <= to_beat:
                     break
-            else:
-                most, first = hoped, cell
+        return hoped
+
+    def best(self, layouts: int, options: list[Option], to_beat: int = 0) -> tuple[int, int | None]:
+        """The most of these layouts that any play wins, as in `wins`, and its first click."""
+        self.work -= len(options)
+        if self.work < 0:
+            raise TooLong
+        risky, groups, free, count = [], [layouts], None, layouts.bit_count()
+        for option in options:
+            cell, safe, parts = option
+            if (safe := safe & layouts) != layouts:
+                if safe:
+                    risky.append(option)
+            elif len(parts := [some for part in parts if (some := part & layouts)]) > 1:
+                # Every safe cell is clicked at once.
+                groups = [some for group in groups for part in parts if (some := group & part)]
+                free, self.work = cell if free is None else free, self.work - len(groups)
+                if len(groups) == count:
+                    return count, free
+        if free is not None:
+            return self.wins(groups, risky, to_beat), free
+        return self._best_guess(layouts, risky, to_beat)
+
+    def _best_guess(
+        self, layouts: int, risky: list[Option], to_beat: int
+    ) -> tuple[int, int | None]:
+        most, first = max(to_beat, 1), None
+        hopes = [(safe & layouts).bit_count() for _, safe, _ in risky]
+        for index in sorted(range(len(risky)), key=hopes.__getitem__, reverse=True):
+            if hopes[index] <= most:
+                break
+            cell, _, parts = risky[index]
+            if len(parts := [some for part in parts if (some := part & layouts)]) > 1:
+                won = self.wins(parts, risky, most)
+                if won > most or first is None:
+                    most, first = max(won, most), cell
         return most, first
 
-    def _wins(self, layouts: int, options: list[Option]) -> int:
-        if (count := layouts.bit_count()) == 1:
-            return 1
-        if count == 2:  # only a cell that is safe in both can tell them apart
-            one, other = layouts.bit_length() - 1, (layouts & -layouts).bit_length() - 1
-            for a, b in zip(self.shown[one], self.shown[other], strict=True):
-                if a != b and a >= 0 and b >= 0:
-                    return 2
-            return 1
-        if layouts not in self.wins:
-            if len(self.wins) > MOST_SETS:
-                raise _TooLong
-            self.wins[layouts] = self.best(layouts, options)[0]
-        return self.wins[layouts]
 
-
-def _adjacent(some: Indices, others: Indices) -> Array:
-    adjacent: Array = abs(some[:, None] - others).max(axis=2, initial=0) == 1
-    return adjacent
-
-
-def _list_layouts(members: Array, needs: Indices) -> Array:
-    """Every layout, as bools, in which each row of `members` has its need."""
-    layouts, room = np.zeros(1, np.uint64), members.sum(axis=1)
-    weights = np.uint64(1) << np.arange(members.shape[1], dtype=np.uint64)
-    masks = members @ weights
-    for weight, rows in zip(weights, members.T, strict=True):
-        layouts, room = np.concatenate((layouts, layouts | weight)), room - rows
-        missing = needs[rows, None] - np.bitwise_count(layouts & masks[rows, None])
-        layouts = layouts[((missing >= 0) & (missing <= room[rows, None])).all(axis=0)]
-        if len(layouts) > MOST_PARTIAL_LAYOUTS:
-            raise _TooLong
-    mines: Array = layouts[:, None] & weights != 0
-    return mines
-
-
-def _options(shown: Array) -> list[Option]:
-    sets = np.packbits(shown.T[:, None] == np.arange(9)[:, None], axis=2, bitorder="little")
-    splits = [
-        [int.from_bytes(part, "little") for part in parts[parts.any(axis=1)]] for parts in sets
-    ]
-    return [(cell, sum(parts), parts) for cell, parts in enumerate(splits)]
+def _options(shown: Array) -> Iterator[Option]:
+    by_number = [np.packbits(number == shown.T, axis=1, bitorder="little") for number in range(9)]
+    for cell, sets in enumerate(zip(*by_number, strict=True)):
+        parts = [part for bits in sets if (part := int.from_bytes(bits.tobytes(), "little"))]
+        yield cell, sum(parts), parts

@@ -1,4 +1,5 @@
 import pickle
+from unittest import mock
 
 import numpy as np
 import pytest
@@ -6,6 +7,7 @@ import pytest
 import minesweep_np as ms
 from minesweep_np.solver import reference
 from minesweep_np.solver.counting.integers import sets
+from minesweep_np.solver.reasons import prover
 from tests.helpers import drawn
 from tests.solver.positions import lattice, scattered, stuck
 
@@ -81,13 +83,23 @@ def test_steps_are_sound_and_lean_and_settle_what_is_certain(rng):
             None,
             "The 4 at (1, 2) needs 4 mines and can share only 1 with the 1 at",
         ),
-        (".2.1 1...", None, "could not all have the right number of mines, so it is safe."),
-        ("12.. ...2", None, "If (0, 3) were safe, the 1 at (0, 0), the 2 at (0, 1) and the 2"),
-        (".12.1 ....1", None, "their mines: in each, (0, 0) and (1, 0) are safe."),
+        (
+            ".2.1 1...",
+            None,
+            "Suppose (1, 3) is a mine. Then the 1 at (0, 3) has all its mines, so (0, 2) and "
+            "(1, 2) are safe. Then the 2 at (0, 1) has only 2 cells left for its 2 mines, so "
+            "(0, 0) and (1, 1) are mines. But then the 1 at (1, 0) has 2 mines beside it. "
+            "So (1, 3) is safe.",
+        ),
+        ("12.. ...2", None, "needs 1 mine and has no cell left. So (0, 3) is a mine."),
         ("1..", 1, "No mine is left to find, so (0, 2) is safe."),
         ("1..", 2, "One mine is left, and only as many cells, so (0, 2) is a mine."),
-        (".1..", 1, "One mine is left, and the 1 at (0, 1) needs it, so (0, 3) is safe."),
-        (".1..", 2, "2 mines are left. Try every way to place them that fits the 1 at (0, 1): in"),
+        (
+            ".1..",
+            1,
+            "One mine is left, and the 1 at (0, 1) needs 1, so no other cell has one: (0, 3)",
+        ),
+        (".1..", 2, "needs 1. That leaves 1 for 1 other cell, so (0, 3) is a mine."),
     ],
 )
 def test_sentences(text, total, sentence):
@@ -95,17 +107,53 @@ def test_sentences(text, total, sentence):
 
 
 @pytest.mark.parametrize(
-    ("text", "total", "numbers", "words"),
+    ("text", "total", "words"),
     [
-        ("1... 1...", 1, [(0, 0)], "the 1 at (0, 0) needs it"),
-        ("1.1 ...", 1, [(0, 0), (0, 2)], "Try every way"),
-        (".... .11.", 2, [(1, 1), (1, 2)], "Try every way"),
+        ("12. 2.. ...", 4, "which share no cell, need 1 + 1 = 2. That leaves 1 for 1 other cell"),
+        ("..2 ... 2..", 3, "need at least 3 between them, so no other cell has one"),
+        (
+            "..2 ... 2..",
+            3,
+            "If (1, 1) were safe, the 2 at (0, 2) and the 2 at (2, 0) would need at",
+        ),
+        (".... .11.", 2, "could hold at most 1, so it is safe."),
+        ("1.1. ..21 ....", 2, "2 mines are left. Try every way to place them"),
+        (
+            ".1.. 1.32 ....",
+            None,
+            "can share only 2 with the 2 at (1, 3), and it has no other cell.",
+        ),
+        ("..1 .4. 1..", None, "Then the 4 at (1, 1) needs 4 mines and can share only 1 with"),
+        (".2. .32 ...", None, "must put 2 mines among the cells that it shares with the 3"),
+        ("_..... .113.2 ......", None, "Try every way to give the 1 at (1, 2)"),
     ],
 )
-def test_the_total_rests_on_fewer_numbers_if_they_need_every_mine(text, total, numbers, words):
-    (step,) = ms.explain(view_of(text), total)
-    assert list(step.numbers) == numbers
-    assert words in str(step)
+def test_a_hard_step_gives_its_sum_or_its_chain(text, total, words):
+    steps = ms.explain(drawn(text), total)
+    follow(drawn(text), total, steps)
+    assert any(words in str(step) for step in steps)
+
+
+def test_a_number_is_paired_again_after_its_cells_change(rng):
+    """Or a step of two numbers would be given as a hard one."""
+    for view in stuck((8, 10, 18), 150, 0):
+        for step in ms.explain(view):
+            assert step.logic == min(len(step.numbers), MANY)
+    for _ in range(150):
+        for step in ms.explain(scattered(rng, (6, 8), 0.25, 0.45)[1]):
+            assert step.logic == min(len(step.numbers), MANY)
+
+
+def test_a_long_ring_is_followed_and_not_counted_number_by_number():
+    view = np.full((103, 103), ms.EXPLODED, np.int8)
+    view[1:-1, 1:-1] = view[0, 2] = ms.HIDDEN
+    view[2:-2, 2:-2] = ms.EXPLODED
+    is_number = (view == ms.HIDDEN) & (np.indices(view.shape).sum(axis=0) % 2 == 1)
+    view[is_number] = ms.count_adjacent(view == ms.EXPLODED)[is_number] + 1
+    with mock.patch.object(prover, "certain_cells", wraps=prover.certain_cells) as count:
+        (step,) = ms.explain(view)
+    assert (step.safe, len(step.numbers), count.call_count) == (((0, 2),), 200, 0)
+    assert len(str(step)) < 1000
 
 
 def test_the_total_is_left_out_where_the_numbers_suffice():

@@ -5,6 +5,7 @@ import numpy as np
 import minesweep_np as ms
 from minesweep_np.solver import reference
 from minesweep_np.solver.strategies import endgame
+from minesweep_np.solver.strategies import layouts as listing
 from tests.helpers import drawn, solved
 from tests.solver.positions import knowledge_of, stuck
 
@@ -37,13 +38,12 @@ def test_the_endgame_search_wins_as_many_layouts_as_any_play():
 
 
 def test_a_search_that_runs_out_still_guesses(monkeypatch):
-    monkeypatch.setattr(endgame, "MOST_SETS", 0)
+    monkeypatch.setattr(endgame, "GUESS_WORK", 0)
     views = stuck((6, 6, 9), 40, seed=0)
     assert (views[np.arange(len(views)), *ms.best_click(views, 9, strategy="strongest")] == 0).all()
 
 
-def test_a_search_is_not_begun_on_too_many_cells_or_layouts(monkeypatch):
-    assert endgame.best_cell(knowledge_of(np.zeros((1, 64), np.int8)), 1) is not None
-    assert endgame.best_cell(knowledge_of(np.zeros((1, 65), np.int8)), 1) is None
-    monkeypatch.setattr(endgame, "MOST_PARTIAL_LAYOUTS", 10)
-    assert endgame.best_cell(knowledge_of(np.zeros((1, 64), np.int8)), 1) is None
+def test_a_search_is_given_up_on_too_many_partial_layouts(monkeypatch):
+    assert endgame.best_cell(knowledge_of(np.zeros((1, 70), np.int8)), 1) is not None
+    monkeypatch.setattr(listing, "MOST_PARTIAL_LAYOUTS", 10)
+    assert endgame.best_cell(knowledge_of(np.zeros((1, 70), np.int8)), 1) is None

@@ -38,13 +38,7 @@ def count_layouts(
     sizes: dict[Group, int], needs: int, total: int | None, most_states: int
 ) -> Answer:
     """Count the layouts of `total` mines, or of any number, on groups of the given `sizes`."""
-    interior, sweeps = sizes[0], []
-    most_states -= len(sizes) ** 2 // 10  # ordering and joining many groups costs as much
-    if most_states < 0:
-        raise GiveUp
-    for groups in _components([group for group in sizes if group]):
-        sweeps.append(sweep := Sweep(groups, sizes, needs, most_states))
-        most_states -= sweep.states
+    interior, sweeps = sizes[0], sweep_components(sizes, needs, most_states)
 
     # The same forward and backward count, with a component for a step and the mines for a state.
     reaching = [{0: 1}]
@@ -67,6 +61,17 @@ def count_layouts(
         mines |= sweep.mines(around)
         finishing = earlier
     return Answer(finishing[0], mines)
+
+
+def sweep_components(sizes: dict[Group, int], needs: int, most_states: int) -> list["Sweep"]:
+    most_states -= len(sizes) ** 2 // 10  # ordering and joining many groups costs as much
+    if most_states < 0:
+        raise GiveUp
+    sweeps = []
+    for groups in _components([group for group in sizes if group]):
+        sweeps.append(sweep := Sweep(groups, sizes, needs, most_states))
+        most_states -= sweep.states
+    return sweeps
 
 
 class Sweep:

@@ -1,0 +1,70 @@
+"""A number as a person reads it, and what one or two of them settle."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from itertools import product
+from typing import NamedTuple
+
+from ...base.cells import Cell
+
+
+@dataclass(eq=False)
+class Clue:
+    """A number, and what is left of it after the steps so far."""
+
+    place: Cell
+    shows: int
+    cells: set[Cell]
+    """Its unknown neighbours."""
+    mines: list[Cell]
+    """Its neighbours that are known to be mines."""
+
+    @property
+    def need(self) -> int:
+        return self.shows - len(self.mines)
+
+    def given(self, is_mine: Mapping[Cell, bool]) -> "Clue":
+        """What would be left of it, were those cells settled so."""
+        settled = [cell for cell in self.cells if cell in is_mine]
+        if not settled:
+            return self
+        mines = self.mines + [cell for cell in settled if is_mine[cell]]
+        return Clue(self.place, self.shows, self.cells.difference(settled), mines)
+
+    def __str__(self) -> str:
+        return f"{self.shows or 'blank'} at {self.place}"
+
+
+class Link(NamedTuple):
+    """One or two clues, and the cells that they settle. With none, they cannot be met."""
+
+    clues: tuple[Clue, ...]
+    safe: set[Cell]
+    mines: set[Cell]
+
+    def verdicts(self) -> dict[Cell, bool]:
+        return dict.fromkeys(self.safe, False) | dict.fromkeys(self.mines, True)
+
+
+def square(cell: Cell) -> Iterator[Cell]:
+    return product(range(cell[0] - 1, cell[0] + 2), range(cell[1] - 1, cell[1] + 2))
+
+
+def alone(clue: Clue) -> Link | None:
+    need, cells = clue.need, clue.cells
+    if not 0 <= need <= len(cells):
+        return Link((clue,), set(), set())
+    if cells and need in (0, len(cells)):
+        return Link((clue,), set(), cells) if need else Link((clue,), cells, set())
+    return None
+
+
+def together(one: Clue, other: Clue) -> Link | None:
+    """If the first needs all that it can share and all of its own, the second needs no other."""
+    for first, second in (one, other), (other, one):
+        mines = first.cells - second.cells
+        if first.need - second.need > len(mines):
+            return Link((first, second), set(), set())
+        if first.need - second.need == len(mines) and first.cells != second.cells:
+            return Link((first, second), second.cells - first.cells, mines)
+    return None

@@ -1,0 +1,166 @@
+"""`hint`: the least that someone in the middle of a game has to read."""
+
+from __future__ import annotations
+
+from collections import deque
+from collections.abc import Iterable, Iterator
+from itertools import combinations
+from typing import NamedTuple, SupportsIndex
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...base.cells import FLAG, HIDDEN, MINE, Array, Cell, Cells
+from ...base.inputs.arrays import check_single
+from ...base.inputs.boards import to_cells
+from ...views import check_view
+from ..questions import Deduction, best_click, deduce_checked, mine_probabilities
+from .clues import Clue, Link, alone, together
+from .explaining import needed_by_last, prove
+from .logic import Logic, Reason
+from .prover import Prover, cells_of
+from .sentences import listed, percent
+
+TRIED_STEPS = 20  # with no short proof, the first of `explain`'s steps that free a cell
+
+
+class _Advice(NamedTuple):
+    cell: Cell | None
+    risk: float | None
+    reasons: list[Reason]
+    wrong_flags: tuple[Cell, ...]
+
+
+class Hint(_Advice):
+    """A `cell` to click, its `risk`, the `reasons` if it is safe, and the provably `wrong_flags`.
+
+    ``str(hint)`` is the whole of it in sentences.
+    """
+
+    _aside = ""  # on a guess
+
+    def __str__(self) -> str:
+        return " ".join(filter(None, [self._advice(), *map(str, self.reasons), self._warning()]))
+
+    def _advice(self) -> str:
+        if self.cell is None:
+            return self._aside or "There is nothing to click."
+        if not self.risk:
+            return f"Click {self.cell}."
+        guess = f"Try {self.cell}: its chance of a mine is {percent(self.risk)}."
+        return f"No cell is safe, so this is a guess. {guess}{self._aside}"
+
+    def _warning(self) -> str:
+        if len(flags := self.wrong_flags) > 1:
+            return f"Your flags at {listed(flags, most=len(flags))} are wrong."
+        return f"Your flag at {flags[0]} is wrong." if flags else ""
+
+
+def hint(view: ArrayLike, total: SupportsIndex | None = None) -> Hint:
+    """The safe cell whose proof cites the fewest numbers, or else `best_click`'s guess.
+
+    A flag on a certain mine is not proved again, and no other flag is believed. With no safe cell
+    and no `total`, or nothing to click, the cell is None. The errors are those of `deduce`.
+
+    See Also
+    --------
+    explain : A proof of every certain cell, by the easiest logic.
+
+    Examples
+    --------
+    >>> print(hint([[1, FLAG, 1, 0, 0]]))
+    Click (0, 3). The 1 at (0, 2) already has its mine, at (0, 1), so (0, 3) is safe.
+    """
+    views, totals = check_view(view, total)
+    check_single(views.shape, "view")
+    cells, certain = to_cells(views), deduce_checked(views, totals, trust_flags=False)
+    if not certain.safe.any():
+        return _guess(cells, totals, certain)
+    is_flag = cells == FLAG
+    reasons = _shortest_proof(np.where(is_flag & certain.mines, MINE, cells), totals, certain)
+    cell = min(reasons[-1].safe, key=lambda cell: bool(is_flag[cell]))
+    return Hint(cell, 0.0, reasons, tuple(cells_of(is_flag & certain.safe)))
+
+
+def _guess(view: Cells, total: Array | None, certain: Deduction) -> Hint:
+    is_open = ((view == HIDDEN) | (view == FLAG)) & ~certain.mines
+    if total is None or not is_open.any():
+        found = Hint(None, None, [], ())
+        found._aside = "No cell is safe, and a guess needs the total." * bool(is_open.any())
+        return found
+    row, col = map(int, best_click(view, total))
+    risks = np.where(is_open, mine_probabilities(view, total), 1)
+    found = Hint((row, col), float(risks[row, col]), [], ())
+    if risks.min() < risks[row, col] - 1e-9:
+        least, safest = percent(risks.min()), divmod(int(risks.argmin()), view.shape[1])
+        safer = "a little safer" if least == percent(risks[row, col]) else f"safer, at {least}"
+        found._aside = f" {safest} is {safer}, but this is likelier to make the next click safe."
+    found._aside += " Take your flag off it first." * bool(view[row, col] == FLAG)
+    return found
+
+
+def _shortest_proof(view: Array, totals: Array | None, certain: Deduction) -> list[Reason]:
+    prover = Prover(view, trusted=False)
+    if links := _search(prover):
+        return [prover.take_again(link) for link in links]
+    prover.singles = deque(sorted(prover.clues, key=lambda clue: -clue.need))  # for fewer steps
+    steps, proofs = [], list[list[Reason]]()
+    for step in prove(prover, view, totals, certain, trust_flags=False):
+        if proofs and (step.logic == Logic.TOTAL or len(proofs) == TRIED_STEPS):
+            break
+        steps.append(step)
+        if step.safe:
+            proofs.append(needed_by_last(steps))
+            if step.logic == Logic.TOTAL:
+                break
+    return min(proofs, key=_cost)
+
+
+def _cost(proof: list[Reason]) -> tuple[int, Logic]:
+    return sum(len(step.numbers) for step in proof), max(step.logic for step in proof)
+
+
+def _search(prover: Prover) -> list[Link] | None:
+    """The first proof of up to three numbers, fewest and easiest first.
+
+    Only its last step frees a cell. Those before it mark mines, beside the last one's numbers.
+    """
+    single = {clue: alone(clue) for clue in prover.clues}
+    singles = [*filter(None, single.values())]
+    # A number that settles its cells by itself is of no other use.
+    undecided = [clue for clue, link in single.items() if not link]
+    helpers = {
+        clue: [link for other in prover.touching(clue.cells) if (link := single[other])]
+        for clue in undecided
+    }
+
+    def then_alone(clue: Clue, *before: Link) -> Iterator[list[Link]]:
+        if link := alone(clue.given(_mines_of(before))):
+            yield [*before, link]
+
+    def then_paired(clue: Clue, *before: Link) -> Iterator[list[Link]]:
+        one = clue.given(mines := _mines_of(before))
+        for other in prover.touching(one.cells):
+            if other in helpers and (link := together(one, other.given(mines))):
+                yield [*before, link]
+
+    def proofs() -> Iterator[list[Link]]:
+        yield from ([link] for link in singles)
+        helped = [(clue, link) for clue, links in helpers.items() for link in links]
+        for clue, link in helped:
+            yield from then_alone(clue, link)
+        yield from (pairs := [proof for clue in undecided for proof in then_paired(clue)])
+        for clue, links in helpers.items():
+            for one, other in combinations(links, 2):
+                yield from then_alone(clue, one, other)
+        for (pair,) in pairs:
+            for clue in prover.touching(pair.mines):
+                yield from then_alone(clue, pair)
+        for clue, link in helped:
+            yield from then_paired(clue, link)
+
+    return next((links for links in proofs() if links[-1].safe), None)
+
+
+def _mines_of(links: Iterable[Link]) -> dict[Cell, bool]:
+    return {cell: True for link in links for cell in link.mines}

@@ -1,0 +1,90 @@
+import itertools
+import pickle
+
+import numpy as np
+import pytest
+
+import minesweep_np as ms
+from tests.helpers import drawn
+from tests.solver.positions import scattered
+from tests.solver.reasons.test_explaining import follow
+
+
+def fewest_numbers(view, mines=frozenset(), most=3):
+    """Try every order of steps of one or two numbers; `most` + 1 if none so short frees a cell."""
+    hidden = {*map(tuple, np.argwhere(view == ms.HIDDEN))}
+    clues = []
+    for row, col in np.argwhere(view != ms.HIDDEN):
+        near = hidden & {*itertools.product(range(row - 1, row + 2), range(col - 1, col + 2))}
+        clues += [(max(view[row, col], 0) - len(near & mines), near - mines)] * bool(near - mines)
+    steps = [(1, cells, set()) for need, cells in clues if not need]
+    steps += [(1, set(), cells) for need, cells in clues if need == len(cells)]
+    for (more, one), (less, other) in itertools.permutations(clues, 2):
+        if one & other and one != other and more - less == len(one - other):
+            steps.append((2, other - one, one - other))
+    counts = (
+        cited if safe else cited + fewest_numbers(view, mines | found, most - cited)
+        for cited, safe, found in steps
+        if cited <= most
+    )
+    return min([*counts, most + 1])
+
+
+def test_the_proof_is_sound_and_none_is_shorter(rng):
+    lengths = set()
+    for _ in range(900):
+        mines, view = scattered(rng, (3, 6), 0.42, 0.6)
+        if (view == ms.HIDDEN).sum() > 12 or not ms.deduce(view, mines.sum()).safe.any():
+            continue
+        cell, risk, reasons, _ = ms.hint(view, mines.sum())
+        follow(view, mines.sum(), reasons)
+        assert (cell in reasons[-1].safe, risk) == (True, 0)
+        if (fewest := fewest_numbers(view)) <= 3:
+            assert sum(len(step.numbers) for step in reasons) == fewest
+            lengths.add(tuple(len(step.numbers) for step in reasons))
+    assert lengths == {(1,), (2,), (1, 1), (1, 2), (2, 1), (1, 1, 1)}
+
+
+def test_among_equals_the_easier_logic_wins():
+    view = drawn("........1 11....111")  # a pair on the left, and two single numbers on the right
+    assert fewest_numbers(view[:, :3]) == 2
+    assert [step.logic for step in ms.hint(view).reasons] == [ms.Logic.ONE] * 2
+
+
+def test_a_proved_flag_costs_nothing_and_no_other_is_believed():
+    assert [len(ms.hint(drawn(view)).reasons) for view in ("1.1.", "1F1.")] == [2, 1]
+    assert ms.hint(drawn("F1.")) == (None, None, [], ())
+
+
+def test_every_wrong_flag_is_named_and_an_unflagged_cell_is_preferred():
+    found = ms.hint(drawn("F_.FF_"))
+    assert (found.cell, found.wrong_flags) == ((0, 2), ((0, 0), (0, 4)))
+    assert str(found).endswith("Your flags at (0, 0) and (0, 4) are wrong.")
+
+
+def test_with_no_safe_cell_it_is_best_clicks_guess():
+    found = ms.hint(drawn("F1F"), 1)
+    assert found == (ms.best_click(drawn("F1F"), 1), 0.5, [], ())
+    assert str(found).endswith("its chance of a mine is 50%. Take your flag off it first.")
+    assert str(pickle.loads(pickle.dumps(found))) == str(found)
+    assert "needs the total" in str(ms.hint(drawn(".1.")))
+    assert str(ms.hint(drawn("1."), 1)) == "There is nothing to click."
+
+
+def test_a_guess_says_why_it_is_not_the_safest():
+    game = ms.Game("intermediate", rule="zero", rng=105)
+    game.reveal(3, 3)
+    while game.reveal_cells(ms.deduce(game.view, 40).safe):
+        pass
+    assert "is safer, at 13%" in str(ms.hint(game.view, 40))
+
+
+@pytest.mark.parametrize("rule", ["no_guess", "no_guess_hard"])
+def test_hints_alone_win_a_board_that_needs_no_guess(rule):
+    for seed in range(4):
+        game = ms.Game((9, 9, 16), rule=rule, rng=seed)
+        game.reveal(5, 6)
+        while game.status is ms.Status.PLAYING:
+            assert ms.hint(game.board, 16) == (found := ms.hint(game.view, 16))
+            assert found.risk == 0
+            assert game.reveal(*found.cell)
