@@ -19,6 +19,7 @@ from .looks import FAINT, GROUNDS, RED, TEXT
 Stroke: TypeAlias = Sequence[tuple[float, float]]  # a line through points (x, y), in a cell of 24
 
 GREEN, PURPLE = "#0b6b2e", "#7a1fb0"
+VIOLET = "#c633ff"  # it shows on every shade of the odds, the darkest too
 
 
 class Mark(NamedTuple):
@@ -63,7 +64,7 @@ MARKS = {
     "if safe": Mark("would be safe", PURPLE, 1.5, [*_tick(4.5), *_BRACKETS]),
     "if mine": Mark("would be a mine", PURPLE, 1.5, [*_star(5), _circle(2), *_BRACKETS]),
     "wrong": Mark("wrong flag", RED, 2, [[(4, 4), (20, 20)], [(20, 4), (4, 20)]]),
-    "clicked": Mark("clicked", TEXT, 2.4, [_RIM]),
+    "clicked": Mark("clicked", VIOLET, 2.4, [_RIM]),
     "better": Mark("the solver's choice", GROUNDS, 2, [_circle(11.5)]),
 }
 
