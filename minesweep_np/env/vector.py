@@ -103,9 +103,9 @@ class MinesweeperVectorEnv(Adjustable, VectorEnv[Cells, ArrayLike, Array]):
                 f"environment {restarting.argmax()} has ended; reset it, with a reset_mask"
             )
         rows, cols = self._task.clicks(actions, (self.num_envs,), ignored=restarting)
-        games, safe_before = engine.playing(~restarting), engine.safe_left.copy()
+        safe_before = engine.safe_left.copy()
         for (level, rule, _), members in self._cohorts:
-            some = games[members[games]]
+            some = engine.playing(members & ~restarting)
             engine.level, engine.rule = level, rule
             engine.reveal(some, rows[some], cols[some], self.np_random)
         self._deal(restarting.nonzero()[0])
@@ -115,7 +115,7 @@ class MinesweeperVectorEnv(Adjustable, VectorEnv[Cells, ArrayLike, Array]):
         share = (safe_before - engine.safe_left) / (math.prod(self._task.shape) - engine.mines)
         rewards = np.zeros(self.num_envs)
         for settings, members in self._cohorts:
-            np.copyto(rewards, settings.reward(won, lost, share), where=members & ~restarting)
+            rewards += settings.reward(won, lost, share) * (members & ~restarting)
         terminated = won | lost
         truncated = ~terminated & (self._steps >= self._task.most_steps)
         truncated |= self._steps >= self._time_limit

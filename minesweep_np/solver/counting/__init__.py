@@ -1,5 +1,18 @@
 """The exact count: what `reference` finds by listing layouts, without listing them.
 
+Cells that touch the same numbers are interchangeable, so they form a group. With 3 mines in all,
+this view has three groups, and an interior that no number sees:
+
+    a 1 b 1 c i i
+    a a b c c i i
+
+    mines in a, b, c    ways there    mines left    ways in the interior    layouts
+    0, 1, 0             2             2             6                       12
+    1, 0, 1             3 * 3         1             4                       36
+
+So `b` holds a mine in 12 of 48 layouts, and each of its two cells in half of those: 12.5%. A real
+position has too many such rows to list, so a sweep counts together all that leave the same needs.
+
 `integers/` counts one board on Python integers, and has the whole idea: read it first. `arrays/`
 is the same count for all the boards of a stack at once. This module chooses between them.
 """
