@@ -38,3 +38,16 @@ def test_reasons_and_turns_keep_their_values():
     assert str(kept["reason"]).endswith("so (0, 1) is a mine.")
     assert kept["turn"].probabilities.tolist() == [[[0.5, 0, 0.5]]]
     assert "number used" in kept["picture"]._repr_svg_()
+
+
+def test_records_hints_and_guesses_keep_their_values():
+    kept = pickle.loads((Path(__file__).parent / "samples" / "version-2.pickle").read_bytes())
+    game, laid, guess = kept["game"], kept["laid"], kept["guess"]
+    assert (ms.to_text(game.view).strip(), game.history[1]) == ("_1!.*", kept["move"])
+    assert kept["move"] == ("flag", ((0, 2),))
+    assert laid.board[1].tolist() == [-1, -1, 0, 0]
+    assert (laid.undo(), laid.board.any(), laid.reveal(0, 0)) == (True, False, 1)
+    assert laid.board[1].tolist() == [-1, -1, 0, 0]
+    assert kept["hint"] == ((0, 3), 0.5, [], ())
+    assert (guess.move, *guess[2:]) == (3, (0, 2), 1, "blunder", (0, 3))
+    assert ms.show(guess)._repr_svg_() == ms.show(ms.review(game)[1])._repr_svg_()
