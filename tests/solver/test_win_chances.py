@@ -72,3 +72,8 @@ def test_refusals(monkeypatch):
     monkeypatch.setattr(endgame, "ANALYSIS_WORK", 100)
     with pytest.raises(ms.LimitError, match="too many ways"):
         ms.win_chances(np.zeros((3, 3), np.int8), 2)
+
+
+def test_a_long_run_of_safe_cells_does_not_end_the_search():
+    chances = ms.win_chances(np.zeros((1, 700), int), 1)
+    assert chances[0, [0, 350, -1]].tolist() == [699 / 700] * 3  # only the first click can lose

@@ -20,7 +20,7 @@ from ..knowledge import Knowledge
 from .layouts import TooLong, list_numbers
 
 # In options and groups looked at, which take about a microsecond each.
-GUESS_WORK, ANALYSIS_WORK = 60_000, 8_000_000
+GUESS_WORK, ANALYSIS_WORK = 60_000, 6_000_000
 
 # A cell; the layouts in which it is safe; and those, split by the number that it shows.
 Option: TypeAlias = tuple[int, int, list[int]]
@@ -84,13 +84,15 @@ class _Search:
                 if safe:
                     risky.append(option)
             elif len(parts := [some for part in parts if (some := part & layouts)]) > 1:
-                # Every safe cell is clicked at once.
-                groups = [some for group in groups for part in parts if (some := group & part)]
+                # Every safe cell is clicked at once, and a layout left alone in its group is won.
+                split = [group & part for group in groups for part in parts]
+                groups = [group for group in split if group.bit_count() > 1]
                 free, self.work = cell if free is None else free, self.work - len(groups)
-                if len(groups) == count:
+                if not (layouts := sum(groups)):
                     return count, free
         if free is not None:
-            return self.wins(groups, risky, to_beat), free
+            won = count - layouts.bit_count()
+            return won + self.wins(groups, risky, to_beat - won), free
         return self._best_guess(layouts, risky, to_beat)
 
     def _best_guess(
