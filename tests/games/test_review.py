@@ -91,3 +91,10 @@ def test_memory_follows_the_guesses_and_not_the_moves(monkeypatch):
         return peak_bytes(lambda: ms.review(game))
 
     assert scratch(400) < 1.5 * scratch(40)
+
+
+def test_a_move_of_several_cells_is_judged_by_its_riskiest():
+    game = ms.Game.from_mines([[0, 1, -1, 0, 0, 0, -1]])
+    game.reveal_cells(np.array([[1, 0, 0, 0, 1, 0, 0]], bool))
+    (guess,) = ms.review(game)
+    assert (guess.cell, guess.risk) == ((0, 0), 0.5)
