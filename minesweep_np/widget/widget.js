@@ -220,8 +220,10 @@ function render({ model, el }) {
     buttons.odds.setAttribute("aria-pressed", odds);
   }
 
+  // An answer is to a move from before the question, so the question stands while it applies.
   function onPosition() {
-    ask(false);
+    const { isAnswer, status, canUndo } = model.get("_position");
+    ask(isAsking && isAnswer && status === "playing" && canUndo);
     if (PAGING.includes(lastMove)) goToHint();
   }
 

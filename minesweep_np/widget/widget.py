@@ -61,7 +61,7 @@ class GameWidget(anywidget.AnyWidget):
 
     def __init__(self, game: Game) -> None:
         self._game, self._odds, self._is_displayed = game, False, False
-        self._pages, self._page = list[Page](), 0
+        self._pages, self._page, self._is_answering = list[Page](), 0, False
         super().__init__(_still=f"minesweep-still-{secrets.token_hex(8)}")
         self._draw()
         self._unwatch = game.watch(self._on_move)
@@ -84,16 +84,18 @@ class GameWidget(anywidget.AnyWidget):
 
     def _draw(self) -> None:
         page = self._pages[self._page] if self._pages else None
-        place = {"page": self._page, "pages": len(self._pages)}
+        place = {"page": self._page, "pages": len(self._pages), "isAnswer": self._is_answering}
         self._position = describe(self._game, page, odds=self._odds) | place
 
     def _answer(self, widget: object, message: dict[str, Any], buffers: object) -> None:
         """Every move is answered, even one that changes nothing: silence means a lost kernel."""
+        self._is_answering = True
         try:
             self._move(message)
         except MinesweepError as error:  # such as a level with no room for its rule
             self._position = self._position | {"note": f"{error}."}
         finally:
+            self._is_answering = False
             self.send({"answered": True})
 
     def _move(self, message: dict[str, Any]) -> None:

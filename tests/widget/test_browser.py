@@ -335,6 +335,21 @@ def test_slips_of_the_hand_lose_nothing(player):
     player.sees("....... ....... .......")
 
 
+def test_a_late_answer_to_an_earlier_move_leaves_the_question_open(player):
+    player.cell(1, 4).click()
+    player.sees("....... ....1..")
+    player.press("ArrowUp")
+    player.cell(0, 4).evaluate(
+        """cell => {
+            for (const key of "fn") {
+                cell.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
+            }
+        }"""
+    )
+    player.sees("....F.. ....1..")
+    assert "Give up" in player.message.inner_text()
+
+
 def test_jupyterlab_keeps_its_keys(player):
     player.cell(1, 0).click()
     player.press("ArrowDown")  # onto a mine
