@@ -43,6 +43,11 @@ def mines_of(cells: Any, mark: object = MINE) -> Any:
     return cells if cells.dtype.kind == "b" else cells == mark
 
 
+def is_covered(view: Array) -> Mask:
+    covered: Mask = (view == HIDDEN) | (view == FLAG)
+    return covered
+
+
 def marked(cells: Array, mark: object) -> Mask:
     """`mines_of`, in C order."""
     return np.ascontiguousarray(mines_of(cells, mark))

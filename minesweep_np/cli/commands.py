@@ -106,8 +106,8 @@ def hint(args: Namespace) -> None:
         "mines": mines,
         "click": found.cell,
         "risk": found.risk,
+        "reasons": list(map(_step, found.reasons)),
     }
-    figures |= {"reasons": list(map(_step, found.reasons))}
     if found.wrong_flags or output.is_json(args.output, args.json):
         figures |= {"wrong_flags": list(found.wrong_flags)}
     output.figures([figures], args.output, as_json=args.json)

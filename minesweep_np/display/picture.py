@@ -2,8 +2,6 @@
 
 from __future__ import annotations
 
-import base64
-import html
 import os
 from collections.abc import Sequence
 from pathlib import Path
@@ -49,9 +47,7 @@ class Picture:
         """JupyterLab shrinks an image to fit a narrow window only in HTML. One board may scroll."""
         if len(self._panels) < 2:
             return None
-        data = base64.b64encode(self._repr_svg_().encode()).decode()
-        words = html.escape(printable(self._caption) or "Minesweeper boards")
-        return f'<img src="data:image/svg+xml;base64,{data}" alt="{words}" style="max-width:100%">'
+        return svg.as_image(self._repr_svg_(), printable(self._caption) or "Minesweeper boards")
 
     def __str__(self) -> str:
         return _as_text(self._panels, self._caption)

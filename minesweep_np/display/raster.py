@@ -64,9 +64,13 @@ def draw_board(panel: Panel, layout: Layout) -> Pixels:
     return pixels
 
 
+def reads_inside_out(highlight: Mask) -> bool:
+    """An outline around most of a board does, so there the inside is tinted."""
+    return bool(highlight.mean() > 0.5)
+
+
 def _highlight(pixels: Pixels, cells: Mask, layout: Layout) -> None:
-    """An outline around most of a board would read inside out, so there the inside is tinted."""
-    if cells.mean() > 0.5:  # by each pixel's nearest cell, so that small holes show
+    if reads_inside_out(cells):  # tinted by each pixel's nearest cell, so that small holes show
         sides = zip(cells.shape, pixels.shape[:2], strict=True)
         inside = cells[np.ix_(*(np.arange(size) * length // size for length, size in sides))]
         pixels[inside] = (1 - TINT) * pixels[inside] + TINT * _rgb(HIGHLIGHT)

@@ -74,6 +74,12 @@ def draw_cell(look: Look) -> str:
     )
 
 
+def as_image(picture: str, words: str) -> str:
+    """An HTML image of the SVG, which shrinks to fit."""
+    source = f"data:image/svg+xml;base64,{base64.b64encode(picture.encode()).decode()}"
+    return f'<img src="{source}" alt="{html.escape(words)}" style="max-width:100%">'
+
+
 def draw_mark(mark: Mark) -> str:
     """One mark as a picture of its own, to lie over a cell."""
     return (
@@ -153,7 +159,7 @@ def _cells(panel: Panel, layout: Layout) -> str:
     grid += [f"M{col * CELL} 0v{rows * CELL}" for col in range(cols + 1)]
     parts.append(_lines("".join(grid), GRID, 1))
     if panel.highlight is not None:
-        if panel.highlight.mean() > 0.5:  # or the outline would read inside out
+        if raster.reads_inside_out(panel.highlight):
             corners = (np.argwhere(panel.highlight) * CELL).tolist()
             parts.append(
                 f'<g opacity="{raster.TINT}">{_cells_like(Look("", HIGHLIGHT), corners)}</g>'

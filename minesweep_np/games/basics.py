@@ -6,7 +6,7 @@ from enum import IntEnum
 
 import numpy as np
 
-from ..base.cells import EXPLODED, FLAG, HIDDEN, MINE, Cells, Mask
+from ..base.cells import EXPLODED, HIDDEN, MINE, Cells, is_covered
 from ..boards.generation import check_first_click
 from ..boards.levels import Level, LevelLike, as_level
 
@@ -24,11 +24,6 @@ def playable_level(level: LevelLike, rule: str) -> Level:
     checked = as_level(level)
     check_first_click(checked, (0, 0), rule, stack=())  # a corner needs the least room
     return checked
-
-
-def is_covered(view: Cells) -> Mask:
-    covered: Mask = (view == HIDDEN) | (view == FLAG)
-    return covered
 
 
 def with_mines_shown(view: Cells, solution: Cells) -> Cells:

@@ -8,12 +8,23 @@ from contextlib import contextmanager
 
 import numpy as np
 
-from ..base.cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE, Cells, Indices, Mask, Shape
+from ..base.cells import (
+    BLANK,
+    EXPLODED,
+    FLAG,
+    HIDDEN,
+    MINE,
+    Cells,
+    Indices,
+    Mask,
+    Shape,
+    is_covered,
+)
 from ..boards.generation import Rule, random_mines
 from ..boards.levels import Level
 from ..kernels.packed import spread
 from ..solutions import fully_revealed
-from .basics import Status, as_played_board, is_covered, with_mines_shown
+from .basics import Status, as_played_board, with_mines_shown
 
 SQUARE = np.indices((3, 3)).reshape(2, 9) - 1
 

@@ -10,7 +10,7 @@ from typing import Any, NamedTuple, Self, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base.cells import EXPLODED, FLAG, HIDDEN, MINE, Cells, Indices
+from ..base.cells import EXPLODED, FLAG, HIDDEN, MINE, Cells, Indices, is_covered
 from ..base.inputs.arrays import check_single
 from ..base.inputs.boards import check_board, to_cells
 from ..base.inputs.clicks import check_click, check_mask
@@ -24,7 +24,6 @@ from . import records
 from .basics import (
     Status,
     as_played_board,
-    is_covered,
     playable_level,
     read_only,
     rewound_on_error,

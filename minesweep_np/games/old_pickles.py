@@ -4,7 +4,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from .basics import as_played_board, is_covered, with_mines_shown
+from ..base.cells import is_covered
+from .basics import as_played_board, with_mines_shown
 from .minefield import INSIDE, from_frame
 from .records import CHANGED, Record
 

@@ -20,6 +20,7 @@ from ..base.cells import (
     Indices,
     Mask,
     as_stack,
+    is_covered,
 )
 from ..base.chunks import ALONE, Chunk, Plan, for_each_chunk
 from ..base.inputs.arrays import check_single
@@ -205,7 +206,7 @@ def win_chances(view: ArrayLike, total: SupportsIndex, *, trust_flags: bool = Fa
     """
     views, totals = check_view(view, _required(total))
     check_single(views.shape, "view")
-    chances = np.where((views == HIDDEN) | (views == FLAG), 0, np.nan)
+    chances = np.where(is_covered(views), 0, np.nan)
 
     def answer(case: Case) -> None:
         known, odds = case.known, case.odds

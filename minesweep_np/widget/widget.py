@@ -1,6 +1,5 @@
 """The widget behind `play`. The page gets only the player's view, and sends only clicks."""
 
-import base64
 import secrets
 from pathlib import Path
 from typing import Any
@@ -23,7 +22,7 @@ from ..display.looks import (
 )
 from ..display.marks import MARKS
 from ..display.panels import KEY_PLACES
-from ..display.svg import FONT, draw_cell, draw_mark
+from ..display.svg import FONT, as_image, draw_cell, draw_mark
 from ..errors import MinesweepError
 from ..games.game import Game
 from .pages import Page, pages_of
@@ -132,7 +131,6 @@ class GameWidget(anywidget.AnyWidget):
 
     def _display_still(self, *, update: bool) -> None:
         svg = self._game._repr_svg_()
-        picture = f'<img src="data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"'
-        html = f'<div class="{self._still}">{picture} alt="The board"><p>{STILL_NOTE}</p></div>'
+        html = f'<div class="{self._still}">{as_image(svg, "The board")}<p>{STILL_NOTE}</p></div>'
         data = {"text/html": html, "image/svg+xml": svg, "text/plain": repr(self._game)}
         display(data, raw=True, display_id=self._still, update=update)

@@ -11,10 +11,9 @@ import numpy as np
 from scipy import ndimage
 
 from ...base.cells import MINE_BYTE, Board, Cells, Mask
+from ..ndimage import SQUARE
 from .integer import Rim
 from .sums import square_sums
-
-_SQUARE = np.ones((3, 3), bool)
 
 
 def reveal(
@@ -47,7 +46,7 @@ def reveal(
 def keep_by_label(zeros: Mask, row: int, col: int) -> None:
     """Clear the zero cells that are not in the clicked region."""
     labels = np.empty(zeros.shape, np.intp)  # the type in which SciPy labels
-    ndimage.label(zeros, _SQUARE, output=labels)
+    ndimage.label(zeros, SQUARE[0], output=labels)
     np.equal(labels, labels[row, col], out=zeros)
 
 

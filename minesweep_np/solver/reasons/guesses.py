@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
-from ...base.cells import FLAG, HIDDEN, Cell, Cells, Floats, Indices, Shape
+from ...base.cells import Cell, Cells, Floats, Indices, Shape, is_covered
 from .. import rules
 from ..counting import count_odds
 from ..knowledge import POSSIBLE, Knowledge
@@ -81,7 +81,7 @@ def _judge(click: Click, odds: Floats, total: int) -> Guess:
     cell = divmod(int(cells[odds.take(cells).argmax()]), view.shape[1])
     if math.isnan(risk := float(odds[cell])):
         return Guess(move, view, cell, risk, "unknown", None)
-    if was_safe := (((view == HIDDEN) | (view == FLAG)) & (odds == 0)).any():
+    if was_safe := (is_covered(view) & (odds == 0)).any():
         better = hint(view, total).cell
     else:
         row, col = best_click(view, total, strategy="strongest")

@@ -10,7 +10,7 @@ from typing import NamedTuple, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...base.cells import FLAG, HIDDEN, MINE, Array, Cell, Cells
+from ...base.cells import FLAG, MINE, Array, Cell, Cells, is_covered
 from ...base.inputs.arrays import check_single
 from ...base.inputs.boards import to_cells
 from ...views import check_view
@@ -83,7 +83,7 @@ def hint(view: ArrayLike, total: SupportsIndex | None = None) -> Hint:
 
 
 def _guess(view: Cells, total: Array | None, certain: Deduction) -> Hint:
-    is_open = ((view == HIDDEN) | (view == FLAG)) & ~certain.mines
+    is_open = is_covered(view) & ~certain.mines
     if total is None or not is_open.any():
         found = Hint(None, None, [], ())
         found._aside = "No cell is safe, and a guess needs the total." * bool(is_open.any())

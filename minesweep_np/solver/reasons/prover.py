@@ -9,7 +9,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from ...base.cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE, Array, Cell, Mask
+from ...base.cells import BLANK, EXPLODED, FLAG, MINE, Array, Cell, Mask, is_covered
 from ...operations import count_adjacent
 from ..counting import certain_cells
 from . import sentences
@@ -31,7 +31,7 @@ class Prover:
     def __init__(self, view: Array, trusted: Mask | bool) -> None:
         """The `trusted` flags are known mines."""
         mines = (view == MINE) | (view == EXPLODED) | (view == FLAG) & trusted
-        unknown = ((view == HIDDEN) | (view == FLAG)) & ~mines
+        unknown = is_covered(view) & ~mines
         self.unknown, self.found = set(cells_of(unknown)), int(np.count_nonzero(mines))
         known_mines = set(cells_of(mines))
         self.clues: list[Clue] = []

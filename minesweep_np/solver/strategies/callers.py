@@ -6,7 +6,7 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
-from ...base.cells import FLAG, HIDDEN, Cells, Floats, Indices
+from ...base.cells import Cells, Floats, Indices, is_covered
 from ...base.inputs.clicks import check_clicks, flat, reads_two_ways
 from ...errors import ClickError
 from ..counting import Odds
@@ -35,7 +35,7 @@ def ask(chooser: Chooser, views: Cells, totals: Indices, known: Knowledge, odds:
             "or, from clicks, tuple(np.transpose(clicks))"
         )
     rows, cols = map(flat, check_clicks(views.shape, row, col))
-    is_revealed = ~np.isin(views[np.arange(len(views)), rows, cols], (HIDDEN, FLAG))
+    is_revealed = ~is_covered(views[np.arange(len(views)), rows, cols])
     if is_revealed.any():
         board = int(is_revealed.argmax())
         raise ClickError(

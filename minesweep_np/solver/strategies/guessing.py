@@ -5,7 +5,7 @@ from typing import Literal, TypeAlias, get_args
 import numpy as np
 from scipy import ndimage
 
-from ...base.cells import FLAG, HIDDEN, Cells, Indices, Mask
+from ...base.cells import Cells, Indices, Mask, is_covered
 from ...base.chunks import ALONE
 from ...base.inputs.options import check_choice
 from ...bitplanes import Plane, count_cells, from_mask
@@ -41,7 +41,7 @@ def choose(
     """
     clicks = from_mask(odds.certain(known, 0), ALONE)
     if views is not None:
-        clicks |= from_mask((views == HIDDEN) | (views == FLAG), ALONE) & ~known.planes[POSSIBLE]
+        clicks |= from_mask(is_covered(views), ALONE) & ~known.planes[POSSIBLE]
     odds.mark_mines(known)
     is_unfinished = count_cells(known.planes[POSSIBLE]) > totals
     is_guess = (count_cells(clicks) == 0) & is_unfinished & (strategy is not None)
