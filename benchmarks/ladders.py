@@ -14,7 +14,7 @@ from . import workloads
 
 SIDES = 32, 50, 70, 100, 150, 220, 316, 500, 1024
 WINDOWS = 21, 31, 45, 63, 91, 127, 181, 255, 511
-LARGEST = {"i": 64, "l": 150, "s": 511}  # beyond these sides they are far behind
+LARGEST = {"i": 64, "f": 316, "g": 511}  # beyond these sides they are far behind
 CLICKS, LARGEST_OPENINGS, ROUNDS = 240, 10, 2
 WORTH = 1.08  # a step has to save this much, so that noise adds none
 # The last row serves all larger boards too, whose largest openings are larger still.
@@ -65,7 +65,7 @@ def cheapest(side, density):
 
     best, (*ladder,) = after(None, "")
     if side == SIDES[-1] and density > TAIL_DENSITY:
-        ladder[-1:-1] = [f"s{span}" for span in TAIL if span > 1.5 * int(ladder[-2][1:])]
+        ladder[-1:-1] = [f"g{span}" for span in TAIL if span > 1.5 * int(ladder[-2][1:])]
     return " ".join(ladder), {name: after(None, name)[0] / best for name in LARGEST}
 
 

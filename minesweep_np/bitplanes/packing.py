@@ -39,11 +39,12 @@ def to_mask(plane: Plane, cols: int, plan: Plan) -> Mask:
 
 def to_tile(plane: Plane, cols: int, tile: Chunk) -> Mask:
     """A tile of the plane as a mask, shaped (boards, rows, cols)."""
-    octets = plane[tile[::-1]].swapaxes(0, 1).view(np.uint8)
+    words = plane[tile[::-1]]
     if cols >= LONG_ROW:
+        octets = words.swapaxes(0, 1).view(np.uint8)
         return np.unpackbits(octets, -1, cols, bitorder="little").view(bool)
-    padded = unpack(whole_rows(octets).copy()).reshape(*octets.shape[:2], -1)
-    return whole_rows(padded[..., :cols]).copy().view(bool)
+    padded = unpack(words).reshape(*words.shape[:2], -1)
+    return whole_rows(padded[..., :cols].swapaxes(0, 1)).copy().view(bool)
 
 
 def to_integer(plane: Plane) -> int:

@@ -1,17 +1,15 @@
 """Reveal a zero cell on a mid-sized board, with a byte for each cell.
 
 Bytes move more memory than bit planes, but take far fewer NumPy calls, and at this size the calls
-are what costs. The clicked region comes from SciPy's labelling or, on more cells, `byte_strips`.
+are what costs. The clicked region comes from `strip_flood` or, on more cells, `strip_graph`.
 """
 
 from collections.abc import Callable
 from itertools import compress
 
 import numpy as np
-from scipy import ndimage
 
 from ...base.cells import MINE_BYTE, Board, Cells, Mask
-from ..ndimage import SQUARE
 from .integer import Rim
 from .sums import square_sums
 
@@ -41,13 +39,6 @@ def reveal(
     change *= area.view(np.int8)
     cells += change
     return cells[:rows, :cols]
-
-
-def keep_by_label(zeros: Mask, row: int, col: int) -> None:
-    """Clear the zero cells that are not in the clicked region."""
-    labels = np.empty(zeros.shape, np.intp)  # the type in which SciPy labels
-    ndimage.label(zeros, SQUARE[0], output=labels)
-    np.equal(labels, labels[row, col], out=zeros)
 
 
 def _meets_rim(area: Mask, rim: Rim) -> bool:

@@ -4,8 +4,8 @@ A *ladder* is a few steps, tried in order. A step is a technique and the side of
 the click or, with no side, the whole board:
 
     i   `integer`, a flood on one Python integer
-    l   `bytewise`, with SciPy's labelling
-    s   `bytewise`, with `byte_strips`
+    f   `bytewise`, with `strip_flood`
+    g   `bytewise`, with `strip_graph`
     p   `openings`, on bit planes, which also takes any click that is left
 
 Openings percolate: below about 10% mines one of them spans the board, and above that they shrink
@@ -23,28 +23,29 @@ from typing import NamedTuple, TypeAlias
 
 from ...base.cells import MAX_CELLS, Board, Cells
 from . import bytewise, integer
-from .byte_strips import keep_by_strips
 from .integer import Rim
+from .strip_flood import keep_by_flood
+from .strip_graph import keep_by_graph
 
-DENSITIES = 0.05, 0.09, 0.10, 0.125, 0.16, 0.21
+DENSITIES = 0.01, 0.05, 0.09, 0.10, 0.125, 0.16, 0.21
 TABLE = {
-    32:   "i | i     | i               | i                        | i                   | i                  ",
-    50:   "l | l     | i               | i                        | i31 i               | i31 i              ",
-    70:   "l | l     | l               | i45 l                    | i31 i45 l           | i31 l              ",
-    100:  "l | l     | l               | i45 l                    | i45 l63 l           | i31 l              ",
-    150:  "s | s     | s               | i45 l91 s                | i45 l91 s           | i31 i45 s          ",
-    220:  "s | s     | i45 s           | i45 l91 l127 s           | i31 i63 l127 s      | i31 i45 s          ",
-    316:  "s | s     | i45 s           | i63 s127 s181 s          | i45 l91 s           | i31 i63 s          ",
-    500:  "s | i45 s | i45 s255 s      | i45 l91 s181 s255 s      | i45 l91 s127 s      | i31 i63 s          ",
-    1024: "p | i45 p | i31 s255 s511 p | i45 l91 s181 s255 s511 p | i45 l91 s181 s511 p | i45 i63 s181 s511 p",
+    32:   "i | i | i     | i           | i                    | i                   | i                      ",
+    50:   "f | f | f     | i           | i                    | i31 i               | i31 i                  ",
+    70:   "f | f | f     | f           | i31 f                | i31 f               | i31 f                  ",
+    100:  "f | f | f     | f           | i45 f                | i31 i45 f           | i31 f                  ",
+    150:  "f | f | f     | f           | i45 f                | i45 f91 f           | i31 i45 f              ",
+    220:  "g | f | g     | f           | i45 f127 f           | i31 i63 f127 f      | i31 i45 f              ",
+    316:  "g | g | g     | i45 g       | i45 f127 f255 f      | i31 f91 f           | i31 i45 i63 f          ",
+    500:  "g | g | i45 g | f181 g      | i45 f127 f181 f255 g | i45 f91 f127 g      | i31 i45 i63 g          ",
+    1024: "p | p | i63 p | f127 g511 p | f91 f181 f255 g511 p | i31 f91 g181 g511 p | i31 i45 i63 g181 g511 p",
 }  # fmt: skip
 
 Technique: TypeAlias = Callable[[Board, int, int, Rim], Cells | None]
 
 TECHNIQUES: dict[str, Technique] = {
     "i": integer.reveal,
-    "l": partial(bytewise.reveal, bytewise.keep_by_label),
-    "s": partial(bytewise.reveal, keep_by_strips),
+    "f": partial(bytewise.reveal, keep_by_flood),
+    "g": partial(bytewise.reveal, keep_by_graph),
 }
 
 

@@ -10,7 +10,7 @@ from minesweep_np.base import chunks
 from minesweep_np.bitplanes import packing
 from minesweep_np.bitplanes.labelling import bands, flood
 from minesweep_np.kernels import packed
-from minesweep_np.kernels.packed import integer, ladders, openings, regions, windows
+from minesweep_np.kernels.packed import integer, ladders, openings, regions, strip_flood, windows
 from tests.helpers import assert_same, random_clicks, rings, serpentine, spiral
 
 WORD_EDGES = [1, 2, 3, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65]
@@ -41,10 +41,10 @@ BOARD_SETTINGS = {
     "integer": climbing("i"),
     "integer windows": WINDOWS,
     "integer runs out": climbing("i") | {(integer, "MOST_ROUNDS"): 2},
-    "label": climbing("l"),
-    "label windows": climbing("l3 l6 l11"),
-    "strips": climbing("s"),
-    "strip windows": climbing("s3 s6 s11"),
+    "strip flood": climbing("f"),
+    "strip flood windows": climbing("f3 f6 f11"),
+    "strip graph": climbing("g"),
+    "strip graph windows": climbing("g3 g6 g11"),
     "planes": ONLY_PLANES,
     "long rows": ONLY_PLANES | SMALL_PIECES | {(packing, "LONG_ROW"): 0},
     "planes in pieces": ONLY_PLANES | SMALL_PIECES,
@@ -164,6 +164,27 @@ def test_mazes(thresholds):
         check_reveal(ms.as_board(mines), 0, 0)
 
 
+@under({"strip flood": climbing("f")})
+@pytest.mark.parametrize(("side", "graphs"), [(30, 0), (200, 2)])
+def test_only_a_long_maze_outlasts_the_strip_flood(thresholds, side, graphs):
+    with mock.patch.object(strip_flood, "keep_by_graph", wraps=strip_flood.keep_by_graph) as graph:
+        check_reveal(ms.as_board(spiral(side, 3)), 0, 0, oracle="ndimage")
+    assert graph.call_count == graphs
+
+
+@under(BOARD_SETTINGS)
+@pytest.mark.parametrize("top", range(4))
+def test_squares_around_mines_part_an_opening_unless_only_their_corners_meet(thresholds, top):
+    for down, across in (3, 3), (2, 3), (3, 2):
+        steps = np.arange(8)
+        mines = np.zeros((top + 7 * down + 1, 7 * across + 1), bool)
+        mines[top + down * steps, across * steps] = True
+        for board in ms.as_board(mines), ms.as_board(mines[:, ::-1]):
+            for row, col in (len(board) - 1, 0), (len(board) - 1, 7 * across), (top, 4), (top, 10):
+                if not board[row, col]:
+                    check_reveal(board, row, col)
+
+
 @under({"flood": PLANES})
 def test_a_stack_of_mazes_outlasts_the_rounds(thresholds):
     with mock.patch.object(flood, "connected_to", wraps=flood.connected_to) as labelling:
@@ -176,10 +197,10 @@ def test_a_stack_of_mazes_outlasts_the_rounds(thresholds):
     ("shape", "density", "last"),
     [
         ((16, 30), 0, "i"),
-        ((64, 64), 0, "l"),
-        ((500, 500), 0.05, "s"),
+        ((64, 64), 0, "f"),
+        ((500, 500), 0.05, "g"),
         ((1100, 1100), 0.3, "i"),
-        ((1100, 1100), 0.15, "s"),
+        ((1100, 1100), 0.15, "g"),
         ((1100, 4100), 0.05, None),
     ],
 )

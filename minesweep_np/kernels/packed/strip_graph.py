@@ -6,7 +6,7 @@ from ...base.cells import Array, Indices, Mask, gather
 from ...bitplanes import components
 
 
-def keep_by_strips(zeros: Mask, row: int, col: int) -> None:
+def keep_by_graph(zeros: Mask, row: int, col: int) -> None:
     """Clear the zero cells that are not in the clicked region. They come in whole strips."""
     stride = zeros.shape[1]
     strips, column = zeros.reshape(-1, 4, stride), row // 4 * stride + col
