@@ -202,7 +202,7 @@ def _reveal_one(
         patch.copy_around(cells, out)
         return patch.write(out)
     if patch.cells.size == cells.size:
-        return patch.cells.astype(cells.dtype, "C", copy=not patch.cells.flags.writeable)
+        return patch.cells.astype(cells.dtype, "C", copy=False)
     return patch.write(cells.copy() if cells is board else cells)
 
 

@@ -35,7 +35,7 @@ Shape: TypeAlias = tuple[int, ...]
 
 def around(row: int, col: int) -> tuple[slice, slice]:
     """The index of a cell's 3×3 square, clipped to the board."""
-    return slice(max(row - 1, 0), row + 2), slice(max(col - 1, 0), col + 2)
+    return slice(row - 1 if row else 0, row + 2), slice(col - 1 if col else 0, col + 2)
 
 
 def mines_of(cells: Any, mark: object = MINE) -> Any:

@@ -29,7 +29,7 @@ ALONE = Plan(1, TILE_CELLS)
 
 
 def plan_for(workers: int) -> Plan:
-    return Plan(workers, TILE_CELLS * (THREAD_FACTOR if workers > 1 else 1))
+    return ALONE if workers == 1 else Plan(workers, TILE_CELLS * THREAD_FACTOR)
 
 
 def chunks(shape: Shape, limit: int) -> list[Chunk]:

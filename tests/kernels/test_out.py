@@ -24,7 +24,7 @@ BOARDS = {
 @pytest.fixture(params=BOARDS.values(), ids=BOARDS)
 def board(request, rng, monkeypatch):
     shape, density = request.param
-    monkeypatch.setattr(chunks, "TILE_CELLS", int(np.prod(shape)) // 3)
+    monkeypatch.setattr(chunks, "ALONE", chunks.Plan(1, int(np.prod(shape)) // 3))
     cells = -(rng.random(shape) < density).astype(np.int8)
     clear = 1 if density == 1 else 3
     cells[..., :clear, :clear] = 0

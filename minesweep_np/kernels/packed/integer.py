@@ -26,9 +26,9 @@ def reveal(board: Board, row: int, col: int, rim: Rim) -> Cells | None:
     """The first cell is the highest bit, and a spare column keeps the rows apart."""
     rows, cols = board.shape
     stride = cols + 1
-    padded = np.zeros((rows, stride), np.int8)
-    padded[:, :cols] = board
-    cells, size = padded.tobytes(), rows * stride
+    cells = bytearray(size := rows * stride)
+    window: Cells = np.ndarray(board.shape, np.int8, cells, 0, (stride, 1))
+    window[...] = board
     mines = int(cells.translate(_MINE_DIGIT), 2)
 
     inside, edge = _outline(rows, cols, rim)
@@ -40,11 +40,11 @@ def reveal(board: Board, row: int, col: int, rim: Rim) -> Cells | None:
     area &= inside
     start = max(size - area.bit_length() - stride - 1, 0)
     stop = min(size - (area & -area).bit_length() + stride + 2, size)
-    painted = cells[:start] + _paint(cells[start:stop], area >> size - stop, stride) + cells[stop:]
-    return np.ndarray(board.shape, np.int8, painted, 0, (stride, 1))
+    cells[start:stop] = _paint(cells[start:stop], area >> size - stop, stride)
+    return window
 
 
-def _paint(cells: bytes, area: int, stride: int) -> bytes:
+def _paint(cells: bytearray, area: int, stride: int) -> bytes:
     """Count and blend on integers with a byte for each cell; no sum is large enough to carry."""
     across = int.from_bytes(cells.translate(_MINE_ONE)) * 0x01_01_01
     counts = (across + (across << 8 * stride) + (across >> 8 * stride)) >> 8

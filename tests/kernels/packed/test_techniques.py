@@ -31,6 +31,7 @@ WINDOWS = climbing("i3 i5 i9 i17 i33") | {
 }
 ONLY_PLANES = climbing("p") | PLANES
 SMALL_PIECES = {
+    (chunks, "ALONE"): chunks.Plan(1, 200),
     (chunks, "TILE_CELLS"): 200,
     (chunks, "THREAD_FACTOR"): 1,
     (bands, "BAND_TILES"): 0,
@@ -173,16 +174,15 @@ def test_only_a_long_maze_outlasts_the_strip_flood(thresholds, side, graphs):
 
 
 @under(BOARD_SETTINGS)
-@pytest.mark.parametrize("top", range(4))
-def test_squares_around_mines_part_an_opening_unless_only_their_corners_meet(thresholds, top):
-    for down, across in (3, 3), (2, 3), (3, 2):
-        steps = np.arange(8)
-        mines = np.zeros((top + 7 * down + 1, 7 * across + 1), bool)
-        mines[top + down * steps, across * steps] = True
-        for board in ms.as_board(mines), ms.as_board(mines[:, ::-1]):
-            for row, col in (len(board) - 1, 0), (len(board) - 1, 7 * across), (top, 4), (top, 10):
-                if not board[row, col]:
-                    check_reveal(board, row, col)
+@pytest.mark.parametrize(("down", "across", "openings"), [(3, 3, 1), (2, 3, 2), (3, 2, 2)])
+def test_zeros_that_meet_only_at_a_corner_are_one_opening(thresholds, down, across, openings):
+    for bend in range(2, 6):  # in each row of a strip
+        mines = np.zeros((12, 10), bool)
+        mines[: bend + 1, 3] = mines[bend + down :, 3 + across] = True
+        assert ms.label_openings(mines).count == openings
+        for board in ms.as_board([mines, mines[:, ::-1]]):
+            check_reveal(board, 0, 0)
+            check_reveal(board, 0, 9)
 
 
 @under({"flood": PLANES})
