@@ -67,8 +67,10 @@ def _check_cells(highlight: object, shape: Shape) -> Mask | None:
     return np.broadcast_to(mask, shape)
 
 
-def check_chances(given: object, name: str, shape: Shape | None) -> Floats:
+def check_chances(given: object, name: str, shape: Shape | None) -> Floats | None:
     """`name` is "probabilities" or "win_chances"."""
+    if given is None:
+        return None
     if shape is None:
         raise BoardError(f"{name} shade a view or a game, which thing is not")
     chances = to_array(given, name)

@@ -45,17 +45,16 @@ class Panel(NamedTuple):
 
 
 def to_panels(
-    thing: Any, highlight: object, shading: Mapping[str, object]
+    thing: Any, highlight: object, scale: str, given: object
 ) -> tuple[list[Panel], str, str]:
     """The panels, the default caption, and a note on what they leave out.
 
-    `shading` has at most one of `SCALES`, and its chances.
+    Chances, if any are `given`, shade them by one of `SCALES`.
     """
     if isinstance(thing, RevealSteps):
         check_single(thing.result.shape, "the board of these steps")
         outlined, marks, words = check_overlay(highlight, thing.result.shape)
-        for name, given in shading.items():
-            check_chances(given, name, None)
+        check_chances(given, scale, None)
         return (
             [panel._replace(highlight=outlined, marks=marks) for panel in _stages(thing)],
             words,
@@ -69,12 +68,10 @@ def to_panels(
         boards = [_Board(at, array[at], to_panel, _title(at)) for at in _first_indices(shape[:-2])]
     are_views = all(board.to_panel is board_panel for board in boards)
     mask, marks, words = check_overlay(highlight, shape)
-    shades = {n: check_chances(c, n, shape if are_views else None) for n, c in shading.items()}
+    chances = check_chances(given, scale, shape if are_views else None)
     panels = []
     for index, cells, to_panel, title in boards[:GALLERY_BOARDS]:
-        panel = to_panel(cells)
-        for name, chances in shades.items():
-            panel = odds_panel(cells, chances[index], name)
+        panel = to_panel(cells) if chances is None else odds_panel(cells, chances[index], scale)
         outlined = None if mask is None else mask[index].copy()
         panels.append(panel._replace(title=title, highlight=outlined, marks=marks))
     total = math.prod(shape[:-2])
@@ -124,7 +121,7 @@ def _drawable(thing: object, name: str = "thing") -> tuple[Array, Callable[[Arra
     return check_drawable(array, name), board_panel
 
 
-def odds_panel(view: Array, chances: Floats, name: str = "probabilities") -> Panel:
+def odds_panel(view: Array, chances: Floats, name: str) -> Panel:
     """A view with its hidden cells shaded. A flag stays on its shade."""
     cells, (looks, _, words) = board_panel(view).cells.view(np.uint8), SCALES[name]
     flagged = cells == FLAG - EXPLODED

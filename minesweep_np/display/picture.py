@@ -104,10 +104,12 @@ def show(
         highlight = thing if highlight is None else highlight
         if thing._total is not None and probabilities is None and win_chances is None:
             probabilities = mine_probabilities(thing.view, thing._total)
-    given = {"probabilities": probabilities, "win_chances": win_chances}
-    if len(shading := {name: odds for name, odds in given.items() if odds is not None}) > 1:
+    if win_chances is None:
+        panels, words, note = to_panels(thing, highlight, "probabilities", probabilities)
+    elif probabilities is None:
+        panels, words, note = to_panels(thing, highlight, "win_chances", win_chances)
+    else:
         raise TypeError("show takes probabilities or win_chances, not both")
-    panels, words, note = to_panels(thing, highlight, shading)
     return Picture(panels, _lines(words if caption is None else str(caption), note))
 
 
