@@ -54,7 +54,7 @@ def _hint_pages(game: Game) -> list[Page]:
 
 def _condensed(steps: list[Reason]) -> list[Reason]:
     """No cell is freed before the last step, so those plain steps all hold from the start."""
-    plain = [step for step in steps if step.logic == Logic.ONE and step.mines]
+    plain = [step for step in steps if _is_plain(step)]
     if len(plain) <= MOST_PLAIN_STEPS:
         return steps
     mines = tuple(cell for step in plain for cell in step.mines)
@@ -63,7 +63,11 @@ def _condensed(steps: list[Reason]) -> list[Reason]:
         "Each ringed number has only as many hidden cells beside it as it needs, "
         f"so these {len(mines)} cells are mines."
     )
-    return [first, *(step for step in steps if step not in plain)]
+    return [first, *(step for step in steps if not _is_plain(step))]
+
+
+def _is_plain(step: Reason) -> bool:
+    return step.logic == Logic.ONE and bool(step.mines)
 
 
 def _review_pages(game: Game) -> list[Page]:
