@@ -15,10 +15,8 @@ from .display.picture import Picture, show
 from .operations import reveal
 
 ROWS, COLS = 6, 9
-BOARDS = {
-    6: 400,
-    40: 100,
-}  # by their mines: sparse ones have openings, and crowded ones high counts
+# How many boards have each total: sparse ones have openings, and crowded ones high counts.
+BOARDS = {6: 400, 40: 100}
 
 
 def check(solution: Callable[[list[list[int]], int, int], object]) -> str | Picture:

@@ -16,7 +16,8 @@ EXPLODED: Final = -4
 MINE_BYTE: Final = np.array(MINE, np.int8)  # compared sooner than a Python integer
 MAX_COUNT: Final = 8
 MAX_CELLS: Final = 2**30  # of one board, so that int32 can number its cells
-RING_OFFSETS: Final = np.delete(np.indices((3, 3)).reshape(2, 9) - 1, 4, axis=1)  # rows, cols
+SQUARE_OFFSETS: Final = np.indices((3, 3)).reshape(2, 9) - 1  # rows, cols
+RING_OFFSETS: Final = np.delete(SQUARE_OFFSETS, 4, axis=1)
 
 Array: TypeAlias = NDArray[Any]
 Board: TypeAlias = NDArray[np.signedinteger[Any]]

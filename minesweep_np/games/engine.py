@@ -14,6 +14,7 @@ from ..base.cells import (
     FLAG,
     HIDDEN,
     MINE,
+    SQUARE_OFFSETS,
     Cells,
     Indices,
     Mask,
@@ -25,8 +26,6 @@ from ..boards.levels import Level
 from ..kernels.packed import spread
 from ..solutions import fully_revealed
 from .basics import Status, as_played_board, with_mines_shown
-
-SQUARE = np.indices((3, 3)).reshape(2, 9) - 1
 
 
 class BatchEngine:
@@ -113,7 +112,7 @@ class BatchEngine:
             self._open(games, clicks)
 
     def chord(self, games: Indices, rows: Indices, cols: Indices) -> None:
-        near_rows, near_cols = rows[:, None] + SQUARE[0], cols[:, None] + SQUARE[1]
+        near_rows, near_cols = rows[:, None] + SQUARE_OFFSETS[0], cols[:, None] + SQUARE_OFFSETS[1]
         # Clipping repeats cells of the same square, which must not count twice.
         near = near_rows.clip(0, self.level.rows - 1), near_cols.clip(0, self.level.cols - 1)
         on_board = (near[0] == near_rows) & (near[1] == near_cols)

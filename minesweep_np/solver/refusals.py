@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ..base.cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE, Cells, Shape
+from ..base.cells import BLANK, EXPLODED, FLAG, MINE, Cells, Shape, is_covered
 from ..base.inputs.arrays import place
 from ..errors import ContradictionError, LimitError, MinesweepError
 from ..operations import count_adjacent
@@ -32,7 +32,7 @@ def refusal(
 def _number_at_fault(view: Cells, trust_flags: bool, found: int) -> tuple[Shape, str]:
     """One that is wrong by itself if there is any, or else the flat cell that the count `found`."""
     mines = np.isin(view, [MINE, EXPLODED, FLAG] if trust_flags else [MINE, EXPLODED])
-    least, most = count_adjacent(mines), count_adjacent(mines | np.isin(view, [HIDDEN, FLAG]))
+    least, most = count_adjacent(mines), count_adjacent(mines | is_covered(view))
     number = view.clip(min=0)
     is_wrong = ((view > 0) | (view == BLANK)) & ((number < least) | (number > most))
     if not is_wrong.any():

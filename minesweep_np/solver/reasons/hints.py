@@ -100,7 +100,7 @@ def _guess(view: Cells, total: Array | None, certain: Deduction) -> Hint:
 
 
 def _shortest_proof(view: Array, totals: Array | None, certain: Deduction) -> list[Reason]:
-    prover = Prover(view, trusted=False)
+    prover = Prover(view, trust_flags=False)
     if links := _search(prover):
         return [prover.take_again(link) for link in links]
     prover.singles = deque(sorted(prover.clues, key=lambda clue: -clue.need))  # for fewer steps

@@ -28,9 +28,8 @@ def cells_of(mask: Mask) -> list[Cell]:
 
 
 class Prover:
-    def __init__(self, view: Array, trusted: Mask | bool) -> None:
-        """The `trusted` flags are known mines."""
-        mines = (view == MINE) | (view == EXPLODED) | (view == FLAG) & trusted
+    def __init__(self, view: Array, trust_flags: bool) -> None:
+        mines = (view == MINE) | (view == EXPLODED) | (view == FLAG) & trust_flags
         unknown = is_covered(view) & ~mines
         self.unknown, self.found = set(cells_of(unknown)), int(np.count_nonzero(mines))
         known_mines = set(cells_of(mines))
