@@ -15,7 +15,7 @@ def test_an_ended_game_restarts_at_once_and_reports_its_end():
     envs.reset()
     observations, rewards, ended, infos = envs.step(np.array([2, 0]))
     assert observations[:, 0].tolist() == [[9, 9, 9, 9], [0, 1, 9, 9]]
-    assert (rewards.tolist(), ended.tolist()) == (pytest.approx([-1, 0.5]), [True, False])
+    assert (rewards.tolist(), ended.tolist()) == (pytest.approx([-1, 2 / 3]), [True, False])
     assert infos[0]["terminal_observation"].tolist() == [[9, 9, 10, 9]]
     assert envs.env_method("action_masks", indices=1)[0].tolist() == [False, False, True, True]
     assert envs.step(np.array([0, 0]))[3][1]["TimeLimit.truncated"]
