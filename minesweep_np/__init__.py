@@ -5,7 +5,7 @@ The names in `__all__` here, in `puzzles` and in `env` are the API; the rest may
 
 from . import _moved as _moved
 from . import puzzles
-from .base.cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE
+from .base.cells import BLANK, EXPLODED, FLAG, HIDDEN, KNOWN, MINE
 from .base.inputs.boards import as_board
 from .boards.generation import random_mines
 from .boards.levels import Level
@@ -22,10 +22,9 @@ from .errors import (
 )
 from .experiments.surveys import Survey, survey
 from .experiments.win_rates import WinRate, win_rate
-from .formats.positions import Position, load_position, parse_position, save_position
-from .formats.reading import load, load_all, parse
+from .formats.reading import load, load_all, load_position, parse, parse_position
 from .formats.text import to_text
-from .formats.writing import save
+from .formats.writing import save, save_position
 from .games.basics import Status
 from .games.batch import GameBatch
 from .games.game import Game
@@ -42,7 +41,7 @@ from .solver.reasons.hints import Hint, hint
 from .solver.reasons.logic import Logic, Reason
 from .solver.turns import Turn, autoplay_steps
 from .steps import Openings, RevealSteps, label_openings, reveal_steps
-from .views import as_view
+from .views import Position, as_view
 from .widget.play import play
 
 __version__ = "0.2.0"
@@ -52,6 +51,7 @@ __all__ = [
     "EXPLODED",
     "FLAG",
     "HIDDEN",
+    "KNOWN",
     "MINE",
     "BoardError",
     "BoardStats",

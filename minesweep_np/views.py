@@ -4,22 +4,28 @@ from __future__ import annotations
 
 import reprlib
 from collections.abc import Mapping
-from typing import Any, TypeAlias
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base.cells import BLANK, EXPLODED, MAX_COUNT, MINE, Array, Board, Cells, Mask, mines_of
+from .base.cells import BLANK, EXPLODED, FLAG, KNOWN, MAX_COUNT, Array, Board, Cells, Mask, mines_of
 from .base.inputs.arrays import bad_cell, check_shape, first_where, to_array
 from .base.inputs.boards import check_drawable, to_cells
 from .base.inputs.clicks import check_totals
-from .base.inputs.options import check_integer
+from .base.inputs.options import check_boolean, check_integer
 from .errors import BoardError
-from .operations import count_adjacent
 
 Symbols: TypeAlias = Mapping[Any, int]
 
 _UNNAMED = MAX_COUNT + 1
+
+
+class Position(NamedTuple):
+    """What a player knows, so that ``mine_probabilities(*position)`` works."""
+
+    view: Cells
+    total: int | None
 
 
 def as_view(board: ArrayLike, *, symbols: Symbols | None = None) -> Board:
@@ -28,8 +34,7 @@ def as_view(board: ArrayLike, *, symbols: Symbols | None = None) -> Board:
     Parameters
     ----------
     board : array_like, shape (..., rows, cols)
-        Boards or views. One that shows mines is a view only if a mine has exploded, or if some
-        number has not got all of its mines in sight.
+        Boards or views. One with a `MINE` is a board, unless it has an `EXPLODED` too.
     symbols : mapping, optional
         For another encoding: the cell that each of its values stands for. 1 to 8 are counts unless
         they are named, and any other value that is not named is refused.
@@ -43,31 +48,42 @@ def as_view(board: ArrayLike, *, symbols: Symbols | None = None) -> Board:
     """
     cells = check_drawable(board) if symbols is None else _decoded(board, check_symbols(symbols))
     cells = cells if cells.dtype.kind == "i" else to_cells(cells)
-    return _without_mines(cells, _could_be_boards(cells))
+    view: Board = cells * ~secret_mines(cells)
+    return view
 
 
-def check_view(view: object, total: object) -> tuple[Array, Array | None]:
-    """What a player sees of each view or board, and the totals."""
+def secret_mines(cells: Array) -> Mask:
+    """The mines that no player sees. What has any is a board, and anything else is a view."""
+    secret: Mask = mines_of(cells) & ~(cells == EXPLODED).any(axis=(-2, -1), keepdims=True)
+    return secret
+
+
+def check_view(
+    view: object, total: object, trust_flags: object = False
+) -> tuple[Array, Array | None]:
+    """What a player sees of each view or board, with trusted flags as `KNOWN`; and the totals."""
     views = check_drawable(view, "view")
     totals = None if total is None else check_totals(total, views.shape)
-    if not np.count_nonzero(mines_of(views)):
-        return views, totals
-    if totals is not None:
-        return _without_mines(views, are_boards(views, totals)), totals
-    if (either := _could_be_boards(to_cells(views))).any():
-        which = f"board {', '.join(map(str, np.argwhere(either)[0]))} of " if either.ndim else ""
+    if np.count_nonzero(mines_of(views)):
+        secret = secret_mines(views)
+        _check_totals_of_boards(views, secret, totals)
+        views = views * ~secret
+    if check_boolean(trust_flags, "trust_flags"):
+        views = np.where(views == FLAG, np.int8(KNOWN), views)
+    return views, totals
+
+
+def _check_totals_of_boards(cells: Array, secret: Mask, totals: Array | None) -> None:
+    mines = np.asarray(np.count_nonzero(secret | (cells == KNOWN), axis=(-2, -1)))
+    is_wrong = secret.any(axis=(-2, -1)) & (totals is None or mines != totals)
+    if is_wrong.any():
+        at = tuple(np.argwhere(is_wrong)[0].tolist())
+        which = f"board {at[0] if len(at) == 1 else at} of " if at else ""
         raise BoardError(
-            f"{which}view may be a board with all its mines, or a view with some that are known; "
-            "pass the total, or hide the mines with as_view"
+            f"{which}view is a board, whose mines number {mines[at]}, but total is "
+            f"{None if totals is None else totals[at]}. Pass that number, or hide the mines with "
+            "as_view; or, if they are mines that the player knows of, write them as KNOWN"
         )
-    return views, None
-
-
-def are_boards(cells: Array, totals: Array | int) -> Mask:
-    """Which have all of their total in sight, and none exploded."""
-    shown = np.count_nonzero(mines_of(cells), axis=(-2, -1))
-    found: Mask = (shown > 0) & (shown == totals) & ~(cells == EXPLODED).any(axis=(-2, -1))
-    return found
 
 
 def check_symbols(symbols: object) -> dict[Any, int]:
@@ -75,23 +91,10 @@ def check_symbols(symbols: object) -> dict[Any, int]:
         raise TypeError(f"symbols must be a dict, not {reprlib.repr(symbols)}")
     cells = {key: check_integer(cell, f"symbols[{key!r}]") for key, cell in symbols.items()}
     for key, cell in cells.items():
-        if not EXPLODED <= cell <= MAX_COUNT:
-            expected = "expected HIDDEN, BLANK, FLAG, MINE, EXPLODED or a count"
+        if not KNOWN <= cell <= MAX_COUNT:
+            expected = "expected HIDDEN, BLANK, FLAG, KNOWN, MINE, EXPLODED or a count"
             raise ValueError(f"symbols[{key!r}] is {cell}; {expected}")
     return cells
-
-
-def _could_be_boards(cells: Array) -> Mask:
-    counts = count_adjacent(cells == MINE, method="packed")
-    is_unmet = (cells > 0) & (cells != counts) | (cells == BLANK) & (counts > 0)
-    is_view = (is_unmet | (cells == EXPLODED)).any(axis=(-2, -1))
-    found: Mask = (cells == MINE).any(axis=(-2, -1)) & ~is_view
-    return found
-
-
-def _without_mines(cells: Array, boards: Mask) -> Array:
-    hidden: Array = cells * ~(mines_of(cells) & boards[..., None, None])
-    return hidden
 
 
 def _decoded(given: object, symbols: dict[Any, int]) -> Cells:

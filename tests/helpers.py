@@ -12,7 +12,7 @@ from hypothesis import strategies as st
 
 import minesweep_np as ms
 
-VALUES = {"*": -1, ".": 0, "_": -2, "F": -3, "!": -4} | {str(n): n for n in range(9)}
+VALUES = {"*": -1, ".": 0, "_": -2, "F": -3, "!": -4, "K": -5} | {str(n): n for n in range(9)}
 
 
 def drawn(picture):

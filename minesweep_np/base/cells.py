@@ -1,5 +1,6 @@
 """What a cell can hold, and names for the arrays that hold cells."""
 
+from collections.abc import Mapping
 from functools import lru_cache
 from typing import Any, Final, SupportsIndex, TypeAlias
 
@@ -9,9 +10,11 @@ from numpy.typing import NDArray
 MINE: Final = -1
 HIDDEN: Final = 0
 BLANK: Final = -2
-# These two appear only in a game's view, never in a board.
+# These appear only in a view, never in a board.
 FLAG: Final = -3
 EXPLODED: Final = -4
+KNOWN: Final = -5  # a mine that the player knows of
+CHARACTERS: Final = "K!F_*.12345678"  # for the cell values from KNOWN up
 
 MINE_BYTE: Final = np.array(MINE, np.int8)  # compared sooner than a Python integer
 MAX_COUNT: Final = 8
@@ -49,6 +52,12 @@ def is_covered(view: Array) -> Mask:
     return covered
 
 
+def is_known_mine(view: Array) -> Mask:
+    """A view has a `MINE` only once its game is lost."""
+    known: Mask = (view == MINE) | (view <= EXPLODED)
+    return known
+
+
 def marked(cells: Array, mark: object) -> Mask:
     """`mines_of`, in C order."""
     return np.ascontiguousarray(mines_of(cells, mark))
@@ -58,6 +67,11 @@ def as_ones(mask: Mask) -> Cells:
     """A mask as 0 and 1. That is a view, unless true is some other byte, as from Pillow."""
     is_plain = not mask.size or mask.view(np.uint8).max() <= 1
     return mask.view(np.int8) if is_plain else mask.astype(np.int8)
+
+
+def translation(values: Mapping[int, int]) -> bytes:
+    """A table for `bytes.translate`, from int8 to int8. What it does not name becomes 0."""
+    return bytes(values.get(byte if byte < 128 else byte - 256, 0) % 256 for byte in range(256))
 
 
 def gather(items: Array, indices: Array) -> Array:

@@ -5,14 +5,14 @@ from collections.abc import Callable
 from typing import NoReturn
 
 from .. import __version__
-from ..base.cells import BLANK, FLAG, HIDDEN, MINE
+from ..base.cells import BLANK, FLAG, HIDDEN, KNOWN, MINE
 from ..base.terminal import printable
 from ..boards.generation import CLEAR_SIDE
 from ..operations import KERNELS
 from ..solver.strategies import STRATEGIES
 from . import commands
 
-CELLS = {"hidden": HIDDEN, "blank": BLANK, "flag": FLAG, "mine": MINE}
+CELLS = {"hidden": HIDDEN, "blank": BLANK, "flag": FLAG, "known": KNOWN, "mine": MINE}
 EXAMPLES = """\
 minesweep new expert --first-click 8 15 --rule zero | minesweep reveal - 8 15
 minesweep count board.csv -o solved.txt

@@ -17,9 +17,8 @@ from ..boards.levels import LevelLike, as_level
 from ..boards.stats import board_stats, count_islands
 from ..errors import FormatError
 from ..experiments import surveys, win_rates
-from ..formats.either import load_position_or_board
 from ..formats.faults import Fault, in_file
-from ..formats.reading import load_all, load_grids
+from ..formats.reading import load_all, load_grids, load_position_or_board
 from ..formats.sources import Source, name_of, opened, read_whole
 from ..games import review as reviews
 from ..games.game import Game
@@ -98,10 +97,11 @@ def win_rate(args: Namespace) -> None:
 
 def hint(args: Namespace) -> None:
     """print the certain cells of a position or a board, the best click, its risk and why"""
-    view, total = load_position_or_board(_source(args), args.total, args.symbols)
+    (view, total), is_board = load_position_or_board(_source(args), args.total, args.symbols)
     safe, mines = (list(map(tuple, np.argwhere(mask).tolist())) for mask in deduce(view, total))
     found = hints.hint(view, total)
-    figures: output.Figures = {
+    figures: output.Figures = {"read": "a board, as a player sees it"} if is_board else {}
+    figures |= {
         "safe": safe,
         "mines": mines,
         "click": found.cell,

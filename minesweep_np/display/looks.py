@@ -4,8 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.cells import Array, Floats
-from ..formats.text import SYMBOLS
+from ..base.cells import CHARACTERS, Array, Floats
 
 # A picture brings its own paper, so it reads the same on a light and on a dark page.
 PAPER, GRID, TEXT, FAINT, HIGHLIGHT = "#ffffff", "#8b97a6", "#1f2933", "#5f6b7a", "#f2600c"
@@ -29,6 +28,7 @@ class Look(NamedTuple):
 
 
 _FACES = [
+    ("#55616f", "mine", PAPER),
     ("#f2594b", "mine", TEXT),
     (COVERED, "flag", RED),
     (OPEN, "", TEXT),
@@ -36,7 +36,7 @@ _FACES = [
     (COVERED, "", TEXT),
     *((OPEN, str(number), ink) for number, ink in enumerate(NUMBERS, 1)),
 ]
-CELL_LOOKS = [Look(symbol, *face) for symbol, face in zip(SYMBOLS, _FACES, strict=True)]
+CELL_LOOKS = [Look(symbol, *face) for symbol, face in zip(CHARACTERS, _FACES, strict=True)]
 COUNT_LOOKS = [Look("0", OPEN, "0", "#aab3bf"), *CELL_LOOKS[-len(NUMBERS) :]]
 GRID_LOOKS = [Look("O", OPEN, "O", NUMBERS[0]), Look("X", "#55616f", "X", "#dde3ea")]
 MASK_LOOKS = [Look(".", COVERED), Look("#", PICKED)]

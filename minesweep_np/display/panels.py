@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..base.cells import EXPLODED, FLAG, HIDDEN, Array, Floats, Mask, Shape
+from ..base.cells import FLAG, KNOWN, Array, Floats, Mask, Shape, is_covered
 from ..base.inputs.arrays import check_single, to_array
 from ..base.inputs.boards import check_drawable, to_cells
 from ..base.inputs.grids import Grid, check_grid, holds_text
 from ..errors import BoardError
 from ..steps import Openings, RevealSteps
+from ..views import secret_mines
 from .looks import (
     CELL_LOOKS,
     COUNT_LOOKS,
@@ -122,29 +123,30 @@ def _drawable(thing: object, name: str = "thing") -> tuple[Array, Callable[[Arra
 
 
 def odds_panel(view: Array, chances: Floats, name: str) -> Panel:
-    """A view with its hidden cells shaded. A flag stays on its shade."""
-    cells, (looks, _, words) = board_panel(view).cells.view(np.uint8), SCALES[name]
-    flagged = cells == FLAG - EXPLODED
-    is_covered = flagged | (cells == HIDDEN - EXPLODED)
-    check_chances_fit(chances, is_covered, name)
+    """A view with its hidden cells shaded. A flag, or a board's mine, stays on its shade."""
+    cells, (looks, _, words) = to_cells(view), SCALES[name]
+    is_secret = secret_mines(cells)
+    is_shaded = is_covered(cells) | is_secret
+    check_chances_fit(chances, is_shaded, name)
     index = odds_index(np.nan_to_num(chances))
     flags = [look._replace(symbol="F", mark="flag") for look in looks]
-    shaded = index + np.uint8(len(CELL_LOOKS)) + np.uint8(len(looks)) * flagged
-    covered = np.flatnonzero(is_covered)
+    mines = [look._replace(symbol="*", mark="mine") for look in looks]
+    shaded = index + np.uint16(len(looks)) * ((cells == FLAG) + np.uint8(2) * is_secret)
+    covered = np.flatnonzero(is_shaded)
     badness = chances.take(covered) * (-1 if name == "win_chances" else 1)
     best = covered[badness.argsort(kind="stable")[:LISTED_CELLS]].tolist()
     listed = (f"{divmod(cell, view.shape[1])} {looks[index.item(cell)].mark}" for cell in best)
     footnote = f"{words}: {', '.join(listed)}" if best else ""
     return Panel(
-        np.where(is_covered, shaded, cells),
-        CELL_LOOKS + looks + flags,
+        np.where(is_shaded, shaded + len(CELL_LOOKS), (cells - KNOWN).view(np.uint8)),
+        CELL_LOOKS + looks + flags + mines,
         footnote=footnote,
         scale=name,
     )
 
 
 def board_panel(board: Array, title: str = "") -> Panel:
-    return Panel(to_cells(board) - EXPLODED, CELL_LOOKS, title)
+    return Panel(to_cells(board) - KNOWN, CELL_LOOKS, title)
 
 
 def _grid_panel(grid: Array) -> Panel:

@@ -4,7 +4,7 @@ import reprlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..base.cells import MAX_CELLS
+from ..base.cells import MAX_CELLS, Cells
 from ..base.terminal import printable
 from ..errors import FormatError
 
@@ -48,3 +48,8 @@ def check_claimed_size(rows: int, cols: int, line: int | None = None) -> None:
         raise Fault(f"the header claims {rows}×{cols} cells; a board has at most 2**30", line)
     if rows < 1 or cols < 1:
         raise Fault(f"the header claims {rows}×{cols} cells; expected at least one", line)
+
+
+def check_total(total: int, view: Cells) -> None:
+    if not 0 <= total <= view.size:
+        raise Fault(f"the total is {total}; {len(view)}×{view.shape[1]} holds 0 to {view.size}")

@@ -1,20 +1,25 @@
-"""`load`, `load_all` and `parse`: open the source, and tell its format by its content."""
+"""Read boards and positions: open the source, and tell its format by its content."""
 
 from __future__ import annotations
 
+import io
 import re
 from contextlib import suppress
 from pathlib import Path
-from typing import IO
+from typing import IO, SupportsIndex
 
-from ..base.cells import Cells, Mask
-from ..base.inputs.options import check_choice
+import numpy as np
+
+from ..base.cells import KNOWN, MINE, Cells, Mask
+from ..base.inputs.options import check_choice, check_integer
+from ..errors import FormatError
+from ..views import Position, Symbols, as_view, check_symbols
 from . import mbf, npy, rawvf, replays
-from .faults import Fault, in_file
+from .faults import DoubtError, Fault, check_total, in_file
 from .parsing import brackets, sections
-from .parsing.alphabets import BOARD, GRID
+from .parsing.alphabets import BOARD, GRID, MINE_FILE, POSITION, of_symbols
 from .parsing.decoding import NOT_TEXT, check_text, decode, split_lines
-from .parsing.meanings import Rectangle, to_board
+from .parsing.meanings import Rectangle, to_board, to_total, to_view
 from .parsing.titles import JUDGED_CHARACTERS, leading_titles
 from .sources import Source, bytes_left, name_of, opened, read_whole
 
@@ -73,6 +78,73 @@ def parse(text: str) -> Cells:
     """
     with in_file("<text>"):
         return _only(_read_text(check_text(text), None))
+
+
+def load_position(
+    source: Source, *, total: SupportsIndex | None = None, symbols: Symbols | None = None
+) -> Position:
+    """Read a position from a path or a file object, as `parse_position` does from a string."""
+    with in_file(name_of(source)), opened(source) as file:
+        return _read_position(decode(read_whole(file)), total, symbols)
+
+
+def parse_position(
+    text: str, *, total: SupportsIndex | None = None, symbols: Symbols | None = None
+) -> Position:
+    """Read a position: a `.mine` file's text, or a bare grid in any of the text forms.
+
+    Parameters
+    ----------
+    text : str
+        In a bare grid one of ``.``, ``?``, ``H`` and ``-`` is hidden, ``_`` or ``0`` a revealed
+        zero, ``F`` a flag and ``K`` a known mine.
+    total : int, optional
+        It must agree with the text's. The result has None if neither gives it.
+    symbols : mapping, optional
+        The cell that each symbol stands for, in the place of those. 0 to 8 are revealed counts
+        unless they are named, and anything else is refused.
+
+    Examples
+    --------
+    >>> parse_position("0 1 ? F", total=1)
+    Position(view=array([[-2,  1,  0, -3]], dtype=int8), total=1)
+    >>> parse_position(". 1 ?", symbols={"?": 0, ".": -2}).view  # HIDDEN and BLANK
+    array([[-2,  1,  0]], dtype=int8)
+    """
+    with in_file("<text>"):
+        return _read_position(check_text(text), total, symbols)
+
+
+def load_position_or_board(
+    source: Source, total: int | None, symbols: Symbols | None
+) -> tuple[Position, bool]:
+    """A position, or else what a player sees of a board with a mine; and whether it was that."""
+    if symbols is not None:
+        return load_position(source, total=total, symbols=symbols), False
+    with in_file(name_of(source)), opened(source) as file:
+        copy = io.BytesIO(read_whole(file))  # a pipe can be read only once
+    copy.name = name_of(source)
+    try:
+        return load_position(copy, total=total), False
+    except DoubtError:  # which is not settled by taking the position's 1s for mines
+        raise
+    except FormatError as error:
+        as_position = error
+    try:
+        copy.seek(0)
+        board = load(copy)
+    except FormatError as as_board:
+        is_board = re.search(b"[*\0]", copy.getvalue())  # a mine, or a binary file
+        raise (as_board if is_board else as_position) from None
+    if not (mines := int(np.count_nonzero(board == MINE))):
+        raise as_position
+    with in_file(copy.name):
+        if total not in (None, mines):
+            raise Fault(
+                f"this reads as a board with {mines} mines, but the total is given as {total}; if "
+                "it is a position, name its symbols, as in --symbols '*=known,.=hidden,_=blank'"
+            )
+    return Position(as_view(board), mines), True
 
 
 def load_grids(source: Source) -> list[Mask]:
@@ -138,6 +210,23 @@ def _read_text(text: str, format: str | None) -> list[Cells]:
     if format is None and mbf.is_hex(below := _below_titles(text)) and mbf.is_spaced(below):
         return [mbf.read_hex(below)]
     return list(map(to_board, sections.read(text, BOARD)))
+
+
+def _read_position(text: str, given: SupportsIndex | None, symbols: Symbols | None) -> Position:
+    total = None if given is None else check_integer(given, "total")
+    if symbols is not None:
+        alphabet = of_symbols(
+            {s: KNOWN if c == MINE else c for s, c in check_symbols(symbols).items()}
+        )
+    else:
+        alphabet = MINE_FILE if sections.MINE_HEADER.search(text) else POSITION
+    sheet, *others = sections.read(text, alphabet, is_position=True)
+    view = to_view(sheet, alphabet)
+    if others:
+        raise Fault(f"there are {1 + len(others)} positions here; expected one")
+    if (total := to_total(sheet, total)) is not None:
+        check_total(total, view)
+    return Position(view, total)
 
 
 def _below_titles(text: str) -> str:

@@ -5,20 +5,18 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base.cells import EXPLODED, Array
+from ..base.cells import CHARACTERS, KNOWN, Array
 from ..base.inputs.arrays import to_array
 from ..base.inputs.boards import check_drawable, to_cells
 from ..base.inputs.grids import check_grid, holds_text
-
-SYMBOLS = "!F_*.12345678"  # for the cell values from EXPLODED up
 
 
 def to_text(board: ArrayLike) -> str:
     """Write a board, a line for each row.
 
-    ``*`` is a mine, ``.`` hidden, ``_`` blank, ``F`` a flag and ``!`` an exploded mine.
-    A game's view, counts and X/O grids are written as they are. A stack is written as a contest
-    file, with ``rows cols`` before each board and ``0 0`` at the end, so that it reads back.
+    ``*`` is a mine, ``.`` hidden, ``_`` blank, ``F`` a flag, ``K`` a known mine and ``!`` an
+    exploded one. A view, counts and X/O grids are written as they are. A stack is written as a
+    contest file, with ``rows cols`` before each board and ``0 0`` at the end, and reads back.
 
     Examples
     --------
@@ -30,7 +28,7 @@ def to_text(board: ArrayLike) -> str:
     if holds_text(array):
         indices, symbols = check_grid(array, "board").walls().view(np.int8), "OX"
     else:
-        indices, symbols = to_cells(check_drawable(array)) - np.int8(EXPLODED), SYMBOLS
+        indices, symbols = to_cells(check_drawable(array)) - np.int8(KNOWN), CHARACTERS
     if indices.ndim == 2 or not indices.size:
         return spell(indices, symbols)
     rows, cols = indices.shape[-2:]
@@ -43,6 +41,6 @@ def spell(indices: Array, symbols: str) -> str:
     """Write each cell of a board as the one of `symbols` that it indexes."""
     if not indices.size:
         return ""
-    lines = np.full((len(indices), indices.shape[1] + 1), 255, np.uint8)
-    lines[:, :-1] = indices
-    return lines.tobytes()[:-1].translate(symbols.encode().ljust(256, b"\n")).decode()
+    lines = np.full((len(indices), indices.shape[1] + 1), ord("\n"), np.uint8)
+    lines[:, :-1] = np.frombuffer(symbols.encode(), np.uint8)[indices]
+    return lines.tobytes()[:-1].decode()

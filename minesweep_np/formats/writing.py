@@ -1,4 +1,4 @@
-"""`save`: write only what will read back equal."""
+"""`save` and `save_position`: write only what will read back equal."""
 
 from __future__ import annotations
 
@@ -6,19 +6,23 @@ import json
 import os
 from collections.abc import Callable
 from pathlib import Path
+from typing import SupportsIndex
 
 from numpy.typing import ArrayLike
 
 from ..base.atomic import write_atomically
-from ..base.cells import FLAG, Array, Cells
+from ..base.cells import EXPLODED, FLAG, KNOWN, Array, Cells
+from ..base.inputs.arrays import check_single
 from ..base.inputs.boards import check_board, check_drawable, to_cells
-from ..base.inputs.options import check_choice
+from ..base.inputs.options import check_choice, check_integer
 from ..errors import BoardError
 from ..solutions import check_shown
+from ..views import secret_mines
 from . import mbf, npy
-from .faults import Fault, in_file
+from .faults import Fault, check_total, in_file
 from .parsing.decoding import check_text_size
-from .text import to_text
+from .reading import SUFFIXES as OF_BOARDS_ALONE
+from .text import spell, to_text
 
 SUFFIXES = {
     "": "text",
@@ -66,12 +70,50 @@ def save(path: str | os.PathLike[str], board: ArrayLike, *, format: str | None =
     write_atomically(path, data)
 
 
+def save_position(path: str | os.PathLike[str], view: ArrayLike, total: SupportsIndex) -> None:
+    """Write a view and its total: as JSON or CSV for those suffixes, and else as a `.mine` file.
+
+    A failure leaves the old file whole.
+    """
+    cells, total = to_cells(check_drawable(view, "view")), check_integer(total, "total")
+    check_single(cells.shape, "view")
+    with in_file(os.fspath(path)):
+        if not cells.size:
+            raise Fault(f"a view of shape {cells.shape} has no cells to save")
+        if EXPLODED in cells:
+            raise Fault("this is a lost game, not a position; save the game's to_dict() as JSON")
+        if secret_mines(cells).any():
+            raise Fault(
+                "this is a board; use save, hide its mines with as_view, or write them as KNOWN"
+            )
+        check_total(total, cells)
+        text = _position_text(cells, total, Path(path).suffix.lower())
+        check_text_size(len(text))
+    write_atomically(path, text.encode())
+
+
+def _position_text(view: Cells, total: int, suffix: str) -> str:
+    rows, cols = view.shape
+    if suffix in OF_BOARDS_ALONE:
+        raise Fault(f"{suffix} cannot hold a position; expected .mine, .txt, .csv or .json")
+    if suffix == ".json":
+        cells = [[*row] for row in spell(view - KNOWN, "K!F0*H12345678").split()]
+        return json.dumps({"rows": rows, "cols": cols, "total": total, "board": cells}) + "\n"
+    lines = spell(view - KNOWN, "I!F0*H12345678").split()
+    lines = [*map(",".join, lines)] if suffix == ".csv" else lines
+    return "\n".join([f"{cols}x{rows}x{total}", *lines, ""])
+
+
 def _check_is_no_view(given: ArrayLike) -> Array:
     try:
         return check_board(given)
     except BoardError:
         cells = check_drawable(given)  # a value that no view has either is refused here
-    cause = "has a flag or an exploded mine" if cells.min() <= FLAG else "shows numbers but no mine"
+    cause = (
+        "has a flag, or a known or exploded mine"
+        if cells.min() <= FLAG
+        else "shows numbers but no mine"
+    )
     raise BoardError(
         f"board {cause}, as a game's view does. Save a view with save_position, and a whole game "
         "with its to_dict(). A board marks its mines with -1, and a mine mask has dtype bool"

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..base.cells import EXPLODED, MINE, Cell, Cells, Indices
+from ..base.cells import CHARACTERS, KNOWN, MINE, Cell, Cells, Indices
 from ..boards.levels import Level
 from ..formats.faults import Fault
-from ..formats.text import SYMBOLS, to_text
+from ..formats.text import to_text
 from ..solutions import check_shown
 from .basics import playable_level
 
@@ -119,16 +119,16 @@ def _check_start(start: Cells | None, level: Level, *, is_given: bool, is_undone
 
 def _cells(rows: object, level: Level, key: str) -> Cells:
     def is_row(row: object) -> bool:
-        return isinstance(row, str) and len(row) == level.cols and not row.strip(SYMBOLS)
+        return isinstance(row, str) and len(row) == level.cols and not row.strip(CHARACTERS)
 
     if not isinstance(rows, list) or len(rows) != level.rows or not all(map(is_row, rows)):
-        raise Fault(f'"{key}" must be {level.rows} strings of {level.cols} of {SYMBOLS}')
+        raise Fault(f'"{key}" must be {level.rows} strings of {level.cols} of {CHARACTERS}')
     indices = (
         "".join(rows)
         .encode()
-        .translate(bytes.maketrans(SYMBOLS.encode(), bytes(range(len(SYMBOLS)))))
+        .translate(bytes.maketrans(CHARACTERS.encode(), bytes(range(len(CHARACTERS)))))
     )
-    return np.frombuffer(indices, np.int8).reshape(level[:2]) + np.int8(EXPLODED)
+    return np.frombuffer(indices, np.int8).reshape(level[:2]) + np.int8(KNOWN)
 
 
 def _move(move: object, actions: dict[str, str], level: Level, index: int) -> tuple[str, Indices]:

@@ -7,12 +7,25 @@ possible mine is the click.
 """
 
 from collections.abc import Iterable
-from functools import cache
 from typing import NamedTuple, Self
 
 import numpy as np
 
-from ..base.cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE, Array, Cells, Indices, Mask, Shape
+from ..base.cells import (
+    BLANK,
+    EXPLODED,
+    FLAG,
+    HIDDEN,
+    KNOWN,
+    MAX_COUNT,
+    MINE,
+    Array,
+    Cells,
+    Indices,
+    Mask,
+    Shape,
+    translation,
+)
 from ..base.chunks import ALONE
 from ..base.inputs.clicks import one_a_board
 from ..bitplanes import Plane, from_clicks, from_mask, to_mask, word_bits
@@ -24,18 +37,9 @@ PLANES = NUMBER + 4
 
 _BITS = (1 << np.arange(PLANES, dtype=np.uint8))[:, None, None, None]
 _MINE, _UNKNOWN, _ZERO = 1 << MINES | 1 << POSSIBLE, 1 << POSSIBLE, 1 << SPEAKS
-
-
-@cache
-def code_table(trust_flags: bool) -> bytes:
-    """For `bytes.translate`, from a view's cells to their codes."""
-    table = bytearray(256)  # a negative value indexes it from the end, as its byte does
-    table[HIDDEN], table[BLANK] = _UNKNOWN, _ZERO
-    table[MINE] = table[EXPLODED] = _MINE
-    table[FLAG] = _MINE if trust_flags else _UNKNOWN
-    for number in range(1, 9):
-        table[number] = _ZERO | number << NUMBER
-    return bytes(table)
+_CODES = {number or BLANK: _ZERO | number << NUMBER for number in range(MAX_COUNT + 1)}
+_CODES |= dict.fromkeys((HIDDEN, FLAG), _UNKNOWN) | dict.fromkeys((KNOWN, MINE, EXPLODED), _MINE)
+CODE_TABLE = translation(_CODES)
 
 
 class Knowledge(NamedTuple):
@@ -44,9 +48,9 @@ class Knowledge(NamedTuple):
     cols: int
 
     @classmethod
-    def of_views(cls, views: Cells, trust_flags: bool) -> Self:
-        table = code_table(trust_flags)
-        return cls._of_codes(np.ndarray(views.shape, np.uint8, views.tobytes().translate(table)))
+    def of_views(cls, views: Cells) -> Self:
+        codes = views.tobytes().translate(CODE_TABLE)
+        return cls._of_codes(np.ndarray(views.shape, np.uint8, codes))
 
     @classmethod
     def before_play(cls, mines: Mask) -> Self:

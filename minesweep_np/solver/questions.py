@@ -11,7 +11,6 @@ from numpy.typing import ArrayLike
 
 from ..base.cells import (
     BLANK,
-    FLAG,
     HIDDEN,
     Array,
     Cells,
@@ -26,7 +25,7 @@ from ..base.chunks import ALONE, Chunk, Plan, for_each_chunk
 from ..base.inputs.arrays import check_single
 from ..base.inputs.boards import to_cells
 from ..base.inputs.clicks import flat
-from ..base.inputs.options import check_boolean, check_integer, check_workers
+from ..base.inputs.options import check_integer, check_workers
 from ..bitplanes import from_mask
 from ..errors import ClickError, LimitError
 from ..views import check_view
@@ -54,8 +53,8 @@ def mine_probabilities(
     Parameters
     ----------
     view : array_like, shape (..., rows, cols)
-        What a player sees: 0 hidden, -2 a revealed zero, 1 to 8, -3 a flag, -1 or -4 a known mine.
-        One with all of `total` in sight is a board, and is taken for what a player sees of it.
+        What a player sees: 0 hidden, -2 a revealed zero, 1 to 8, -3 a flag, -5 a known mine.
+        A board is taken for what a player sees of it, and `total` must be its number of mines.
     total : int or array_like of int
         All the mines on the board, or on each board of a stack.
     trust_flags : bool
@@ -84,11 +83,10 @@ def mine_probabilities(
     >>> mine_probabilities([[0, 1, 0, 0, 0, 0, 0]], 2)
     array([[0.5 , 0.  , 0.5 , 0.25, 0.25, 0.25, 0.25]])
     """
-    views, totals = check_view(view, _required(total))
-    trust_flags = check_boolean(trust_flags, "trust_flags")
+    views, totals = check_view(view, _required(total), trust_flags)
     if views.ndim == 2:
         check_workers(workers)
-        found = quick_probabilities(views, check_integer(total, "total"), trust_flags)
+        found = quick_probabilities(views, check_integer(total, "total"))
         if found is not None:
             return found
     chances = np.empty(views.shape)
@@ -96,7 +94,7 @@ def mine_probabilities(
     def answer(case: Case) -> None:
         case.odds.spread(case.known, out=as_stack(chances[case.chunk]))
 
-    _ask(answer, views, totals, trust_flags, workers)
+    _ask(answer, views, totals, workers)
     return chances
 
 
@@ -106,7 +104,7 @@ def deduce(
     """Find every hidden cell that is the same in all the layouts that fit.
 
     The arguments and errors are those of `mine_probabilities`. Without a `total`, layouts may
-    have any number of mines, and an array that could be a board is a `BoardError`.
+    have any number of mines, and a board is a `BoardError`.
 
     Examples
     --------
@@ -114,23 +112,20 @@ def deduce(
     >>> found.mines[0], found.safe[0]
     (array([ True, False,  True]), array([False,  True, False]))
     """
-    return deduce_checked(*check_view(view, total), trust_flags, workers)
+    return deduce_checked(*check_view(view, total, trust_flags), workers)
 
 
-def deduce_checked(
-    views: Array, totals: Array | None, trust_flags: bool, workers: int = 1
-) -> Deduction:
+def deduce_checked(views: Array, totals: Array | None, workers: int = 1) -> Deduction:
     found = Deduction(np.empty(views.shape, bool), np.empty(views.shape, bool))
 
     def answer(case: Case) -> None:
-        known = case.known
-        hidden = (case.views == HIDDEN) | (case.views == FLAG) & (not trust_flags)
+        known, hidden = case.known, is_covered(case.views)
         safe = known.to_mask(~known.planes[POSSIBLE]) | case.odds.certain(known, 0)
         mines = hidden & (known.to_mask(known.planes[MINES]) | case.odds.certain(known, 1))
         as_stack(found.safe[case.chunk])[...] = hidden & safe
         as_stack(found.mines[case.chunk])[...] = mines
 
-    _ask(answer, views, totals, trust_flags, workers)
+    _ask(answer, views, totals, workers)
     return found
 
 
@@ -165,7 +160,7 @@ def best_click(
     (0, 1)
     """
     strategy = check_strategy(strategy)
-    views, totals = check_view(view, _required(total))
+    views, totals = check_view(view, _required(total), trust_flags)
     if 0 in views.shape[-2:]:
         raise ClickError(f"view has shape {views.shape}, and so no cell to click")
     clicks = np.zeros(views.shape[:-2], np.int64)
@@ -179,7 +174,7 @@ def best_click(
         cells = merit.reshape(len(merit), -1).argmax(axis=1)
         clicks[case.chunk] = cells.reshape(clicks[case.chunk].shape)
 
-    _ask(answer, views, totals, trust_flags, workers)
+    _ask(answer, views, totals, workers)
     rows, cols = np.divmod(clicks, views.shape[-1])
     return (rows, cols) if clicks.ndim else (int(rows), int(cols))
 
@@ -204,7 +199,7 @@ def win_chances(view: ArrayLike, total: SupportsIndex, *, trust_flags: bool = Fa
     >>> win_chances([[0, 1, 0, 0, 0]], 2)
     array([[0.25,  nan, 0.5 , 0.5 , 0.25]])
     """
-    views, totals = check_view(view, _required(total))
+    views, _ = check_view(view, _required(total))
     check_single(views.shape, "view")
     chances = np.where(is_covered(views), 0, np.nan)
 
@@ -221,7 +216,7 @@ def win_chances(view: ArrayLike, total: SupportsIndex, *, trust_flags: bool = Fa
             raise LimitError("view has too many ways to be played to search them all") from None
         chances.put(cells, shares)
 
-    _ask(answer, views, totals, trust_flags, workers=1)
+    _ask(answer, *check_view(views, total, trust_flags), workers=1)
     return chances
 
 
@@ -243,26 +238,18 @@ class Case(NamedTuple):
     odds: Odds
 
 
-def _ask(
-    answer: Callable[[Case], None],
-    views: Array,
-    totals: Array | None,
-    trust_flags: bool,
-    workers: int,
-) -> None:
-    trust_flags = check_boolean(trust_flags, "trust_flags")
-
+def _ask(answer: Callable[[Case], None], views: Array, totals: Array | None, workers: int) -> None:
     def ask_chunk(chunk: Chunk, plan: Plan) -> None:
         cells = as_stack(to_cells(views[chunk]))
         some = None if totals is None else flat(totals[chunk])
-        known = Knowledge.of_views(cells, trust_flags)
+        known = Knowledge.of_views(cells)
         case = Case(chunk, cells, some, known, settle_and_count(known, some, strict=True))
         if not np.isfinite(case.odds.layouts).all():
             board = int(np.isfinite(case.odds.layouts).argmin())
             numbers = np.arange(math.prod(stack := views.shape[:-2])).reshape(stack)
             where = tuple(map(int, np.unravel_index(numbers[chunk].flat[board], stack)))
             total = None if some is None else int(some[board])
-            raise refusal(cells[board], total, trust_flags, case.odds, board, where)
+            raise refusal(cells[board], total, case.odds, board, where)
         answer(case)
 
     for_each_chunk(ask_chunk, views.shape, CHUNK_CELLS, check_workers(workers))

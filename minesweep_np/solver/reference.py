@@ -8,14 +8,20 @@ from itertools import combinations
 
 import numpy as np
 
-from ..base.cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE, Cells, Floats, Mask
+from ..base.cells import (
+    BLANK,
+    Cells,
+    Floats,
+    Mask,
+    is_covered,
+    is_known_mine,
+)
 from ..operations import count_adjacent
 
 
 def layouts(view: Cells, total: int | None = None) -> Mask:
     """The stack of all mine masks that agree with a view, and have `total` mines if it is given."""
-    known = (view == MINE) | (view == EXPLODED)
-    hidden = np.flatnonzero((view == HIDDEN) | (view == FLAG))
+    known, hidden = is_known_mine(view), np.flatnonzero(is_covered(view))
 
     # 1. Lay mines on the hidden cells in every way.
     choices = [

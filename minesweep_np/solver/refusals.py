@@ -2,16 +2,14 @@
 
 import numpy as np
 
-from ..base.cells import BLANK, EXPLODED, FLAG, MINE, Cells, Shape, is_covered
+from ..base.cells import BLANK, Cells, Shape, is_covered, is_known_mine
 from ..base.inputs.arrays import place
 from ..errors import ContradictionError, LimitError, MinesweepError
 from ..operations import count_adjacent
 from .counting import TOO_LARGE, Odds
 
 
-def refusal(
-    view: Cells, total: int | None, trust_flags: bool, odds: Odds, board: int, where: Shape
-) -> MinesweepError:
+def refusal(view: Cells, total: int | None, odds: Odds, board: int, where: Shape) -> MinesweepError:
     """`board` is the view's place in `odds`, and `where` its place in the caller's stack."""
     name = f"board {where[0] if len(where) == 1 else where} of view" if where else "view"
     if odds.fault[board] == TOO_LARGE:
@@ -19,7 +17,7 @@ def refusal(
     if np.isnan(odds.layouts[board]):
         return LimitError(f"{name} has too many tangled numbers to count its layouts exactly")
     if odds.fault[board] >= 0 or total is None:
-        cell, cause = _number_at_fault(view, trust_flags, int(odds.fault[board]))
+        cell, cause = _number_at_fault(view, int(odds.fault[board]))
         return ContradictionError(
             f"view has {max(view[cell], 0)} at {place((*where, *cell))}, but {cause}"
         )
@@ -29,9 +27,9 @@ def refusal(
     return ContradictionError(f"total is {total}, but {name} fits {fitting}{gap}")
 
 
-def _number_at_fault(view: Cells, trust_flags: bool, found: int) -> tuple[Shape, str]:
+def _number_at_fault(view: Cells, found: int) -> tuple[Shape, str]:
     """One that is wrong by itself if there is any, or else the flat cell that the count `found`."""
-    mines = np.isin(view, [MINE, EXPLODED, FLAG] if trust_flags else [MINE, EXPLODED])
+    mines = is_known_mine(view)
     least, most = count_adjacent(mines), count_adjacent(mines | is_covered(view))
     number = view.clip(min=0)
     is_wrong = ((view > 0) | (view == BLANK)) & ((number < least) | (number > most))

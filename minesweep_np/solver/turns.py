@@ -72,7 +72,7 @@ def _turns(solutions: Cells, clicks: Mask, strategy: Strategy) -> Iterator[Turn]
 
 def _decide(views: Cells, totals: Indices, strategy: Strategy, chances: Floats) -> Mask:
     """The clicks. It fills in `chances`."""
-    known = Knowledge.of_views(views, trust_flags=False)
+    known = Knowledge.of_views(views)
     odds = settle_and_count(known, totals, strict=False)
     odds.spread(known, chances)
     if odds.is_limited.any():  # the count has found nothing there, so the rules must find all

@@ -4,17 +4,16 @@ from typing import Any
 
 import numpy as np
 
-from ..base.cells import EXPLODED, FLAG, HIDDEN, MINE, Array, Cells
+from ..base.cells import CHARACTERS, FLAG, HIDDEN, KNOWN, MINE, Array, Cells
 from ..display.looks import ODDS_LOOKS, WRONG_FLAG, odds_index
 from ..errors import LimitError
-from ..formats.text import SYMBOLS
 from ..games.basics import Status
 from ..games.game import Game
 from ..solver.questions import mine_probabilities
 from .pages import FIRST_CLICK, PAST_THE_LIMIT, Page, is_protected
 
 ODDS_NOTE = "Each percentage is the chance that the cell is a mine."
-_FACES = np.array([*SYMBOLS], "U4")
+_FACES = np.array([*CHARACTERS], "U4")
 _RISKS = np.array([look.mark for look in ODDS_LOOKS])
 
 
@@ -22,7 +21,7 @@ def describe(game: Game, page: Page | None, *, odds: bool) -> dict[str, Any]:
     """`rows` has the name of each cell's face."""
     page = page or Page("")
     view, note = game.view if page.view is None else page.view, page.text
-    faces, is_shaded = _FACES[view - EXPLODED], False
+    faces, is_shaded = _FACES[view - KNOWN], False
     if page.has_odds or (odds and game.status is Status.PLAYING):
         if is_protected(game):
             note = FIRST_CLICK

@@ -104,7 +104,7 @@ def test_output_files_take_their_format_from_the_suffix(run, tmp_path):
         ("count - -o a.npy", "1 1\n*\n1 2\n..\n0 0", "different shapes"),
         ("count a\x1b[31m.txt", "", "a\\x1b[31m.txt"),
         ("hint - --total 2", "?1?", "total is 2"),
-        ("hint - --total 2", "_1*.", "the board has 1 mines"),
+        ("hint - --total 2", "_1*.", "--symbols"),
         ("hint -", "EE\nEE", "H or - for hidden"),
         ("hint -", "_2*.", "mines around"),
         ("hint -", "0 1 0\n0 0 0", "ambiguous"),
@@ -182,7 +182,9 @@ def test_a_hint(run):
 
 @pytest.mark.parametrize("board", ["*1..", "-1,1,0,0"])
 def test_a_hint_on_a_board_cannot_see_its_mines(run, board):
-    assert run("hint - --json", board) == run("hint - --json --total 1", "?1??")
+    said, *advice = run("hint -", board)[1].splitlines()
+    assert said == "read     a board, as a player sees it"
+    assert advice == run("hint - --total 1", "?1??")[1].splitlines()
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="needs a shell and its devices")

@@ -46,7 +46,8 @@ def test_a_saved_position_keeps_its_form(tmp_path):
 def test_any_view_reads_back_equal(tmp_path, rng):
     for _ in range(150):
         view = rng.choice(rng.integers(-3, 9, 3), rng.integers(1, 5, 2)).astype(np.int8)
-        ms.save_position(tmp_path / "a.mine", view, int((view == ms.MINE).sum() != 1))
+        view[view == ms.MINE] = ms.KNOWN
+        ms.save_position(tmp_path / "a.mine", view, 1)
         assert_same(ms.load_position(tmp_path / "a.mine").view, view)
 
 
@@ -120,7 +121,7 @@ def test_what_only_resembles_a_doubtful_position_is_read(text, rows):
 
 
 def test_under_a_header_a_question_mark_is_a_known_mine():
-    assert_same(ms.parse_position("3x1x2\n?2I").view, drawn("*2*"))
+    assert_same(ms.parse_position("3x1x2\n?2I").view, drawn("K2K"))
 
 
 @pytest.mark.parametrize(

@@ -84,3 +84,12 @@ def test_counts_read_any_layout_a_tile_at_a_time(board, dtype, mark):
     mines = board == ms.MINE
     cells = np.asfortranarray(mines * mark, dtype)
     assert_same(ms.count_adjacent(cells, method="packed"), ms.count_adjacent(mines))
+
+
+def test_an_out_that_overlaps_itself_is_refused():
+    board, memory = np.int8([[0, 0, -1]] * 2), np.zeros(12, np.int8)
+    for strides in (1, 1), (2, 1), (0, 1), (4, 2):
+        with pytest.raises(ms.BoardError, match="overlaps itself"):
+            ms.reveal(board, 0, 0, out=np.ndarray((2, 3), np.int8, memory, 0, strides))
+    interleaved = np.ndarray((2, 3), np.int8, memory, 0, (3, 2))
+    assert ms.reveal(board, 0, 0, out=interleaved).tolist() == [[-2, 2, -1]] * 2

@@ -45,7 +45,7 @@ def small_stuck_views():
 
 
 def knowledge_of(view):
-    return Knowledge.of_views(view[None].copy(), trust_flags=False)
+    return Knowledge.of_views(view[None].copy())
 
 
 def turned(cells):

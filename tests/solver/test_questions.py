@@ -25,11 +25,11 @@ def test_flags_are_hidden_cells_unless_trusted():
     ("view", "total", "message"),
     [
         (".3.", 2, "view has 3 at (0, 1), but its neighbours hold 0 to 2 mines"),
-        ("*_.", 2, "view has 0 at (0, 1), but its neighbours hold 1 to 2 mines"),
+        ("K_.", 2, "view has 0 at (0, 1), but its neighbours hold 1 to 2 mines"),
         (".. 12", 1, "but it conflicts with the numbers near it"),
         (".1..", 3, "total is 3, but view fits totals from 1 to 2"),
         ("1.12. .3.4. .3..2 ....1", 6, "from 5 to 7, and 6 is not one of them"),
-        ("*1", 0, "total is 0, but view fits only a total of 1"),
+        ("K1", 0, "total is 0, but view fits only a total of 1"),
         ("..", -1, "total is -1, but view fits totals from 0 to 2"),
         ("..", 10**30, "which no board can hold"),
     ],
@@ -76,8 +76,8 @@ def test_a_lattice_within_the_limit():
 
 
 def test_the_best_click_is_safe_and_unflagged_if_it_can_be():
-    assert ms.best_click(drawn("F1*1."), 1) == (0, 4)
-    assert ms.best_click(drawn("F1*.."), 2) == (0, 0)
+    assert ms.best_click(drawn("F1K1."), 1) == (0, 4)
+    assert ms.best_click(drawn("F1K.."), 2) == (0, 0)
     assert ms.best_click(np.zeros((9, 9)), 10) == (0, 0)
     finished = drawn(".1_")
     assert finished[ms.best_click(finished, 1)] != ms.HIDDEN

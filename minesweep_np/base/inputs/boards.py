@@ -11,7 +11,7 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..cells import EXPLODED, MAX_COUNT, MINE, Array, Board, Cells, Mask, marked
+from ..cells import KNOWN, MAX_COUNT, MINE, Array, Board, Cells, Mask, marked
 from .arrays import to_numbers
 from .values import EXPECTED, check_range, examine, judge
 
@@ -66,9 +66,9 @@ def check_mines(given: object, name: str = "mines") -> Mines:
 
 def check_drawable(given: object, name: str = "board") -> Array:
     """What can be drawn as it is: a board, a mine mask, a game's view or counts."""
-    expected = "expected a whole number from -4 to 8, or a bool mine mask"
+    expected = "expected a whole number from -5 to 8, or a bool mine mask"
     array = to_numbers(given, name, expected)
-    check_range(array, EXPLODED, MAX_COUNT, name, expected)
+    check_range(array, KNOWN, MAX_COUNT, name, expected)
     return array
 
 

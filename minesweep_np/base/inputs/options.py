@@ -89,9 +89,15 @@ def check_out(out: object, shape: Shape, kinds: str) -> Array:
         raise BoardError(f"out has shape {out.shape}; expected the result's shape, {shape}")
     if not out.flags.writeable:
         raise BoardError("out is read-only; expected a writable array")
-    if out.size and any(n > 1 and not step for n, step in zip(shape, out.strides, strict=True)):
-        raise BoardError("out is broadcast, so its cells share memory; expected a whole array")
+    if not out.flags.forc and _overlaps_itself(np.asarray(out)):
+        raise BoardError("out is broadcast or overlaps itself, so its cells share memory")
     return np.asarray(out)
+
+
+def _overlaps_itself(array: Array) -> bool:
+    """Two cells first differ on some axis. Moved together, one of them is at 0 up to that axis."""
+    parts = (array[(0,) * axis] for axis in range(array.ndim))
+    return any(np.shares_memory(part[:1], part[1:]) for part in parts)
 
 
 def safe_to_read(source: Array, out: Array) -> Array:

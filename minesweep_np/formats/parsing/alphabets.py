@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ...base.cells import BLANK, FLAG, HIDDEN, MAX_COUNT, MINE
+from ...base.cells import BLANK, FLAG, HIDDEN, KNOWN, MAX_COUNT, MINE
 from .decoding import normalise
 
 _NUMBER = re.compile(r"(?i)[-+]?(0|[1-9][0-9]{0,9})([.,][0-9]{0,40})?(e[-+]?[0-9]{1,3})?")
@@ -43,13 +43,14 @@ BOARD = Alphabet(
 )
 GRID = Alphabet({"x": True, "o": False}, "X or O")
 POSITION = Alphabet(
-    _SHOWN | dict.fromkeys(".?h-", HIDDEN) | {"_": BLANK, "f": FLAG},
-    ". ? H or - for hidden, _ or 0 to 8 for revealed, or F; name any others with symbols",
+    _SHOWN | dict.fromkeys(".?h-", HIDDEN) | {"_": BLANK, "f": FLAG, "k": KNOWN},
+    ". ? H or - for hidden, _ or 0 to 8 for revealed, F or K; name any others with symbols",
 )
 MINE_FILE = Alphabet(
     _SHOWN
     | dict.fromkeys(".hm", HIDDEN)
-    | {"_": BLANK, "f": FLAG, "o": FLAG, "?": MINE, "i": MINE},
+    | dict.fromkeys("?ik", KNOWN)
+    | {"_": BLANK, "f": FLAG, "o": FLAG},
     "H or M for hidden, 0 to 8, F for a flag or I for a known mine; name any others with symbols",
 )
 

@@ -71,8 +71,8 @@ class Rectangle:
         return np.frombuffer(cells, np.int8).reshape(self.indices.shape)
 
     def _unknown(self, word: str) -> str:
-        is_of_a_view = word in ("F", "H", "!") and self.alphabet is BOARD
-        hint = ". F, H and ! belong to a game's view: see load_position" * is_of_a_view
+        is_of_a_view = word in ("F", "H", "K", "!") and self.alphabet is BOARD
+        hint = ". F, H, K and ! belong to a game's view: see load_position" * is_of_a_view
         cause = f"unknown symbol {quote(word)}; expected {self.alphabet.expected}{hint}"
         return SHORTENED if word == "..." else cause
 
@@ -134,7 +134,7 @@ def to_view(sheet: Sheet, alphabet: Alphabet) -> Cells:
     if (
         alphabet is POSITION
         and not hidden
-        and (is_listed or (FLAG not in view and grid.used != {"_"}))
+        and (is_listed or (view.min() > FLAG and grid.used != {"_"}))
     ):
         cause = f"{'0' if '0' in grid.used else '_'} is a revealed zero here, yet no cell is hidden"
         raise Doubt(f"{cause}; write those as . or ?, or name them with symbols", line)

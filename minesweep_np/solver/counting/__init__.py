@@ -43,11 +43,11 @@ __all__ = [
 ]
 
 
-def quick_probabilities(view: Array, total: int, trust_flags: bool) -> Floats | None:
+def quick_probabilities(view: Array, total: int) -> Floats | None:
     """One checked view's chances, in few calls; None if it is large, tangled or impossible."""
     if 0 < view.size <= integers.MOST_BITS:
         with suppress(GiveUp):
-            return integers.probabilities(to_cells(view), total, trust_flags)
+            return integers.probabilities(to_cells(view), total)
     return None
 
 

@@ -45,17 +45,17 @@ def explain(
     The 1 at (1, 0) has its mine among cells that the 1 at (1, 1) also touches,
     and that is all the second needs, so (0, 2) and (1, 2) are safe.
     """
-    views, totals = check_view(view, total)
+    views, totals = check_view(view, total, trust_flags)
     check_single(views.shape, "view")
     target = None
     if cell is not None:
         row, col = check_click_pair(views.shape, cell, (), "cell")
         target = int(row), int(col)
-    certain = deduce_checked(views, totals, trust_flags)
+    certain = deduce_checked(views, totals)
     if target and not (certain.safe[target] or certain.mines[target]):
         return []
-    steps, prover = [], Prover(to_cells(views), trust_flags)
-    for step in prove(prover, views, totals, certain, trust_flags, target):
+    steps, prover = [], Prover(to_cells(views))
+    for step in prove(prover, views, totals, certain, target):
         steps.append(step)
         if target in step.safe + step.mines:
             return needed_by_last(steps)
@@ -79,19 +79,14 @@ def needed_by_last(steps: list[Reason]) -> list[Reason]:
 
 
 def prove(
-    prover: Prover,
-    view: Array,
-    totals: Array | None,
-    certain: Deduction,
-    trust_flags: bool,
-    first: Cell | None = None,
+    prover: Prover, view: Array, totals: Array | None, certain: Deduction, first: Cell | None = None
 ) -> Iterator[Reason]:
     """The steps to all that is `certain`, easiest first. Hard steps try `first` first."""
     yield from iter(prover.easy_step, None)
     if not (targets := [c for c in cells_of(certain.safe | certain.mines) if c in prover.unknown]):
         return
     targets.sort(key=lambda cell: (cell != first, bool(certain.mines[cell])))
-    by_numbers = certain if totals is None else deduce_checked(view, None, trust_flags)
+    by_numbers = certain if totals is None else deduce_checked(view, None)
     is_plain = by_numbers.safe | by_numbers.mines
     waiting = deque(cell for cell in targets if is_plain[cell])
     while waiting:

@@ -61,7 +61,7 @@ def find_guesses(clicks: Iterable[Click], shape: Shape, total: int) -> Iterator[
     """The clicks go through the solver a stack at a time, and only the guesses are kept."""
     todo = iter(clicks)
     while some := [*islice(todo, max(CHUNK_CELLS // math.prod(shape), 1))]:
-        known = Knowledge.of_views(np.array([click.view for click in some]), trust_flags=False)
+        known = Knowledge.of_views(np.array([click.view for click in some]))
         rules.glance(known)
         possible = known.to_mask(known.planes[POSSIBLE])
         doubtful = np.flatnonzero(

@@ -10,7 +10,7 @@ from typing import NamedTuple, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...base.cells import FLAG, MINE, Array, Cell, Cells, is_covered
+from ...base.cells import EXPLODED, FLAG, KNOWN, Array, Cell, Cells, is_covered
 from ...base.inputs.arrays import check_single
 from ...base.inputs.boards import to_cells
 from ...views import check_view
@@ -60,7 +60,7 @@ def hint(view: ArrayLike, total: SupportsIndex | None = None) -> Hint:
     """The safe cell whose proof cites the fewest numbers, or else `best_click`'s guess.
 
     A flag on a certain mine is not proved again, and no other flag is believed. With no safe cell
-    and no `total`, or nothing to click, the cell is None. The errors are those of `deduce`.
+    and no `total`, nothing to click, or a lost game, the cell is None. The errors are `deduce`'s.
 
     See Also
     --------
@@ -73,11 +73,15 @@ def hint(view: ArrayLike, total: SupportsIndex | None = None) -> Hint:
     """
     views, totals = check_view(view, total)
     check_single(views.shape, "view")
-    cells, certain = to_cells(views), deduce_checked(views, totals, trust_flags=False)
+    if EXPLODED in views:
+        lost = Hint(None, None, [], ())
+        lost._aside = "The game is lost, so there is nothing to click."
+        return lost
+    cells, certain = to_cells(views), deduce_checked(views, totals)
     if not certain.safe.any():
         return _guess(cells, totals, certain)
     is_flag = cells == FLAG
-    reasons = _shortest_proof(np.where(is_flag & certain.mines, MINE, cells), totals, certain)
+    reasons = _shortest_proof(np.where(is_flag & certain.mines, KNOWN, cells), totals, certain)
     cell = min(reasons[-1].safe, key=lambda cell: bool(is_flag[cell]))
     return Hint(cell, 0.0, reasons, tuple(cells_of(is_flag & certain.safe)))
 
@@ -100,12 +104,12 @@ def _guess(view: Cells, total: Array | None, certain: Deduction) -> Hint:
 
 
 def _shortest_proof(view: Array, totals: Array | None, certain: Deduction) -> list[Reason]:
-    prover = Prover(view, trust_flags=False)
+    prover = Prover(view)
     if links := _search(prover):
         return [prover.take_again(link) for link in links]
     prover.singles = deque(sorted(prover.clues, key=lambda clue: -clue.need))  # for fewer steps
     steps, proofs = [], list[list[Reason]]()
-    for step in prove(prover, view, totals, certain, trust_flags=False):
+    for step in prove(prover, view, totals, certain):
         if proofs and (step.logic == Logic.TOTAL or len(proofs) == TRIED_STEPS):
             break
         steps.append(step)

@@ -9,7 +9,7 @@ from itertools import chain, islice
 
 import numpy as np
 
-from ...base.cells import BLANK, EXPLODED, FLAG, MINE, Array, Cell, Mask, is_covered
+from ...base.cells import BLANK, Array, Cell, Mask, is_covered, is_known_mine
 from ...operations import count_adjacent
 from ..counting import certain_cells
 from . import sentences
@@ -28,9 +28,8 @@ def cells_of(mask: Mask) -> list[Cell]:
 
 
 class Prover:
-    def __init__(self, view: Array, trust_flags: bool) -> None:
-        mines = (view == MINE) | (view == EXPLODED) | (view == FLAG) & trust_flags
-        unknown = is_covered(view) & ~mines
+    def __init__(self, view: Array) -> None:
+        mines, unknown = is_known_mine(view), is_covered(view)
         self.unknown, self.found = set(cells_of(unknown)), int(np.count_nonzero(mines))
         known_mines = set(cells_of(mines))
         self.clues: list[Clue] = []

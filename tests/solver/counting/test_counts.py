@@ -20,7 +20,7 @@ def assert_same_odds(found, expected):
 
 
 def exactly(view, total):
-    return integers.probabilities(view, int(total), trust_flags=False)
+    return integers.probabilities(view, int(total))
 
 
 @cache

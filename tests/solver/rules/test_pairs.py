@@ -8,7 +8,7 @@ from tests.solver.positions import scattered
 
 def test_planes_settle_just_what_pairs_of_sets_do(rng):
     _, views = scattered(rng, (400, 6, 7), 0.4, 0.45)
-    known = Knowledge.of_views(views.astype(np.int8), trust_flags=False)
+    known = Knowledge.of_views(views.astype(np.int8))
     rules.settle(known, rules.TWO_NUMBERS)
     settled = known.to_mask(known.planes[MINES] | ~known.planes[POSSIBLE]) & (views == ms.HIDDEN)
     for view, found in zip(views, settled, strict=True):

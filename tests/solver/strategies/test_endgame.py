@@ -47,3 +47,8 @@ def test_a_search_is_given_up_on_too_many_partial_layouts(monkeypatch):
     assert endgame.best_cell(knowledge_of(np.zeros((1, 70), np.int8)), 1) is not None
     monkeypatch.setattr(listing, "MOST_PARTIAL_LAYOUTS", 10)
     assert endgame.best_cell(knowledge_of(np.zeros((1, 70), np.int8)), 1) is None
+
+
+def test_a_search_is_given_up_on_too_many_entries_over_all_its_cells(monkeypatch):
+    monkeypatch.setattr(listing, "MOST_ENTRIES", 1000)  # no one cell has over 70
+    assert endgame.best_cell(knowledge_of(np.zeros((1, 70), np.int8)), 1) is None

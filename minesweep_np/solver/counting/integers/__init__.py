@@ -12,7 +12,7 @@ import numpy as np
 from ....base.cells import Cells, Floats, Indices
 from ....bitplanes import Compass, to_integer
 from ... import rules
-from ...knowledge import MINES, PLANES, POSSIBLE, Knowledge, code_table
+from ...knowledge import CODE_TABLE, MINES, PLANES, POSSIBLE, Knowledge
 from ..odds import ALMOST_0, ALMOST_1, Odds
 from .sweep import FIELD, GiveUp, Group, count_layouts
 
@@ -54,11 +54,11 @@ def count_each(known: Knowledge, totals: Indices | None) -> Odds:
     )
 
 
-def probabilities(view: Cells, total: int, trust_flags: bool) -> Floats:
+def probabilities(view: Cells, total: int) -> Floats:
     """Straight from a view to its chances. Raises `GiveUp`."""
     rows, cols = view.shape
     width, size = cols + 1, rows * (cols + 1)
-    codes = view.tobytes().translate(code_table(trust_flags))
+    codes = view.tobytes().translate(CODE_TABLE)
     backwards = b"\0".join([codes[at : at + cols] for at in range(0, len(codes), cols)])[::-1]
     planes = [int(backwards.translate(digits), 2) for digits in _DIGITS]
     planes[:2] = rules.glance_at_integers(planes, width)
