@@ -3,8 +3,7 @@
 The names in `__all__` here, in `puzzles` and in `env` are the API; the rest may change.
 """
 
-from . import _moved as _moved
-from . import puzzles
+from . import migrations, puzzles
 from .base.cells import BLANK, EXPLODED, FLAG, HIDDEN, KNOWN, MINE
 from .base.inputs.boards import as_board
 from .boards.generation import random_mines
@@ -44,7 +43,9 @@ from .steps import Openings, RevealSteps, label_openings, reveal_steps
 from .views import Position, as_view
 from .widget.play import play
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
+
+migrations.register_retired_modules()
 
 __all__ = [
     "BLANK",

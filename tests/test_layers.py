@@ -12,12 +12,13 @@ import minesweep_np as ms
 
 LAYERS = [
     "__main__",
-    "cli env widget puzzles _moved",
+    "cli env widget puzzles",
     "games experiments checking",
     "boards",
     "display",
     "formats",
     "solver",
+    "migrations",
     "solutions views steps dask cupy",
     "operations",
     "kernels",

@@ -9,7 +9,7 @@ from typing import Literal, SupportsIndex, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base.cells import Click, Indices, Mask, Shape
+from ..base.cells import Cell, Click, Indices, Mask, Shape, around
 from ..base.chunks import chunks
 from ..base.inputs.clicks import check_click_pair, flat
 from ..base.inputs.options import check_choice, check_rng, check_size
@@ -92,6 +92,12 @@ def random_mines(
 def check_rule(rule: str) -> int:
     """The side of the square that `rule` keeps clear."""
     return CLEAR_SIDE[check_choice(rule, CLEAR_SIDE, "rule")]
+
+
+def keeps_rule(mines: Mask, click: Cell, rule: str) -> bool:
+    """Whether one board is clear where `rule` protects a first click."""
+    side = CLEAR_SIDE[rule]
+    return not side or not mines[click if side == 1 else around(*click)].any()
 
 
 def check_first_click(

@@ -1,6 +1,7 @@
 """A Dask array as its blocks: where each lies, and how to build a result of the same chunks."""
 
 import itertools
+import uuid
 import zlib
 from collections.abc import Callable, Mapping
 from functools import partial
@@ -47,7 +48,7 @@ class Blocks:
                 zip(np.ndindex(self.array.numblocks), itertools.product(*starts), strict=True)
             )
         self._readers = {index: partial(_plain, name, at) for index, at in self.corners.items()}
-        self._checked = self.name("block", name)
+        self._checked = first_pass_name("block")
         self.is_cut = bool(self.corners) and self.array.numblocks[-2:] != (1, 1)
 
     def stack_slices(self, index: Index) -> tuple[slice, ...]:
@@ -60,7 +61,7 @@ class Blocks:
 
     def compute(self, layer: Layer, *wanted: Mapping[Index, Key]) -> list[dict[Index, Any]]:
         """Some results of tasks on the blocks. In one graph, since merging many is quadratic."""
-        name = self.name("pass", next(iter(layer)))
+        name = first_pass_name("pass")
         prints = {index: (f"fingerprint-{name}", *index) for index in self.corners}
         layer = layer | {key: (_fingerprint, self.key(index)) for index, key in prints.items()}
         for index, key in zip(self.corners, flatten(self.array.__dask_keys__()), strict=True):
@@ -86,8 +87,13 @@ class Blocks:
         return mapped
 
     def name(self, step: str, *arguments: object) -> str:
-        """The same for the same step on the same input, so that Dask can share its results."""
-        return f"minesweep-{step}-{tokenize(self.array, *arguments)}"
+        """The same for the same step on the same cells, so that Dask can share its results.
+
+        A stored array keeps its name when it is rewritten, so the fingerprints count too.
+        """
+        return (
+            f"minesweep-{step}-{tokenize(self.array, [*self._fingerprints.values()], *arguments)}"
+        )
 
     def zeros(self, dtype: Any) -> da.Array:
         zeros: da.Array = da.zeros(self.given.shape, dtype=dtype, chunks=self.given.chunks)
@@ -96,6 +102,11 @@ class Blocks:
     def rechunked(self, result: da.Array) -> da.Array:
         again: da.Array = result.rechunk(self.given.chunks)
         return again
+
+
+def first_pass_name(step: str) -> str:
+    """A new one each time: this pass must read the cells as they are now."""
+    return f"minesweep-{step}-{uuid.uuid4().hex}"
 
 
 def _as_dask(given: Any, name: str) -> Any:

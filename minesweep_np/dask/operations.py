@@ -23,7 +23,7 @@ from ..base.inputs.clicks import check_any_clicks, flat, on_a_mine
 from ..base.inputs.options import check_connectivity
 from ..kernels.packed import spread
 from . import seams
-from .blocks import Blocks, Layer
+from .blocks import Blocks, Layer, first_pass_name
 from .seams import Index, Regions, Sides, framed, halo_of, neighbours
 
 INSIDE = np.s_[:, 1:-1, 1:-1]
@@ -47,7 +47,7 @@ def count_adjacent(mines: ArrayLike) -> da.Array:
         return blocks.zeros(np.int8)
     mark = 1
     if blocks.array.dtype.kind != "b":
-        name = blocks.name("examine")
+        name = first_pass_name("examine")
         keys = {index: (name, *index) for index in blocks.corners}
         layer = {
             keys[index]: (partial(values.examine, corner=corner), blocks.key(index))
@@ -73,15 +73,15 @@ def reveal(board: ArrayLike, row: ArrayLike, col: ArrayLike) -> da.Array:
     array([[-2, -2,  1, -1,  0]])
     """
     blocks = Blocks(board, "board")
-    rows, cols = check_any_clicks(blocks.given.shape, row, col)
+    # Copies, since the result is computed later, when the caller's arrays may have changed.
+    rows, cols = map(np.array, check_any_clicks(blocks.given.shape, row, col))
     if not blocks.corners:
         return blocks.zeros(result_type(blocks.given))
     clicks = {
         index: _Clicks(rows[blocks.stack_slices(index)], cols[blocks.stack_slices(index)], corner)
         for index, corner in blocks.corners.items()
     }
-    name = blocks.name("reveal", flat(rows), flat(cols))
-    verdicts, halos, regions = _first_pass(blocks, clicks, name)
+    verdicts, halos, regions = _first_pass(blocks, clicks)
     values.judge([findings for findings, _ in verdicts.values()], "board", masks=False)
     if hits := [hit for _, hit in verdicts.values() if hit]:
         raise on_a_mine(min(hits))
@@ -90,6 +90,7 @@ def reveal(board: ArrayLike, row: ArrayLike, col: ArrayLike) -> da.Array:
         index: partial(_reveal_block, clicks[index], halos.get(index), picked.get(index))
         for index in clicks
     }
+    name = blocks.name("reveal", flat(rows), flat(cols))
     return blocks.rechunked(blocks.map(name, tasks, result_type(blocks.given)))
 
 
@@ -101,9 +102,10 @@ def capture_surrounded(grid: ArrayLike, *, connectivity: Literal[4, 8] = 4) -> d
     joined, blocks = check_connectivity(connectivity), Blocks(grid, "grid", bools=True)
     if not blocks.corners:
         return blocks.zeros(bool)
-    name, regions = blocks.name("capture", joined), dict[Index, Regions]()
+    regions: dict[Index, Regions] = {}
     if blocks.is_cut:
-        keys = {index: (f"regions-{name}", *index) for index in blocks.corners}
+        first = first_pass_name("regions")
+        keys = {index: (first, *index) for index in blocks.corners}
         layer = {
             key: (partial(_open_regions, joined, [*neighbours(index, keys)]), blocks.key(index))
             for index, key in keys.items()
@@ -113,11 +115,12 @@ def capture_surrounded(grid: ArrayLike, *, connectivity: Literal[4, 8] = 4) -> d
     tasks = {
         index: partial(_capture_block, connectivity, free.get(index)) for index in blocks.corners
     }
-    return blocks.rechunked(blocks.map(name, tasks, bool))
+    return blocks.rechunked(blocks.map(blocks.name("capture", joined), tasks, bool))
 
 
-def _first_pass(blocks: Blocks, clicks: dict[Index, _Clicks], name: str) -> list[dict[Index, Any]]:
+def _first_pass(blocks: Blocks, clicks: dict[Index, _Clicks]) -> list[dict[Index, Any]]:
     """Each block's verdict and, if the boards are cut, its halo and its regions of zeros."""
+    name = first_pass_name("reveal")
     digest, verdict, rim, halo, regions = (
         {index: (f"{step}-{name}", *index) for index in clicks}
         for step in ("digest", "verdict", "rim", "halo", "regions")

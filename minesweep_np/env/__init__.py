@@ -4,8 +4,8 @@ from ..base.extras import require
 
 _gymnasium = require("gymnasium", "gym")
 
+from .episodes import SYMBOLS  # noqa: E402
 from .single import MinesweeperEnv  # noqa: E402
-from .task import SYMBOLS  # noqa: E402
 from .vector import MinesweeperVectorEnv  # noqa: E402
 
 __all__ = ["SYMBOLS", "MinesweeperEnv", "MinesweeperVectorEnv"]

@@ -13,7 +13,7 @@ from ..base.cells import Array, Cells, Mask
 from ..base.extras import require
 from ..boards.levels import LevelLike
 from ..games.basics import as_played_board
-from .settings import METADATA
+from .episodes import METADATA
 from .vector import MinesweeperVectorEnv
 
 require("stable_baselines3", "sb3")
@@ -50,16 +50,16 @@ class MinesweeperVecEnv(VecEnv):
             observations, infos = self.envs.reset(seed=seed, options=options[0])
         else:
             observations, infos = self._reset_each(seed, options)
-        self.reset_infos = [{"action_mask": mask} for mask in infos["action_mask"]]
+        self.reset_infos = [{"action_mask": mask.copy()} for mask in infos["action_mask"]]
         self._reset_seeds()
         self._reset_options()
         return observations
 
     def _reset_each(self, seed: int | None, options: list[Any]) -> tuple[Cells, dict[str, Any]]:
-        boards = np.zeros((self.num_envs, *self.envs._task.shape), np.int8)
+        boards = np.zeros((self.num_envs, *self.envs.level[:2]), np.int8)
         is_given = np.zeros(self.num_envs, bool)
         for game, one in enumerate(options):
-            if position := self.envs._task.given_position(one, stack=(), known=("mines",)):
+            if position := self.envs._next.given_position(one, stack=(), known=("mines",)):
                 solution, view = position
                 boards[game], is_given[game] = as_played_board(view, solution), True
         self.envs.reset(seed=seed)
@@ -74,7 +74,8 @@ class MinesweeperVecEnv(VecEnv):
         masks = found["action_mask"]
         infos = [{"action_mask": mask, "TimeLimit.truncated": False} for mask in masks]
         for game in ended.nonzero()[0]:
-            self.reset_infos[game] = {"action_mask": masks[game]}
+            # A copy, since a view would keep the whole batch alive for as long as the episode.
+            self.reset_infos[game] = {"action_mask": masks[game].copy()}
             infos[game] = {
                 "action_mask": found["final_info"]["action_mask"][game],
                 "terminal_observation": found["final_obs"][game],

@@ -9,16 +9,16 @@ from typing import Any, SupportsIndex
 import gymnasium
 import numpy as np
 
+from .. import migrations
 from ..base.cells import HIDDEN, MINE, Array, Cells, Mask
 from ..boards.generation import Rule
-from ..boards.levels import LevelLike
+from ..boards.levels import Level, LevelLike
 from ..games.basics import Status, as_played_board
 from ..games.game import Game
-from .settings import METADATA, Adjustable, check_settings
-from .task import Task, observe, render
+from .episodes import METADATA, Setting, Task, check_task, observe
 
 
-class MinesweeperEnv(Adjustable, gymnasium.Env[Cells, SupportsIndex]):
+class MinesweeperEnv(gymnasium.Env[Cells, SupportsIndex]):
     """Minesweeper with flood reveal and a first-click rule.
 
     Parameters
@@ -32,6 +32,10 @@ class MinesweeperEnv(Adjustable, gymnasium.Env[Cells, SupportsIndex]):
     """
 
     metadata = dict(METADATA)  # noqa: RUF012
+    level = Setting[Level]()
+    rule = Setting[Rule]()
+    rewards = Setting[dict[str, float]]()
+    render_mode: Any = Setting[str | None]()
 
     def __init__(
         self,
@@ -41,10 +45,9 @@ class MinesweeperEnv(Adjustable, gymnasium.Env[Cells, SupportsIndex]):
         rewards: Mapping[str, float] | None = None,
         render_mode: str | None = None,
     ) -> None:
-        self._next = self._settings = check_settings(level, rule, rewards)
-        self._task = task = Task(*self.level[:2])
-        self.observation_space, self.action_space = task.observation_space, task.action_space
-        self.render_mode = render_mode
+        self._next = check_task(level, rule, rewards, render_mode)
+        self._task = check_task(*self._next)  # of this episode, with rewards of its own
+        self.observation_space, self.action_space = self._task.spaces()
         self._game: Game | None = None
         self._steps = 0
 
@@ -52,7 +55,8 @@ class MinesweeperEnv(Adjustable, gymnasium.Env[Cells, SupportsIndex]):
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Cells, dict[str, Any]]:
         position = self._task.given_position(options, stack=(), known=("mines",))
-        self._settings = check_settings(*self._next)
+        if self._task != self._next:
+            self._task = check_task(*self._next)
         super().reset(seed=seed)
         if position:
             solution, view = position
@@ -68,8 +72,8 @@ class MinesweeperEnv(Adjustable, gymnasium.Env[Cells, SupportsIndex]):
         opened = game.reveal(rows[0], cols[0])
         self._steps += 1
         won, lost = game.status is Status.WON, game.status is Status.LOST
-        share = opened / (math.prod(self._task.shape) - game.level.mines)
-        reward = float(self._settings.reward(won, lost, share)) if was_playing else 0.0
+        share = opened / (math.prod(game.level[:2]) - game.level.mines)
+        reward = float(self._task.reward(won, lost, share)) if was_playing else 0.0
         truncated = not (won or lost) and self._steps >= self._task.most_steps
         observation, info = self._observe()
         if won or lost or truncated:
@@ -79,19 +83,26 @@ class MinesweeperEnv(Adjustable, gymnasium.Env[Cells, SupportsIndex]):
     @property
     def view(self) -> Cells:
         """What the player sees, as `Game.view`: for the solver and for `show`."""
-        return self._started().view
+        return (self._game or Game(self.level)).view
 
     @property
     def board(self) -> Cells:
         """A copy of the board, mines included; all hidden until they are laid."""
-        return self._started().board
+        return (self._game or Game(self.level)).board
 
     def action_masks(self) -> Mask:
         """True for each action that clicks a hidden cell, as sb3-contrib expects."""
         return np.isin(self._started().view, (HIDDEN, MINE)).ravel()
 
     def render(self) -> str | Array | None:
-        return render(self._started().view, self.render_mode)
+        return self._next.render(self._started().view)
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_version": 3, "_next": tuple(self._next), "_task": tuple(self._task)}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        state = migrations.pickled_environment(state)
+        vars(self).update(state, _next=Task(*state["_next"]), _task=Task(*state["_task"]))
 
     def _observe(self) -> tuple[Cells, dict[str, Any]]:
         view = self._started().view[None]

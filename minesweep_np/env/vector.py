@@ -3,7 +3,10 @@
 from __future__ import annotations
 
 import math
+import weakref
+from collections import deque
 from collections.abc import Mapping
+from functools import partial
 from numbers import Integral
 from typing import Any
 
@@ -13,20 +16,21 @@ from gymnasium.vector import AutoresetMode, VectorEnv
 from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike
 
-from ..base.cells import HIDDEN, Array, Cells, Indices, Mask
+from .. import migrations
+from ..base.cells import HIDDEN, Array, Cells, Indices, Mask, Shape
 from ..base.inputs.clicks import check_mask
 from ..base.inputs.options import check_integer
-from ..boards.generation import Rule
-from ..boards.levels import LevelLike
+from ..boards.generation import Rule, random_mines
+from ..boards.levels import Level, LevelLike
 from ..games.basics import read_only
-from ..games.engine import BatchEngine
-from .each import EachGame
-from .settings import METADATA, Adjustable, check_settings
-from .spares import Spares
-from .task import UNSEEN, Task, observe, render
+from ..games.batch import Engine
+from .episodes import METADATA, UNSEEN, Setting, Task, check_task, observe
+from .one_by_one import EachGame
+
+MOST_SPARES = 4
 
 
-class MinesweeperVectorEnv(Adjustable, VectorEnv[Cells, ArrayLike, Array]):
+class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
     """`num_envs` games of `MinesweeperEnv`, stepped in array operations.
 
     The games share one random stream. `level`, `rule`, `rewards` and `render_mode` are as there.
@@ -37,10 +41,14 @@ class MinesweeperVectorEnv(Adjustable, VectorEnv[Cells, ArrayLike, Array]):
         By default a game that has ended restarts on the next step, which ignores its action and
         earns 0. With ``SAME_STEP`` it restarts at once, and with ``DISABLED`` only on `reset`.
     max_episode_steps : int, optional
-        Truncate episodes at this length, as Gymnasium's ``TimeLimit`` does.
+        Truncate episodes at this length, as Gymnasium's ``TimeLimit`` does; -1 is no limit.
     """
 
     metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+    level = Setting[Level]()
+    rule = Setting[Rule]()
+    rewards = Setting[dict[str, float]]()
+    render_mode: Any = Setting[str | None]()
 
     def __init__(
         self,
@@ -53,38 +61,33 @@ class MinesweeperVectorEnv(Adjustable, VectorEnv[Cells, ArrayLike, Array]):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         max_episode_steps: int | None = None,
     ) -> None:
-        self._next, self.render_mode = check_settings(level, rule, rewards), render_mode
-        self._task = task = Task(*self.level[:2])
+        self._next = check_task(level, rule, rewards, render_mode)
         self.num_envs = size = check_integer(num_envs, "num_envs")
         if size < 1:
             raise ValueError(f"num_envs is {size}; expected at least 1")
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
-        self._time_limit = (
-            math.inf
-            if max_episode_steps is None
-            else check_integer(max_episode_steps, "max_episode_steps")
-        )
-        if self._time_limit < 1:
-            raise ValueError(f"max_episode_steps is {max_episode_steps}; expected at least 1")
-        self.single_observation_space = task.observation_space
-        self.single_action_space = task.action_space
-        self.observation_space = batch_space(task.observation_space, size)
-        self.action_space = batch_space(task.action_space, size)
-        self._engine = BatchEngine((size, *task.shape), self.level.mines, rule)
-        # The games keep the settings that their episodes began with.
-        self._cohorts = [(check_settings(*self._next), np.ones(size, bool))]
+        limit = -1 if max_episode_steps is None else max_episode_steps
+        if check_integer(limit, "max_episode_steps") != -1 and limit < 1:
+            raise ValueError(f"max_episode_steps is {limit}; expected at least 1, or -1 for none")
+        self._time_limit = math.inf if limit == -1 else int(limit)
+        self.single_observation_space, self.single_action_space = self._next.spaces()
+        self.observation_space = batch_space(self.single_observation_space, size)
+        self.action_space = batch_space(self.single_action_space, size)
+        self._engine = Engine.dealt(size, self.level)
+        # The games keep the task that their episodes began with.
+        self._cohorts = [(check_task(*self._next), np.ones(size, bool))]
         self._steps = np.zeros(size, np.intp)
         self._ended = np.zeros(size, bool)
         self._started = False
         self._spares = Spares()
-        self._each = EachGame(self)
+        self._each = EachGame(self, {})
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Cells, dict[str, Any]]:
         stack = (self.num_envs,)
-        position = self._task.given_position(options, stack, known=("mines", "reset_mask"))
+        position = self._next.given_position(options, stack, known=("mines", "reset_mask"))
         chosen = check_mask((options or {}).get("reset_mask", True), stack, "reset_mask")
         super().reset(seed=None if seed is None else check_integer(seed, "seed"))
         games = chosen.nonzero()[0]
@@ -102,22 +105,22 @@ class MinesweeperVectorEnv(Adjustable, VectorEnv[Cells, ArrayLike, Array]):
             raise gymnasium.error.ResetNeeded(
                 f"environment {restarting.argmax()} has ended; reset it, with a reset_mask"
             )
-        rows, cols = self._task.clicks(actions, (self.num_envs,), ignored=restarting)
+        rows, cols = self._next.clicks(actions, (self.num_envs,), ignored=restarting)
         safe_before = engine.safe_left.copy()
-        for (level, rule, _), members in self._cohorts:
+        for task, members in self._cohorts:
             some = engine.playing(members & ~restarting)
-            engine.level, engine.rule = level, rule
-            engine.reveal(some, rows[some], cols[some], self.np_random)
+            lay = partial(random_mines, task.level, rule=task.rule, rng=self.np_random)
+            engine.reveal(some, rows[some], cols[some], lay)
         self._deal(restarting.nonzero()[0])
         self._steps = np.where(restarting, 0, self._steps + 1)
 
         won, lost = engine.won(), engine.lost
-        share = (safe_before - engine.safe_left) / (math.prod(self._task.shape) - engine.mines)
+        share = (safe_before - engine.safe_left) / (engine.visible[0].size - engine.mines)
         rewards = np.zeros(self.num_envs)
-        for settings, members in self._cohorts:
-            rewards += settings.reward(won, lost, share) * (members & ~restarting)
+        for task, members in self._cohorts:
+            rewards += task.reward(won, lost, share) * (members & ~restarting)
         terminated = won | lost
-        truncated = ~terminated & (self._steps >= self._task.most_steps)
+        truncated = ~terminated & (self._steps >= self._next.most_steps)
         truncated |= self._steps >= self._time_limit
         self._ended = terminated | truncated
         observations, infos = self._observe()
@@ -145,7 +148,7 @@ class MinesweeperVectorEnv(Adjustable, VectorEnv[Cells, ArrayLike, Array]):
 
     def render(self) -> tuple[str | Array | None, ...]:  # type: ignore[override]
         self._check_started()
-        return tuple(render(view, self.render_mode) for view in self._engine.view())
+        return tuple(map(self._next.render, self._engine.view()))
 
     def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
         """Each game's result of a method of `MinesweeperEnv`, or its value of an attribute."""
@@ -165,21 +168,37 @@ class MinesweeperVectorEnv(Adjustable, VectorEnv[Cells, ArrayLike, Array]):
             )
         self._each.set(name, range(self.num_envs), values)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {
+            "_version": 3,
+            "_next": tuple(self._next),
+            "_cohorts": [(tuple(task), members) for task, members in self._cohorts],
+            "_engine": vars(self._engine),
+            "_each": self._each.own,
+            "_spares": None,
+        }
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(state := migrations.pickled_environment(state))
+        self.autoreset_mode = AutoresetMode(self.autoreset_mode)
+        self._next, self._engine = Task(*state["_next"]), Engine(**state["_engine"])
+        self._cohorts = [(Task(*task), members) for task, members in state["_cohorts"]]
+        self._each, self._spares = EachGame(self, state["_each"]), Spares()
+
     def _check_started(self) -> None:
         if not self._started:
             raise gymnasium.error.ResetNeeded("call reset() first")
 
     def _deal(self, games: Indices) -> None:
-        """Begin new episodes, by the latest settings."""
+        """Begin new episodes, by the latest task."""
         if self._next != self._cohorts[-1][0]:
-            self._cohorts.append((check_settings(*self._next), np.zeros(self.num_envs, bool)))
+            self._cohorts.append((check_task(*self._next), np.zeros(self.num_envs, bool)))
         *earlier, latest = self._cohorts
         for _, members in earlier:
             members[games] = False
         latest[1][games] = True
         self._cohorts = [*(cohort for cohort in earlier if cohort[1].any()), latest]
-        self._engine.level = self.level
-        self._engine.deal(games)
+        self._engine.deal(games, self.level)
 
     def _restart_now(
         self, observations: Cells, masks: Cells, outcome: dict[str, Any]
@@ -206,3 +225,20 @@ class MinesweeperVectorEnv(Adjustable, VectorEnv[Cells, ArrayLike, Array]):
         everyone = np.ones(self.num_envs, bool)
         infos = {"action_mask": masks.reshape(self.num_envs, -1), "_action_mask": everyone}
         return observations, infos
+
+
+class Spares:
+    """Memory for the arrays that every step returns, used again once the caller has let go of it.
+
+    Megabytes that are freed go back to the system, and the next step would pay for new pages.
+    """
+
+    def __init__(self) -> None:
+        self._free: deque[bytearray] = deque(maxlen=MOST_SPARES)
+
+    def empty(self, shape: Shape) -> Cells:
+        memory = self._free.pop() if self._free else bytearray(math.prod(shape))
+        # Every view of this array keeps it alive, so nothing can see the memory once it has died.
+        cells = np.frombuffer(memory, np.int8)
+        weakref.finalize(cells, self._free.append, memory)
+        return cells.reshape(shape)

@@ -1,7 +1,5 @@
 """What single games and batches share: the status, the level, and what a player may see."""
 
-from collections.abc import Iterator
-from contextlib import contextmanager
 from enum import IntEnum
 
 import numpy as np
@@ -42,15 +40,3 @@ def as_played_board(view: Cells, solution: Cells) -> Cells:
 def read_only(cells: Cells) -> Cells:
     cells.flags.writeable = False
     return cells
-
-
-@contextmanager
-def rewound_on_error(rng: np.random.Generator | None) -> Iterator[None]:
-    """So that a move that raises leaves the mines still to be laid as they were."""
-    state = rng and rng.bit_generator.state
-    try:
-        yield
-    except BaseException:
-        if rng and state:
-            rng.bit_generator.state = state
-        raise

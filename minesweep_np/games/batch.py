@@ -1,24 +1,37 @@
-"""Many games at once: the checked face of `BatchEngine`."""
+"""Many games at once: `GameBatch` checks its arguments, and its `Engine` holds the rules."""
 
 from __future__ import annotations
 
 import copy
 from collections.abc import Callable
-from typing import Any, Self
+from dataclasses import dataclass
+from typing import Any, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base.cells import Cells, Indices, Mask
+from .. import migrations
+from ..base.cells import (
+    BLANK,
+    EXPLODED,
+    FLAG,
+    HIDDEN,
+    MINE,
+    SQUARE_OFFSETS,
+    Cells,
+    Indices,
+    Mask,
+    is_covered,
+)
 from ..base.inputs.clicks import check_clicks, check_mask, flat
 from ..base.inputs.options import check_integer, check_rng, check_size
-from ..boards.generation import Rule, Seed
+from ..boards.generation import Rule, Seed, random_mines
 from ..boards.levels import Level, LevelLike
 from ..display.picture import show
 from ..errors import BoardError
-from ..solutions import solution_and_view
-from .basics import Status, playable_level, read_only, rewound_on_error
-from .engine import BatchEngine
+from ..kernels.packed import spread
+from ..solutions import fully_revealed, solution_and_view
+from .basics import Status, as_played_board, playable_level, read_only, with_mines_shown
 
 
 class GameBatch:
@@ -46,10 +59,8 @@ class GameBatch:
     def __init__(
         self, level: LevelLike, size: int, *, rule: Rule = "safe", rng: Seed = None
     ) -> None:
-        rows, cols, mines = playable_level(level, rule)
-        self._engine = BatchEngine(
-            (*check_size(check_integer(size, "size")), rows, cols), mines, rule
-        )
+        self._level, self._rule = playable_level(level, rule), rule
+        self._engine = Engine.dealt(check_size(check_integer(size, "size"))[0], self._level)
         self._rng = check_rng(rng)
         self._replay: tuple[Cells, Cells] | None = None
 
@@ -70,8 +81,7 @@ class GameBatch:
     @property
     def level(self) -> Level:
         """After `from_mines`, with the most mines that any board has."""
-        level = self._engine.level
-        return level._replace(mines=int(self._engine.mines.max(initial=level.mines)))
+        return self._level._replace(mines=int(self._engine.mines.max(initial=self._level.mines)))
 
     @property
     def status(self) -> Cells:
@@ -95,13 +105,13 @@ class GameBatch:
 
     def reveal(self, row: ArrayLike, col: ArrayLike, *, where: ArrayLike | None = None) -> Indices:
         """Click a cell in each game."""
-        return self._opened(lambda: self._engine.reveal(*self._clicks(row, col, where), self._rng))
+        return self._opened(lambda: self._engine.reveal(*self._clicks(row, col, where), self._lay))
 
     def reveal_cells(self, mask: ArrayLike, *, where: ArrayLike | None = None) -> Indices:
         """Click every cell of a bool mask at once. The first-click rule protects the first."""
         games = self._engine.playing(self._where(where))
         clicks = check_mask(mask, self._engine.visible.shape, "mask")[games]
-        return self._opened(lambda: self._engine.reveal_cells(games, clicks, self._rng))
+        return self._opened(lambda: self._engine.reveal_cells(games, clicks, self._lay))
 
     def chord(self, row: ArrayLike, col: ArrayLike, *, where: ArrayLike | None = None) -> Indices:
         """On a number with that many flags around it, click its other neighbours."""
@@ -117,14 +127,23 @@ class GameBatch:
         if self._replay:
             self._engine.set_up(games, self._replay[0][games], self._replay[1][games])
         else:
-            self._engine.deal(games)
+            self._engine.deal(games, self._level)
+
+    def _lay(self, *, first_click: tuple[Indices, Indices]) -> Mask:
+        return random_mines(self._level, first_click=first_click, rule=self._rule, rng=self._rng)
 
     def _opened(self, move: Callable[[], None]) -> Indices:
-        with rewound_on_error(self._rng), self._engine.restored_on_error():
-            before = self._engine.safe_left.copy()
+        """Make a move that reveals: all of it or, after Ctrl-C, none."""
+        games, place = self._engine, self._rng.bit_generator.state
+        before = games.visible.copy(), games.safe_left.copy(), games.laid.copy(), games.lost.copy()
+        try:
             move()
-            opened: Indices = before - self._engine.safe_left
-        return opened
+            opened: Indices = before[1] - games.safe_left
+            return opened
+        except BaseException:
+            games.visible, games.safe_left, games.laid, games.lost = before
+            games.solution[~games.laid], self._rng.bit_generator.state = HIDDEN, place
+            raise
 
     def _where(self, where: ArrayLike | None) -> Mask:
         return check_mask(True if where is None else where, (len(self),), "where")
@@ -141,10 +160,12 @@ class GameBatch:
         """An independent batch."""
         return copy.deepcopy(self)
 
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_version": 2, "_engine": vars(self._engine)}
+
     def __setstate__(self, state: dict[str, Any]) -> None:
-        if "_table" in state:  # the engine's name in version 1 pickles
-            state["_engine"] = state.pop("_table")
-        vars(self).update(state)
+        state = migrations.pickled_batch(state)
+        vars(self).update(state, _engine=Engine(**state["_engine"]))
 
     def _summary(self) -> str:
         size, rows, cols = self._engine.visible.shape
@@ -156,3 +177,131 @@ class GameBatch:
 
     def _repr_svg_(self) -> str:
         return show(self, caption=self._summary())._repr_svg_()
+
+
+Minelayer: TypeAlias = Callable[..., Mask]  # `random_mines`, with all but its `first_click`
+
+
+@dataclass(eq=False)
+class Engine:
+    """The rules, on checked arguments. `games` is an array of distinct indices into the stack."""
+
+    visible: Cells
+    """The view, before a loss shows the mines."""
+    solution: Cells
+    """All hidden until the mines are laid."""
+    mines: Indices
+    safe_left: Indices
+    laid: Mask
+    lost: Mask
+
+    @classmethod
+    def dealt(cls, size: int, level: Level) -> Self:
+        rows, cols, mines = level
+        visible, solution = np.zeros((2, size, rows, cols), np.int8)
+        counts = np.full(size, mines), np.full(size, rows * cols - mines)
+        return cls(visible, solution, *counts, laid=np.zeros(size, bool), lost=np.zeros(size, bool))
+
+    def deal(self, games: Indices, level: Level) -> None:
+        """Start afresh; the mines wait for the first reveal."""
+        rows, cols, mines = level
+        self.visible[games] = self.solution[games] = HIDDEN
+        self.mines[games], self.safe_left[games] = mines, rows * cols - mines
+        self.laid[games] = self.lost[games] = False
+
+    def set_up(self, games: Indices, solution: Cells, visible: Cells) -> None:
+        """Start from given positions."""
+        self.solution[games], self.visible[games] = solution, visible
+        self.mines[games] = _count(solution == MINE)
+        self.safe_left[games] = _count(visible == HIDDEN) - self.mines[games]
+        self.laid[games], self.lost[games] = True, False
+
+    def won(self) -> Mask:
+        won: Mask = (self.safe_left == 0) & ~self.lost
+        return won
+
+    def status(self) -> Cells:
+        return np.select([self.lost, self.won()], [Status.LOST, Status.WON]).astype(np.int8)
+
+    def mines_left(self) -> Indices:
+        left: Indices = self.mines - _count(self.visible == FLAG)
+        return left
+
+    def playing(self, where: Mask) -> Indices:
+        return (where & (self.safe_left > 0) & ~self.lost).nonzero()[0]
+
+    def view(self) -> Cells:
+        view = self.visible.copy()
+        view[self.lost] = with_mines_shown(view[self.lost], self.solution[self.lost])
+        return view
+
+    def board(self) -> Cells:
+        return as_played_board(self.visible, self.solution)
+
+    def reveal(self, games: Indices, rows: Indices, cols: Indices, lay: Minelayer) -> None:
+        """Most clicks change one cell; only those on a zero flood."""
+        free = self.visible[games, rows, cols] == HIDDEN
+        games, rows, cols = games[free], rows[free], cols[free]
+        self._lay_mines(games, rows, cols, lay)
+        shown = self.solution[games, rows, cols]
+        hit, zero = shown == MINE, shown == BLANK
+        self.visible[games, rows, cols] = np.where(hit, EXPLODED, shown)
+        self.lost[games] = hit
+        self.safe_left[games] -= ~hit
+        if zero.any():
+            games = games[zero]
+            clicks = np.zeros((len(games), *self.visible.shape[1:]), bool)
+            clicks[np.arange(len(games)), rows[zero], cols[zero]] = True
+            self._open(games, clicks)
+
+    def reveal_cells(self, games: Indices, clicks: Mask, lay: Minelayer) -> None:
+        clicks = clicks & (self.visible[games] == HIDDEN)
+        if (any_click := clicks.any(axis=(1, 2))).any():
+            games, clicks = games[any_click], clicks[any_click]
+            first = clicks.reshape(len(games), -1).argmax(axis=1)
+            self._lay_mines(games, first // clicks.shape[2], first % clicks.shape[2], lay)
+            self._open(games, clicks)
+
+    def chord(self, games: Indices, rows: Indices, cols: Indices) -> None:
+        near_rows, near_cols = rows[:, None] + SQUARE_OFFSETS[0], cols[:, None] + SQUARE_OFFSETS[1]
+        # Clipping repeats cells of the same square, which must not count twice.
+        _, height, width = self.visible.shape
+        near = near_rows.clip(0, height - 1), near_cols.clip(0, width - 1)
+        on_board = (near[0] == near_rows) & (near[1] == near_cols)
+        around = self.visible[games[:, None], *near]
+        number = self.visible[games, rows, cols]
+        ready = (number > 0) & (number == ((around == FLAG) & on_board).sum(axis=1))
+        if count := np.count_nonzero(ready):
+            clicks = np.zeros((count, *self.visible.shape[1:]), bool)
+            clicks[np.arange(count)[:, None], near[0][ready], near[1][ready]] = (
+                around[ready] == HIDDEN
+            )
+            self._open(games[ready], clicks)
+
+    def flag(self, games: Indices, rows: Indices, cols: Indices) -> None:
+        before = self.visible[games, rows, cols]
+        self.visible[games, rows, cols] = np.where(is_covered(before), FLAG - before, before)
+
+    def _lay_mines(self, games: Indices, rows: Indices, cols: Indices, lay: Minelayer) -> None:
+        if (fresh := ~self.laid[games]).any():
+            mines = lay(first_click=(rows[fresh], cols[fresh]))
+            self.solution[games[fresh]], self.laid[games[fresh]] = fully_revealed(mines), True
+
+    def _open(self, games: Indices, clicks: Mask) -> None:
+        """Show the clicked cells, and the openings of the zeros among them."""
+        solution, visible = self.solution[games], self.visible[games]
+        changed = spread(clicks, solution == BLANK) & is_covered(visible)
+        hit = changed & (solution == MINE)
+        self.visible[games] = (
+            visible + (solution - visible) * changed + np.int8(EXPLODED - MINE) * hit
+        )
+        hits = _count(hit)
+        self.lost[games] = hits > 0
+        self.safe_left[games] -= _count(changed) - hits
+
+
+def _count(masks: Mask) -> Indices:
+    """The true cells of each board."""
+    narrow = np.uint16 if masks.shape[1] * masks.shape[2] < 2**16 else np.uint32
+    counts: Indices = masks.view(np.uint8).sum(axis=(1, 2), dtype=narrow).astype(np.intp)
+    return counts

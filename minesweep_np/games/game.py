@@ -3,22 +3,22 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from typing import Any, NamedTuple, Self, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base.cells import EXPLODED, FLAG, HIDDEN, MINE, Cells, Indices, is_covered
+from .. import migrations
+from ..base.cells import EXPLODED, FLAG, HIDDEN, MINE, Cells, Indices, Mask, is_covered
 from ..base.inputs.arrays import check_single
 from ..base.inputs.boards import check_board, to_cells
 from ..base.inputs.clicks import check_click, check_mask
 from ..base.inputs.options import check_rng
-from ..boards.generation import CLEAR_SIDE, Rule, Seed, random_mines
-from ..boards.levels import Level, LevelLike
+from ..boards.generation import Rule, Seed
+from ..boards.levels import Level, LevelLike, as_level
 from ..display.picture import show
-from ..formats.faults import Fault, in_file
 from ..solutions import fully_revealed, solution_and_view
 from . import records
 from .basics import (
@@ -26,23 +26,33 @@ from .basics import (
     as_played_board,
     playable_level,
     read_only,
-    rewound_on_error,
     with_mines_shown,
 )
-from .minefield import INSIDE, Minefield, framed, from_frame, in_frame, square_offsets
-from .old_pickles import from_insides
+from .dealing import (
+    INSIDE,
+    Dealer,
+    Minefield,
+    framed,
+    from_frame,
+    in_frame,
+    square_offsets,
+)
 from .records import Move, Record
 
 
 class State(NamedTuple):
+    """All but the view. It never changes, so copies of a game share it, and its whole past."""
+
     field: Minefield | None
     """None until the mines are laid."""
     safe_left: int
     flags: int = 0
     lost: bool = False
+    moves: int = 0
+    last: Entry | None = None
 
 
-class Step(NamedTuple):
+class Entry(NamedTuple):
     """A move as it was asked for, and what undoes it. Cells are indices into the framed view."""
 
     action: str
@@ -50,8 +60,6 @@ class Step(NamedTuple):
     changed: Indices | int
     before: Cells | int
     state: State
-    rng: np.random.Generator | None = None
-    """If the move laid the mines, the generator as it was before."""
 
 
 class Game:
@@ -79,30 +87,25 @@ class Game:
     """
 
     def __init__(self, level: LevelLike, *, rule: Rule = "safe", rng: Seed = None) -> None:
-        self._level, self._rule = playable_level(level, rule), rule
-        self._rng: np.random.Generator | None = check_rng(rng)  # None for given mines
-        self._watchers: list[Callable[[Game], object]] = []
-        self._deal()
+        self._set_up(playable_level(level, rule), rule, Dealer(check_rng(rng)))
 
-    def _deal(self, board: Cells | None = None) -> None:
-        """Start on a given board, or on one whose mines are still to be laid."""
-        rows, cols, mines = self._level
-        field, view = None, np.zeros((rows, cols), np.int8)
-        if board is not None:
-            solution, view = solution_and_view(board, "board")
-            field = Minefield(solution)
-        self._view = framed(view).ravel()
-        self._state = State(field, safe_left=rows * cols - mines - int(np.count_nonzero(view)))
-        self._steps: list[Step] = []
+    def _set_up(
+        self, level: Level, rule: Rule, dealer: Dealer | None, board: Cells | None = None
+    ) -> None:
+        """Start on a given board, or on one that the `dealer` has still to lay."""
+        self._level, self._rule, self._dealer = level, rule, dealer
+        self._watchers: list[Callable[[Game], object]] = []
+        self._view, self._state = _start(level, board)
+        self._told: tuple[State, tuple[Move, ...]] = self._state, ()  # the last `history` read
 
     @classmethod
     def from_mines(cls, board: ArrayLike) -> Self:
         """Play a given board or bool mine mask, keeping what it already shows."""
         cells = to_cells(check_board(board))
         check_single(cells.shape, "board")
-        game = cls((*cells.shape, int(np.count_nonzero(cells == MINE))), rule="none")
-        game._rng = None
-        game._deal(cells)
+        level = as_level((*cells.shape, int(np.count_nonzero(cells == MINE))))
+        game = object.__new__(cls)
+        game._set_up(level, "none", None, cells)
         return game
 
     @property
@@ -127,13 +130,20 @@ class Game:
 
     @property
     def can_undo(self) -> bool:
-        return bool(self._steps)
+        return self._state.last is not None
 
     @property
     def history(self) -> tuple[Move, ...]:
         """The moves that changed anything, as they were made, so that they can be played again."""
-        cols = self._level.cols
-        return tuple(records.to_move(action, cells, cols) for action, cells in self._moves())
+        (told, moves), state, new = self._told, self._state, []
+        while state.last is not told.last:  # back to the past that they share
+            if state.last and state.moves > told.moves:
+                new.append(records.to_move(*self._asked(state.last), self._level.cols))
+                state = state.last.state
+            elif told.last:
+                told = told.last.state
+        self._told = self._state, moves[: state.moves] + tuple(reversed(new))
+        return self._told[1]
 
     @property
     def view(self) -> Cells:
@@ -151,12 +161,13 @@ class Game:
 
     def reveal(self, row: SupportsIndex, col: SupportsIndex) -> int:
         """Click a cell, unless it is flagged or revealed. Return the safe cells opened."""
-        cell, (field, safe_left, flags, _) = self._cell(row, col), self._state
-        if self._view.item(cell) != HIDDEN or self.status is not Status.PLAYING:
+        cell, state = self._cell(row, col), self._state
+        field, safe_left, flags, lost, moves, _ = state
+        if self._view.item(cell) != HIDDEN or lost or not safe_left:
             return 0
         if field and (number := field.solution.item(cell)) > 0:  # most clicks
-            step = Step("reveal", cell, cell, HIDDEN, self._state)
-            self._change(cell, number, State(field, safe_left - 1, flags), step)
+            entry = Entry("reveal", cell, cell, HIDDEN, state)
+            self._change(cell, number, State(field, safe_left - 1, flags, False, moves + 1, entry))
             return 1
         return self._click("reveal", cell, np.array([cell]))
 
@@ -180,32 +191,24 @@ class Game:
         cell, state = self._cell(row, col), self._state
         before = self._view.item(cell)
         if self.status is Status.PLAYING and before in (HIDDEN, FLAG):
-            after, flags = (
-                (FLAG, state.flags + 1) if before == HIDDEN else (HIDDEN, state.flags - 1)
-            )
-            step = Step("flag", cell, cell, before, state)
-            self._change(cell, after, state._replace(flags=flags), step)
+            after, more = (FLAG, 1) if before == HIDDEN else (HIDDEN, -1)
+            entry = Entry("flag", cell, cell, before, state)
+            state = state._replace(flags=state.flags + more, moves=state.moves + 1, last=entry)
+            self._change(cell, after, state)
 
     def undo(self) -> bool:
         """Take back the last move that changed anything; return False if there is none.
 
         If that laid the mines, they wait for a first click again: the same one lays the same.
         """
-        if not self._steps:
-            return False
-        step = self._steps[-1]
-        self._change(step.changed, step.before, step.state, None)
-        return True
+        if last := self._state.last:
+            self._change(last.changed, last.before, last.state)
+        return last is not None
 
     def reset(self) -> None:
         """Deal a new board or, after `from_mines`, go back to the given one."""
-        fresh = copy.copy(self)
-        if self._rng:
-            fresh._deal()
-        while fresh.undo():
-            pass
-        vars(self).update(vars(fresh), _watchers=self._watchers, _rng=self._rng)
-        self._announce()
+        view, state = _start(self._level, None if self._dealer else self._first_board())
+        self._change(slice(None), view, state, self._dealer and Dealer(self._dealer.stream))
 
     def watch(self, watcher: Callable[[Game], object]) -> Callable[[], None]:
         """Call `watcher(game)` after every change. Return a function that stops the calls.
@@ -221,93 +224,100 @@ class Game:
 
     def to_dict(self) -> dict[str, Any]:
         """The whole game as JSON data: its mines or what will lay them, and its history."""
-        with in_file("<game>"):
-            return records.to_json(self._record())
+        return records.to_json(self._record())
 
     @classmethod
     def from_dict(cls, data: Mapping[str, Any]) -> Self:
         """Resume a game from `to_dict`. Anything inconsistent, or newer, is a `FormatError`."""
         game = object.__new__(cls)
-        with in_file("<game>"):
-            game._resume(records.from_data(data))
+        game._resume(records.from_data(data))
         return game
 
     def __getstate__(self) -> dict[str, Any]:
         return records.to_data(self._record())
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        with in_file("<game>"):
-            self._resume(records.from_data(state) if "version" in state else from_insides(state))
+        self._resume(records.from_data(migrations.pickled_game(state)))
 
     def __copy__(self) -> Self:
-        """An independent game. Past moves and the minefield never change, so they are shared."""
+        """An independent game."""
         twin = object.__new__(type(self))
-        vars(twin).update(vars(self), _view=self._view.copy(), _steps=self._steps.copy())
-        twin._watchers = []
-        if not self._state.field:
-            twin._rng = copy.deepcopy(self._rng)
+        vars(twin).update(vars(self), _view=self._view.copy(), _watchers=[])
+        twin._dealer = self._dealer and self._dealer.apart()
         return twin
 
     def __deepcopy__(self, memo: dict[int, object]) -> Self:
+        """Whatever shares this game's generator, if it is copied along, shares the copy's."""
         twin = copy.copy(self)
-        twin._rng = copy.deepcopy(self._rng, memo)
+        if self._dealer:
+            twin._dealer = self._dealer._replace(stream=copy.deepcopy(self._dealer.stream, memo))
         return twin
 
-    def _moves(self) -> list[tuple[str, Indices]]:
-        cols = self._level.cols
-        return [(step.action, from_frame(np.atleast_1d(step.asked), cols)) for step in self._steps]
+    def _entries(self) -> Iterator[Entry]:
+        """From the last move to the first."""
+        entry = self._state.last
+        while entry:
+            yield entry
+            entry = entry.state.last
+
+    def _asked(self, entry: Entry) -> tuple[str, list[int]]:
+        if isinstance(entry.asked, int):
+            return entry.action, [from_frame(entry.asked, self._level.cols)]
+        return entry.action, from_frame(entry.asked, self._level.cols).tolist()
+
+    def _first_board(self) -> Cells | None:
+        view, field = self._view.copy(), self._state.field
+        for entry in self._entries():
+            view[entry.changed] = entry.before
+        shown = view.reshape(self._level.rows + 2, -1)[INSIDE]
+        return as_played_board(shown, field.solution[INSIDE]) if field else None
 
     def _record(self) -> Record:
-        first, field = self._view.copy(), self._state.field
-        for step in reversed(self._steps):
-            first[step.changed] = step.before
-        shown = first.reshape(self._level.rows + 2, -1)[INSIDE]
-        start = as_played_board(shown, field.solution[INSIDE]) if field else None
-        laid_by = next((step.rng for step in self._steps if step.rng), None)
+        moves = [*map(self._asked, self._entries())][::-1]
         ending = self.view, self.status.name.lower()
-        return Record(self._level, self._rule, self._rng, laid_by, start, self._moves(), *ending)
+        return Record(self._level, self._rule, self._dealer, self._first_board(), moves, *ending)
 
     def _resume(self, record: Record) -> None:
         """Play the record's moves again, which is what checks it."""
-        self._level, self._rule, self._rng = record.level, record.rule, record.rng
-        self._watchers = []
-        self._deal(record.start)
+        level, rule, dealer, start, moves, view, status = record
+        self._set_up(level, rule, dealer, start)
         field = self._state.field
-        if record.laid_by:  # the mines come with the first click, and go with its undo
-            self._state = self._state._replace(field=None)
-        for index, (action, cells) in enumerate(record.moves):
-            asked = in_frame(cells, record.level.cols)
+        if start is not None and dealer and dealer.laid_by:
+            if records.is_laid_again(record, start, dealer.laid_by):  # so an undo takes them back
+                self._state = self._state._replace(field=None)
+            else:
+                self._dealer = Dealer(dealer.stream)
+        for index, (action, cells) in enumerate(moves):
+            asked = in_frame(np.array(cells), level.cols)
             if action == "flag" or (action in ("reveal", "chord") and self._state.field):
-                getattr(self, action)(*divmod(int(cells[0]), record.level.cols))
+                getattr(self, action)(*divmod(cells[0], level.cols))
             elif field and action != "chord" and len(clicks := self._playable(asked)):
-                laid_by = None if self._state.field else record.laid_by
-                if laid_by and not field.is_clear(clicks[0], CLEAR_SIDE[record.rule]):
-                    raise Fault(f"move {index} is a first click that breaks the rule")
-                self._open(field, action, asked, clicks, laid_by)
-            if len(self._steps) <= index or (
-                action == records.CHANGED
-                and not np.array_equal(np.sort(self._steps[-1].changed), asked)
+                self._open(field, action, asked, clicks)
+            last = self._state.last
+            if (
+                not last
+                or self._state.moves <= index
+                or (action == records.CHANGED and not np.array_equal(np.sort(last.changed), asked))
             ):
-                raise Fault(f"move {index} cannot be played as it is written")
-        if field is not self._state.field:
-            raise Fault('there is a "laid_by", but no move that lays the mines')
-        if self.status.name.lower() != record.status or not np.array_equal(self.view, record.view):
-            raise Fault('the moves do not lead to this "view" and "status"')
+                raise records.unsound(f"move {index} cannot be played as it is written")
+        if self.status.name.lower() != status or not np.array_equal(self.view, view):
+            raise records.unsound('the moves do not lead to this "view" and "status"')
 
     def _change(
-        self, cells: Indices | int, values: Cells | int, state: State, step: Step | None
+        self,
+        cells: Indices | int | slice,
+        values: Cells | int,
+        state: State,
+        dealer: Dealer | None = None,
     ) -> None:
-        """Make a `step`, or unmake the last one: all of it or, after Ctrl-C, none of it."""
-        steps, before = self._steps, (self._view[cells], self._state, self._rng)
-        kept = len(steps) - (not step)
-        dropped = steps[kept:]
+        """Every move, undo and reset: all of it or, if a watcher raises or after Ctrl-C, none."""
+        shown = self._view[cells].copy() if isinstance(cells, slice) else self._view[cells]
+        before = shown, self._state, self._dealer
         try:
-            if dropped and dropped[0].rng:  # a copy, since a caller may have other uses for theirs
-                self._rng = copy.deepcopy(dropped[0].rng)
-            self._view[cells], self._state, steps[kept:] = values, state, [step] if step else []
+            self._view[cells], self._state, self._dealer = values, state, dealer or self._dealer
             self._announce()
         except BaseException:
-            (self._view[cells], self._state, self._rng), steps[kept:] = before, dropped
+            self._view[cells], self._state, self._dealer = before
             self._announce()
             raise
 
@@ -316,25 +326,20 @@ class Game:
             watcher(self)
 
     def _playable(self, clicks: Indices) -> Indices:
-        playable: Indices = clicks[(self._view[clicks] == HIDDEN) & (self.status is Status.PLAYING)]
-        return playable
+        return clicks[self._view[clicks] == HIDDEN] if self.status is Status.PLAYING else clicks[:0]
 
     def _click(self, action: str, asked: Indices | int, clicks: Indices) -> int:
         if not len(clicks := self._playable(clicks)):
             return 0
         if self._state.field:
             return self._open(self._state.field, action, asked, clicks)
-        rng, laid_by = self._rng, copy.deepcopy(self._rng)
-        first = divmod(int(from_frame(clicks[0], self._level.cols)), self._level.cols)
-        with rewound_on_error(rng):
-            try:
-                mines = random_mines(self._level, first_click=first, rule=self._rule, rng=rng)
-                return self._open(Minefield(fully_revealed(mines)), action, asked, clicks, laid_by)
-            except BaseException:
-                if self._state.field:
-                    self.undo()
-                self._rng = rng
-                raise
+
+        def play(mines: Mask, dealer: Dealer) -> int:
+            return self._open(Minefield(fully_revealed(mines)), action, asked, clicks, dealer)
+
+        assert self._dealer
+        first = divmod(from_frame(clicks.item(0), self._level.cols), self._level.cols)
+        return self._dealer.lay(self._level, self._rule, first, play)
 
     def _open(
         self,
@@ -342,16 +347,17 @@ class Game:
         action: str,
         asked: Indices | int,
         clicks: Indices,
-        laid_by: np.random.Generator | None = None,
+        dealer: Dealer | None = None,
     ) -> int:
         cells = field.opened_by(clicks)
         cells = cells[is_covered(self._view[cells])]
         before, shown = self._view[cells], field.solution.ravel()[cells]
         shown[hit := shown == MINE] = EXPLODED
         hits, cleared_flags = int(np.count_nonzero(hit)), int(np.count_nonzero(before))
-        opened, (_, safe_left, flags, _) = len(cells) - hits, self._state
-        after = State(field, safe_left - opened, flags - cleared_flags, hits > 0)
-        self._change(cells, shown, after, Step(action, asked, cells, before, self._state, laid_by))
+        opened, (_, safe_left, flags, _, moves, _) = len(cells) - hits, self._state
+        entry = Entry(action, asked, cells, before, self._state)
+        after = State(field, safe_left - opened, flags - cleared_flags, hits > 0, moves + 1, entry)
+        self._change(cells, shown, after, dealer)
         return opened
 
     def _cell(self, row: SupportsIndex, col: SupportsIndex) -> int:
@@ -370,3 +376,12 @@ class Game:
 
     def _repr_svg_(self) -> str:
         return show(self, caption=self._summary())._repr_svg_()
+
+
+def _start(level: Level, board: Cells | None) -> tuple[Cells, State]:
+    """The flat, framed view and the state before any move."""
+    field, view = None, np.zeros(level[:2], np.int8)
+    if board is not None:
+        solution, view = solution_and_view(board, "board")
+        field = Minefield(solution)
+    return framed(view).ravel(), State(field, view.size - level.mines - int(np.count_nonzero(view)))

@@ -8,21 +8,21 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..base.cells import CHARACTERS, KNOWN, MINE, Cell, Cells, Indices
+from .. import migrations
+from ..base.cells import CHARACTERS, KNOWN, MINE, Cell, Cells
+from ..boards.generation import keeps_rule, random_mines
 from ..boards.levels import Level
-from ..formats.faults import Fault
+from ..errors import FormatError, LimitError
 from ..formats.text import to_text
 from ..solutions import check_shown
 from .basics import playable_level
+from .dealing import Bookmark, Dealer
 
 VERSION = 2
 CHANGED = "changed"  # a reveal of version 1, which kept the cells that it changed and not its click
-# For each version, what its moves' keys mean; and those moves that have one cell.
-ACTIONS = {
-    1: {"flag": "flag", "reveal": CHANGED},
-    2: {action: action for action in ("reveal", "chord", "flag", "reveal_cells", CHANGED)},
-}
 ONE_CELL = "reveal", "chord", "flag"
+ACTIONS = *ONE_CELL, "reveal_cells", CHANGED
+KEYS = "version", "level", "rule", "rng", "laid_by", "start", "moves", "view", "status"
 GENERATORS = "PCG64", "PCG64DXSM", "MT19937", "Philox", "SFC64"
 _POSITIONS = {"pos": 624, "buffer_pos": 4}  # NumPy would read beyond its buffer past these
 
@@ -37,36 +37,40 @@ class Move(NamedTuple):
 class Record(NamedTuple):
     level: Level
     rule: Any
-    rng: np.random.Generator | None
-    """What lays the next mines; None if they were given."""
-    laid_by: np.random.Generator | None
-    """That generator before it laid these; None if no undo takes them back."""
+    dealer: Dealer | None
+    """None if the mines were given."""
     start: Cells | None
     """The board before any move; None until its mines are laid."""
-    moves: list[tuple[str, Indices]]
+    moves: list[tuple[str, list[int]]]
     """Each action, and its cells as row * cols + col."""
     view: Cells
     status: str
 
 
-def to_move(action: str, cells: Indices, cols: int) -> Move:
+def unsound(cause: str) -> FormatError:
+    return FormatError(f"in the saved game, {cause}")
+
+
+def to_move(action: str, cells: list[int], cols: int) -> Move:
     if action == CHANGED:  # clicking all of them comes to the same
         action = "reveal" if len(cells) == 1 else "reveal_cells"
-    return Move(action, tuple(divmod(cell, cols) for cell in cells.tolist()))
+    return Move(action, tuple(divmod(cell, cols) for cell in cells))
 
 
 def to_data(record: Record) -> dict[str, Any]:
     """For a pickle, which can hold any generator as it is."""
-    return (
-        {"version": VERSION}
-        | record._asdict()
-        | {
-            "level": list(record.level),
-            "start": None if record.start is None else to_text(record.start).split(),
-            "moves": [{action: cells.tolist()} for action, cells in record.moves],
-            "view": to_text(record.view).split(),
-        }
-    )
+    level, rule, dealer, start, moves, view, status = record
+    return {
+        "version": VERSION,
+        "level": list(level),
+        "rule": rule,
+        "rng": dealer and dealer.generator(),
+        "laid_by": dealer and dealer.laid_by and dealer.laid_by.open(),
+        "start": None if start is None else to_text(start).split(),
+        "moves": [{action: cells} for action, cells in moves],
+        "view": to_text(view).split(),
+        "status": status,
+    }
 
 
 def to_json(record: Record) -> dict[str, Any]:
@@ -74,47 +78,77 @@ def to_json(record: Record) -> dict[str, Any]:
     for key in "rng", "laid_by":
         state = data[key] and data[key].bit_generator.state
         if state and state["bit_generator"] not in GENERATORS:
-            raise Fault(f"its generator is a {state['bit_generator']}; expected one of NumPy's own")
+            raise FormatError(
+                f"the game's generator is a {state['bit_generator']}, not NumPy's own"
+            )
         data[key] = _spelled(state)
     return data
 
 
 def from_data(data: object) -> Record:
     if not isinstance(data, Mapping):
-        raise Fault(f"expected a dict, not {type(data).__name__}")
-    if type(version := data.get("version")) is not int or version not in ACTIONS:
-        raise Fault(f"its version is {reprlib.repr(version)}; this release reads 1 to {VERSION}")
-    if odd := set(data) ^ {"version", *Record._fields} - ({"laid_by"} if version == 1 else set()):
+        raise unsound(f"expected a dict, not {type(data).__name__}")
+    data = migrations.saved_game(data)
+    if type(version := data.get("version")) is not int or version != VERSION:
+        raise unsound(f"the version is {reprlib.repr(version)}; this release reads 1 to {VERSION}")
+    if odd := set(data) ^ set(KEYS):
         key = min(odd, key=str)
-        raise Fault(f"{reprlib.repr(key)} is {'unknown' if key in data else 'missing'}")
+        raise unsound(f"{reprlib.repr(key)} is {'unknown' if key in data else 'missing'}")
     if not isinstance(data["level"], list) or len(data["level"]) != len(Level._fields):
-        raise Fault('"level" must be [rows, cols, mines]')
+        raise unsound('"level" must be [rows, cols, mines]')
     if not isinstance(data["moves"], list):
-        raise Fault('"moves" must be a list')
+        raise unsound('"moves" must be a list')
     try:
         level = playable_level(data["level"], data["rule"])
         start = None if data["start"] is None else _cells(data["start"], level, "start")
         if start is not None:
             check_shown(start, '"start"')
     except (TypeError, ValueError) as error:
-        raise Fault(str(error)) from None
+        raise unsound(str(error)) from None
     rng, laid_by = (_generator(data.get(key), key) for key in ("rng", "laid_by"))
-    _check_start(start, level, is_given=not rng, is_undone=bool(laid_by))
-    moves = [_move(move, ACTIONS[version], level, at) for at, move in enumerate(data["moves"])]
+    if laid_by and not rng:
+        raise unsound('there is a "laid_by", but no "rng"')
+    dealer = Dealer(rng, Bookmark.of(laid_by) if laid_by else None) if rng else None
+    _check_start(start, level, is_given=not rng)
+    moves = [_move(move, level, at) for at, move in enumerate(data["moves"])]
     view = _cells(data["view"], level, "view")
-    return Record(level, data["rule"], rng, laid_by, start, moves, view, data["status"])
+    return Record(level, data["rule"], dealer, start, moves, view, data["status"])
 
 
-def _check_start(start: Cells | None, level: Level, *, is_given: bool, is_undone: bool) -> None:
-    if is_undone and (is_given or start is None):
-        raise Fault('there is a "laid_by", but no mines that it laid')
+def first_click(record: Record) -> tuple[int, Cell] | None:
+    """The index of the first move that clicks, and the first cell that it clicks."""
+    flagged: set[int] = set()
+    for index, (action, cells) in enumerate(record.moves):
+        if action == "flag":
+            flagged ^= {*cells}
+        elif free := [cell for cell in cells if cell not in flagged]:
+            return index, divmod(free[0], record.level.cols)
+    return None
+
+
+def is_laid_again(record: Record, start: Cells, laid_by: Bookmark) -> bool:
+    """Whether "laid_by" lays these mines, which with another version of NumPy it may not."""
+    level, rule, *_ = record
+    if not (first := first_click(record)):
+        raise unsound('there is a "laid_by", but no move that lays the mines')
+    index, click = first
+    if not keeps_rule(start == MINE, click, rule):
+        raise unsound(f"move {index} is a first click that breaks the rule")
+    try:
+        mines = random_mines(level, first_click=click, rule=rule, rng=laid_by.open())
+    except LimitError:
+        return False
+    return np.array_equal(mines, start == MINE)
+
+
+def _check_start(start: Cells | None, level: Level, *, is_given: bool) -> None:
     if start is None:
         if is_given:
-            raise Fault('there is neither a "start" nor an "rng" to lay one')
+            raise unsound('there is neither a "start" nor an "rng" to lay one')
         return
     mines, shown = np.count_nonzero(start == MINE), np.count_nonzero(start)
     if mines != level.mines or (shown > mines and not is_given):
-        raise Fault('"start" is not a start for this level')
+        raise unsound('"start" is not a start for this level')
 
 
 def _cells(rows: object, level: Level, key: str) -> Cells:
@@ -122,7 +156,7 @@ def _cells(rows: object, level: Level, key: str) -> Cells:
         return isinstance(row, str) and len(row) == level.cols and not row.strip(CHARACTERS)
 
     if not isinstance(rows, list) or len(rows) != level.rows or not all(map(is_row, rows)):
-        raise Fault(f'"{key}" must be {level.rows} strings of {level.cols} of {CHARACTERS}')
+        raise unsound(f'"{key}" must be {level.rows} strings of {level.cols} of {CHARACTERS}')
     indices = (
         "".join(rows)
         .encode()
@@ -131,14 +165,14 @@ def _cells(rows: object, level: Level, key: str) -> Cells:
     return np.frombuffer(indices, np.int8).reshape(level[:2]) + np.int8(KNOWN)
 
 
-def _move(move: object, actions: dict[str, str], level: Level, index: int) -> tuple[str, Indices]:
+def _move(move: object, level: Level, index: int) -> tuple[str, list[int]]:
     match list(move.items()) if isinstance(move, dict) else None:
-        case [(key, list(cells))] if key in actions and set(map(type, cells)) == {int}:
+        case [(key, list(cells))] if key in ACTIONS and set(map(type, cells)) == {int}:
             is_on_board = min(cells) >= 0 and max(cells) < level.rows * level.cols
-            if is_on_board and (len(cells) == 1 or actions[key] not in ONE_CELL):
-                return actions[key], np.unique(cells)
-    expected = f"expected one of {', '.join(actions)}, with its cells on the board"
-    raise Fault(f"move {index} is {reprlib.repr(move)}; {expected}")
+            if is_on_board and (len(cells) == 1 or key not in ONE_CELL):
+                return key, sorted(set(cells))
+    expected = f"expected one of {', '.join(ACTIONS)}, with its cells on the board"
+    raise unsound(f"move {index} is {reprlib.repr(move)}; {expected}")
 
 
 def _spelled(state: Any) -> Any:
@@ -171,5 +205,5 @@ def _generator(state: Any, key: str) -> np.random.Generator | None:
     except (TypeError, ValueError, LookupError, OverflowError, RecursionError):
         is_stuck = True
     if is_stuck:
-        raise Fault(f'"{key}" is not the state of one of NumPy\'s generators')
+        raise unsound(f'"{key}" is not the state of one of NumPy\'s generators')
     return np.random.Generator(bits)

@@ -39,8 +39,9 @@ def _clicks_backwards(game: Game) -> Iterator[Click]:
     past, record = copy.copy(game), game._record()
     (rows, cols, _), side = game.level, CLEAR_SIDE[game.rule]
     first = next((at for at, (action, _) in enumerate(record.moves) if action != "flag"), None)
-    for move, (action, cells) in reversed([*enumerate(record.moves)]):
+    for move, (action, asked) in reversed([*enumerate(record.moves)]):
         past.undo()
+        cells = np.array(asked)
         is_first = move == first and side > 0
         if action == "flag" or (action == CHANGED and (len(cells) > 1 or is_first)):
             continue
@@ -49,7 +50,7 @@ def _clicks_backwards(game: Game) -> Iterator[Click]:
             row, col = np.divmod(cells, cols) + RING_OFFSETS
             cells = (row * cols + col)[(row >= 0) & (row < rows) & (col >= 0) & (col < cols)]
         cells = cells[view.take(cells) == HIDDEN]
-        if is_first and record.laid_by:
+        if is_first and record.dealer and record.dealer.laid_by:
             row, col = np.divmod(cells, cols)
             cells = cells[np.maximum(abs(row - row[0]), abs(col - col[0])) > side // 2]
         yield Click(move, view, cells)

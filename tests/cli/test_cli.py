@@ -109,7 +109,7 @@ def test_output_files_take_their_format_from_the_suffix(run, tmp_path):
         ("hint -", "_2*.", "mines around"),
         ("hint -", "0 1 0\n0 0 0", "ambiguous"),
         ("review -", "..*", "expected the JSON of a game"),
-        ("review -", "{}", "its version is None"),
+        ("review -", "{}", "the version is None"),
         ("count - -o nowhere/a.txt", "..*", "nowhere/a.txt: No such file"),
         ("count - -o a.mbf", "..*", "revealed cells"),
         ("capture -", "XX\nX*", "expected X or O"),

@@ -218,3 +218,23 @@ def test_the_top_level_functions_see_a_mask():
     for given in masked, [masked, masked]:
         with pytest.raises(ms.BoardError, match="masked cell"):
             ms.count_adjacent(given)
+
+
+def test_a_result_keeps_the_clicks_that_it_was_given():
+    cols = np.array([0, 0])
+    result = lazy.reveal(da.from_array(np.array([[[0, 0, -1, 0, 0]]] * 2), (1, 1, 5)), 0, cols)
+    cols[:] = 4
+    assert result.compute()[0].tolist() == [[-2, 1, -1, 0, 0]]
+
+
+@pytest.mark.parametrize("operation", ["reveal", "count_adjacent", "capture_surrounded"])
+def test_a_rewritten_store_shares_no_task_with_an_earlier_result(operation):
+    """A distributed scheduler would answer such a task from what it still holds."""
+    is_grid, keys = operation == "capture_surrounded", []
+    for col in 2, 3:
+        cells = np.zeros((4, 4), bool if is_grid else np.int8)
+        cells[3, col] = -1
+        stored = da.from_array(cells, 2, name="one-store")
+        result = getattr(lazy, operation)(stored, *(0, 0) * (operation == "reveal"))
+        keys.append(set(result.dask) - set(stored.dask))
+    assert not keys[0] & keys[1]

@@ -73,3 +73,12 @@ def test_maskable_ppo_trains_and_wastes_no_click():
     returns = [episode["r"] for episode in model.ep_info_buffer]
     assert len(returns) == 100
     assert min(returns) >= -1
+
+
+def test_reset_infos_keep_no_batch_alive_and_a_level_is_set_as_the_guide_says():
+    envs = MinesweeperVecEnv(8, (1, 4, 1))
+    envs.env_method("set_wrapper_attr", "level", (1, 4, 3))
+    envs.reset()
+    assert all(info["action_mask"].base is None for info in envs.reset_infos)
+    assert envs.step(np.zeros(8, int))[2].all()
+    assert all(info["action_mask"].base is None for info in envs.reset_infos)

@@ -4,7 +4,7 @@ import pickle
 import gymnasium
 import numpy as np
 
-from minesweep_np.env.spares import Spares
+from minesweep_np.env.vector import Spares
 from tests.env.test_env import ID
 from tests.helpers import peak_bytes
 

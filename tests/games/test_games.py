@@ -256,3 +256,74 @@ def test_history_has_the_moves_that_changed_anything_as_they_were_made():
         ("chord", ((1, 1),)),
     )
     assert game.history[-1].action == "chord"
+
+
+def laid(game, row=4, col=4):
+    game.reveal(row, col)
+    return (game.board == ms.MINE).tobytes()
+
+
+def test_a_seed_deals_the_boards_of_random_mines_whatever_is_undone():
+    rng, game = np.random.default_rng(1), ms.Game("beginner", rng=1)
+    for undos in range(4):
+        expected = ms.random_mines("beginner", first_click=(4, 4), rng=rng).tobytes()
+        for _ in range(undos):
+            assert laid(game) == expected
+            game.undo()
+        assert undos or laid(game) == expected
+        game.reset()
+
+
+@pytest.mark.parametrize("clone", [copy.copy, copy.deepcopy])
+@pytest.mark.parametrize("moves", [0, 1])
+def test_a_copy_and_its_original_do_not_change_each_others_boards(clone, moves):
+    game = ms.Game("beginner", rng=1)
+    if moves:
+        laid(game)
+    twins = [game, clone(game), clone(clone(game))]
+    assert len({(one.reset(), laid(one), one.reset(), laid(one)) for one in twins}) == 1
+
+
+def test_a_shared_generator_deals_no_board_twice(rng):
+    one, other = (ms.Game("beginner", rng=rng) for _ in range(2))
+    boards = {laid(one), laid(other)}
+    one.undo(), laid(one), one.reset(), other.reset()
+    assert len(boards | {laid(one), laid(other), laid(ms.Game("beginner", rng=rng))}) == 5
+
+
+def test_a_second_first_click_that_draws_more_moves_the_stream_past_its_board():
+    for seed in range(30):
+        game = ms.Game((6, 6, 8), rule="no_guess", rng=seed)
+        laid(game, 2, 2), game.undo()
+        second = laid(game, 0, 0)
+        game.reset()
+        assert laid(game, 0, 0) != second
+
+
+def test_a_watcher_that_raises_stops_a_reset():
+    laid(game := ms.Game("beginner", rng=1))
+    saved = game.to_dict()
+    game.watch(lambda _: 1 / 0)
+    with pytest.raises(ZeroDivisionError):
+        game.reset()
+    assert game.to_dict() == saved
+
+
+def test_history_follows_moves_undos_and_resets_whenever_it_is_read(rng):
+    game, moves = ms.Game("expert"), []
+    for choice in rng.integers(40, size=600).tolist():
+        if choice < 22:
+            game.flag(0, choice), moves.append(("flag", ((0, choice),)))
+        else:
+            game.undo() if choice < 39 else game.reset()
+            moves = moves[:-1] if choice < 39 else []
+        if rng.random() < 0.3:
+            assert game.history == tuple(moves)
+
+
+def test_a_very_long_game_is_copied_saved_and_freed():
+    game = ms.Game("beginner")
+    for _ in range(50_001):
+        game.flag(0, 0)
+    assert len(copy.deepcopy(game).to_dict()["moves"]) == 50_001
+    del game

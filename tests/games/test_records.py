@@ -55,10 +55,33 @@ CLICKED = {
 
 def test_saved_games_keep_their_form():
     game = ms.Game.from_dict(CLICKED)
-    assert game.to_dict() == CLICKED
+    assert game.to_dict() == CLICKED | {"laid_by": None}  # which lays other mines than these
     assert [move.action for move in game.history] == ["flag", "reveal", "chord", "reveal_cells"]
-    assert (game.undo(), game.undo(), game.undo(), game.board.any()) == (True, True, True, False)
-    assert game.to_dict()["rng"] == STATE
+
+
+def test_mines_that_the_generator_would_not_lay_again_outlast_an_undo():
+    game = ms.Game.from_dict(CLICKED)
+    while game.undo():
+        pass
+    game.reveal(0, 1)
+    assert ms.to_text(game.board) == ".1*.*."
+
+
+@pytest.mark.parametrize("undone", [False, True])
+def test_a_saved_game_lays_the_same_board_after_an_undo_and_a_new_one_after_a_reset(undone):
+    game = ms.Game("beginner", rng=1)
+    game.flag(0, 0), game.reveal_cells(np.arange(81).reshape(9, 9) < 2)
+    first = game.board == ms.MINE
+    if undone:
+        game.undo()
+    game = resumed(game)
+    if not undone:
+        game.undo()
+    assert not game.board.any()
+    game.reveal(0, 1)
+    assert_same(game.board == ms.MINE, first)
+    game.reset(), game.reveal(0, 1)
+    assert ((game.board == ms.MINE) != first).any()
 
 
 def test_version_1_opens_with_every_undo_and_saves_again():
@@ -88,8 +111,8 @@ def test_a_save_is_the_size_of_its_board_and_its_clicks():
         ({"moves": [{"reveal": [0, 1]}]}, "move 0 is"),
         ({"moves": [{"undo": [1]}]}, "move 0 is"),
         ({"moves": []}, "no move that lays"),
-        ({"start": None}, "no mines that it laid"),
-        ({"rng": None}, "no mines that it laid"),
+        ({"start": None}, "move 1 cannot be played"),
+        ({"rng": None}, 'but no "rng"'),
         ({"laid_by": {}}, '"laid_by" is not the state'),
         ({"start": ["..*..*"]}, "do not lead"),
     ],
@@ -193,5 +216,5 @@ def test_a_generator_that_could_not_be_restored_is_not_saved():
     class Homemade(np.random.PCG64):
         pass
 
-    with pytest.raises(ms.FormatError, match="its generator is a Homemade"):
+    with pytest.raises(ms.FormatError, match="generator is a Homemade"):
         ms.Game("beginner", rng=Homemade(1)).to_dict()

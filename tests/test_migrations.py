@@ -3,6 +3,7 @@
 import pickle
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 import minesweep_np as ms
@@ -51,3 +52,49 @@ def test_records_hints_and_guesses_keep_their_values():
     assert kept["hint"] == ((0, 3), 0.5, [], ())
     assert (guess.move, *guess[2:]) == (3, (0, 2), 1, "blunder", (0, 3))
     assert ms.show(guess)._repr_svg_() == ms.show(ms.review(game)[1])._repr_svg_()
+
+
+@pytest.fixture(
+    params=sorted((Path(__file__).parent / "samples").glob("release-*.pickle")),
+    ids=lambda path: path.stem,
+)
+def release(request):
+    """What one release pickled, and what that release then made of it."""
+    return pickle.loads(request.param.read_bytes())
+
+
+def both_ways(stored):
+    """As it was stored, and as it is stored again today."""
+    return pickle.loads(stored), pickle.loads(pickle.dumps(pickle.loads(stored)))
+
+
+def test_environments_go_on_as_they_would_have(release):
+    for envs in both_ways(release["envs"]):
+        for name, story in release["stories"].items():
+            env = envs[name]
+            if name == "unstarted":
+                env.reset(seed=3)
+            for step, expected in enumerate(story):
+                is_vector = hasattr(env, "num_envs")
+                found = env.step((np.arange(3) * 3 + step * 7) % 20 if is_vector else step * 7 % 20)
+                assert [np.asarray(part).tolist() for part in found[:4]] == expected
+                if not is_vector and (found[2] or found[3]):
+                    env.reset()
+
+
+def test_batches_go_on_as_they_would_have(release):
+    for batch, given in both_ways(release["batches"]):
+        batch.reveal(3, 4), given.reset()
+        assert batch.board.tolist() == np.asarray(release["batch_boards"]).tolist()
+
+
+def test_pictures_say_and_draw_what_they_did(release):
+    for pictures in both_ways(release["pictures"]):
+        assert [*map(str, pictures)] == release["texts"]
+        assert all(picture._repr_svg_().startswith("<svg") for picture in pictures)
+
+
+def test_a_positions_mines_become_known():
+    stored = pickle.loads((Path(__file__).parent / "samples/release-258753c.pickle").read_bytes())
+    position = pickle.loads(stored["position"])
+    assert (type(position), ms.to_text(position.view), position.total) == (ms.Position, ".1K..", 2)

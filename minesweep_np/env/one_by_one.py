@@ -1,31 +1,36 @@
 """The games of a vector environment, addressed one by one as if each had an environment."""
 
 from collections.abc import Callable, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
 
-from .settings import METADATA
+from .episodes import METADATA
 
-_UNSET = object()
+_UNSET = ...  # which, unlike a new object, is still itself after a pickle
 _ONE_A_GAME = "view", "board"
 _SETTINGS = "level", "rule", "rewards"
 _FIXED = (*_ONE_A_GAME, "observation_space", "action_space", "metadata")
+_SHARED = "num_envs", "autoreset_mode", "single_observation_space", "single_action_space"
+_WRAPPER_METHODS = "get_wrapper_attr", "has_wrapper_attr", "set_wrapper_attr"
 
 
 class EachGame:
-    def __init__(self, envs: Any) -> None:
-        self._envs, self._shared = envs, set(dir(envs))
-        self._own: dict[str, list[Any]] = {}  # a caller's attributes that differ between games
+    def __init__(self, envs: Any, own: dict[str, list[Any]]) -> None:
+        self._envs = envs
+        self.own = own  # a caller's attributes that differ between games
 
     def get(self, name: str, games: Sequence[int]) -> list[Any]:
         """Methods come back uncalled, and act on their own game."""
         envs = self._envs
-        if name in self._own:
-            values = [self._own[name][game] for game in games]
+        if name in self.own:
+            values = [self.own[name][game] for game in games]
             if any(value is _UNSET for value in values):
                 raise AttributeError(f"{name!r} is set on only some of these games")
             return values
+        if name in _WRAPPER_METHODS:
+            return [self._method(name, game) for game in games]
         if name in ("observation_space", "action_space"):
             name = f"single_{name}"
         value = dict(METADATA) if name == "metadata" else getattr(envs, name)
@@ -35,8 +40,11 @@ class EachGame:
             return [self._method(name, game) for game in games]
         return [value] * len(games)
 
-    def call(self, name: str, games: Sequence[int], *args: Any, **kwargs: Any) -> list[Any]:
+    def call(self, name: str, games: Sequence[int], /, *args: Any, **kwargs: Any) -> list[Any]:
         envs = self._envs
+        if name in _WRAPPER_METHODS:
+            found: list[Any] = getattr(self, f"_{name}")(games, *args, **kwargs)
+            return found
         if not self._is_method(name):
             values = self.get(name, games)
             return [value(*args, **kwargs) if callable(value) else value for value in values]
@@ -61,13 +69,29 @@ class EachGame:
         is_same = np.array_equal if name in _SETTINGS else _is_same
         if is_for_all and all(is_same(value, values[0]) for value in values):
             setattr(envs, name, values[0])
-            self._own.pop(name, None)
-        elif name in self._shared:
+            self.own.pop(name, None)
+        elif name in _SHARED or hasattr(type(envs), name):
             raise ValueError(f"the games share {name!r}; expected one value, for all of them")
         else:
-            own = self._own.setdefault(name, [getattr(envs, name, _UNSET)] * size)
+            own = self.own.setdefault(name, [getattr(envs, name, _UNSET)] * size)
             for game, value in zip(games, values, strict=True):
                 own[game] = value
+
+    def _get_wrapper_attr(self, games: Sequence[int], name: str) -> list[Any]:
+        return self.get(name, games)
+
+    def _has_wrapper_attr(self, games: Sequence[int], name: str) -> list[bool]:
+        if name in self.own:
+            return [self.own[name][game] is not _UNSET for game in games]
+        return [hasattr(type(self._envs), name) or hasattr(self._envs, name)] * len(games)
+
+    def _set_wrapper_attr(
+        self, games: Sequence[int], name: str, value: object, *, force: bool = True
+    ) -> list[bool]:
+        are_set = [force or has for has in self._has_wrapper_attr(games, name)]
+        if chosen := list(compress(games, are_set)):
+            self.set(name, chosen, [value] * len(chosen))
+        return are_set
 
     def _is_method(self, name: str) -> bool:
         return callable(getattr(type(self._envs), name, None))

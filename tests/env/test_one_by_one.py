@@ -110,3 +110,28 @@ def test_closing_and_rendering(render_mode):
         frames.append(envs.render())
         assert (envs.call("close"), envs.closed) == ((None, None), False)
     np.testing.assert_equal(*frames)
+
+
+def test_the_wrapper_methods_act_on_each_game(both):
+    for envs in both:
+        envs.call("set_wrapper_attr", "level", (1, 4, 2))
+        assert envs.call("get_wrapper_attr", "level") == ((1, 4, 2),) * 3
+        assert envs.call("has_wrapper_attr", "view") == (True,) * 3
+        assert envs.call("set_wrapper_attr", "tag", 1, force=False) == (False,) * 3
+        assert envs.call("has_wrapper_attr", "tag") == (False,) * 3
+        envs.reset(), envs.step(np.zeros(3, int))
+        assert (np.array(envs.call("board")) == -1).sum() == 6
+
+
+def test_a_view_is_all_hidden_before_a_reset():
+    env = gymnasium.make(ENV)
+    assert env.has_wrapper_attr("view")
+    assert env.get_wrapper_attr("board").tolist() == [[0] * 9] * 9
+
+
+def test_a_limit_of_minus_one_is_none():
+    envs = gymnasium.make_vec(ENV, 2, max_episode_steps=-1, level="expert")
+    envs.reset(seed=1)
+    assert not any(envs.step([0, 0])[3].any() for _ in range(5))
+    with pytest.raises(ValueError, match="max_episode_steps is -2"):
+        gymnasium.make_vec(ENV, 2, max_episode_steps=-2)

@@ -1,0 +1,141 @@
+"""Where a game's mines come from, and how they are prepared so that a click costs what it opens.
+
+A `Dealer` is the one owner of a game's randomness. Its stream never goes back, since a caller may
+share it. To lay a board again after an undo, it keeps a bookmark of where that board began.
+"""
+
+from __future__ import annotations
+
+import copy
+from collections.abc import Callable, Mapping
+from functools import lru_cache
+from typing import Any, NamedTuple, TypeVar
+
+import numpy as np
+
+from ..base.cells import BLANK, Cell, Cells, Indices, Mask
+from ..boards.generation import Rule, random_mines
+from ..boards.levels import Level
+from ..kernels import ndimage
+
+FEW_ZEROS = 32  # up to here, one sort costs less than a pass for each neighbour
+FRAME = 9  # fills the frame: neither hidden, nor a flag, nor a mine, nor blank
+INSIDE = np.s_[1:-1, 1:-1]
+
+Place = TypeVar("Place", int, Indices)
+
+
+class Bookmark(NamedTuple):
+    """A place in a generator's stream. Marking one is far quicker than copying the generator."""
+
+    source: np.random.Generator
+    state: Mapping[str, Any]
+
+    @classmethod
+    def of(cls, source: np.random.Generator) -> Bookmark:
+        return cls(source, source.bit_generator.state)
+
+    def open(self) -> np.random.Generator:
+        """A generator of one's own, at that place."""
+        generator = copy.deepcopy(self.source)
+        generator.bit_generator.state = self.state
+        return generator
+
+
+class Dealer(NamedTuple):
+    stream: np.random.Generator | Bookmark
+    """What lays the next board."""
+    laid_by: Bookmark | None = None
+    """Where the present board began, once it has been laid."""
+
+    def generator(self) -> np.random.Generator:
+        return self.stream.open() if isinstance(self.stream, Bookmark) else self.stream
+
+    def apart(self) -> Dealer:
+        """One that deals the same boards, and shares no stream with this one."""
+        if isinstance(self.stream, Bookmark):
+            return self
+        return Dealer(Bookmark.of(self.stream), self.laid_by)
+
+    def lay(
+        self, level: Level, rule: Rule, click: Cell, play: Callable[[Mask, Dealer], int]
+    ) -> int:
+        """Call `play` with the mines and the next dealer. If it raises, nothing is dealt."""
+        stream = self.generator()
+        before = Bookmark.of(stream)
+        try:
+            source = self.laid_by.open() if self.laid_by else stream
+            mines = random_mines(level, first_click=click, rule=rule, rng=source)
+            if self.laid_by and _is_behind(before, Bookmark.of(source), since=self.laid_by):
+                stream.bit_generator.state = source.bit_generator.state  # this click drew more
+            return play(mines, Dealer(stream, self.laid_by or before))
+        except BaseException:
+            stream.bit_generator.state = before.state
+            raise
+
+
+def _is_behind(one: Bookmark, other: Bookmark, *, since: Bookmark) -> bool:
+    """Whether the stream, on its way from `since` to `other`, passes `one`."""
+    passed, end = (mark.open().bit_generator.random_raw() for mark in (one, other))
+    bits = since.open().bit_generator
+    while True:
+        numbers = bits.random_raw(1024)
+        if len(met := numbers[(numbers == passed) | (numbers == end)]):
+            return bool(met[0] != end)
+
+
+def framed(cells: Cells) -> Cells:
+    """The cells inside a frame of one cell, so that all eight neighbours are fixed flat offsets."""
+    padded = np.full((cells.shape[0] + 2, cells.shape[1] + 2), FRAME, np.int8)
+    padded[1:-1, 1:-1] = cells
+    return padded
+
+
+def in_frame(cells: Place, cols: int) -> Place:
+    """From ``row * cols + col`` to a flat index into the framed board."""
+    return cells + 2 * (cells // cols) + cols + 3
+
+
+def from_frame(cells: Place, cols: int) -> Place:
+    return cells - 2 * (cells // (cols + 2)) - cols - 1
+
+
+@lru_cache(maxsize=16)
+def square_offsets(stride: int) -> Indices:
+    return np.add.outer([-stride, 0, stride], [-1, 0, 1]).ravel()
+
+
+class Minefield:
+    """Cells are flat indices into the framed board. It never changes, so copies share it."""
+
+    def __init__(self, solution: Cells) -> None:
+        self.solution = framed(solution)
+        self._square = square_offsets(self.solution.shape[1])
+        is_zero = self.solution == BLANK
+        self._labels = ndimage.label(is_zero[None], connectivity=8).ravel()
+        zeros = is_zero.ravel().nonzero()[0]
+        labels = self._labels[zeros]
+        self._zeros_by_label = zeros[labels.argsort(kind="stable")].astype(np.uint32)
+        self._ends = np.bincount(labels).cumsum()
+
+    def opened_by(self, clicks: Indices) -> Indices:
+        """The clicked cells and the openings of the zeros among them, each cell once."""
+        solution = self.solution.ravel()
+        is_zero = solution[clicks] == BLANK
+        if not is_zero.any():
+            return clicks
+        zeros = self._zeros_joined_to(clicks[is_zero])
+        if len(zeros) <= FEW_ZEROS:
+            return np.union1d(clicks, zeros[:, None] + self._square)
+        around = (zeros + offset for offset in self._square)
+        numbers = np.concatenate([clicks[~is_zero], *(c[solution[c] != BLANK] for c in around)])
+        numbers.sort()
+        return np.concatenate((zeros, numbers[np.diff(numbers, prepend=-1) > 0]))
+
+    def _zeros_joined_to(self, cells: Indices) -> Indices:
+        labels = np.unique(self._labels[cells])
+        starts, ends = self._ends[labels - 1], self._ends[labels]
+        sizes = ends - starts
+        positions = np.arange(sizes.sum()) + np.repeat(ends - sizes.cumsum(), sizes)
+        zeros: Indices = self._zeros_by_label.take(positions).astype(np.intp)
+        return zeros

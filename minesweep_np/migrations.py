@@ -1,0 +1,161 @@
+"""Bring what earlier releases stored up to date. Plain data comes in, and plain data goes out.
+
+A pickle names each class by its module. So a module that a pickle may name, and that has since
+gone, lives on in `RETIRED` as a stub, which loads nothing until a pickle asks.
+"""
+
+import sys
+from collections.abc import Mapping
+from functools import partial
+from importlib import import_module
+from types import ModuleType
+from typing import Any
+
+import numpy as np
+
+from . import operations
+from .base.cells import CHARACTERS, HIDDEN, KNOWN, MINE, Cells, is_covered
+from .steps import RevealSteps
+
+RETIRED = {
+    "boards.surveys": ["Survey"],
+    "boards.win_rates": ["WinRate"],
+    "env.each": ["EachGame"],
+    "env.settings": ["Settings"],
+    "env.spares": ["Spares"],
+    "env.task": ["Task"],
+    "formats.positions": ["Position"],
+    "formats.views": ["Position"],
+    "games.engine": ["BatchEngine"],
+    "games.minefield": ["Minefield"],
+    "games.rules": ["Status"],
+    "games.single": ["Game", "Move", "Tally"],
+    "games.table": ["Table"],
+    "levels": ["Level"],
+    "stats": ["BoardStats"],
+    "surveys": ["Survey"],
+}
+
+
+class _OldTuple(tuple[Any, ...]):
+    """Stands in for a private named tuple."""
+
+    def __new__(cls, *fields: object) -> "_OldTuple":
+        return super().__new__(cls, fields)
+
+
+class _OldObject:
+    """Stands in for any other private class."""
+
+
+class _OldPosition:
+    """Its known mines were written as `MINE`."""
+
+    def __new__(cls, view: Cells, total: int | None) -> Any:
+        return _exported("Position")(np.where(view == MINE, np.int8(KNOWN), view), total)
+
+
+_STAND_INS: dict[str, type] = {
+    "Position": _OldPosition,
+    **dict.fromkeys(["Move", "Settings", "Tally"], _OldTuple),
+    **dict.fromkeys(["BatchEngine", "EachGame", "Minefield", "Spares", "Table"], _OldObject),
+    "Task": _OldObject,
+}
+
+
+def _exported(name: str) -> Any:
+    return getattr(import_module(__package__), name)
+
+
+def _successor(module: str, name: str) -> Any:
+    if name not in RETIRED[module]:
+        raise AttributeError(name)
+    return _STAND_INS.get(name) or _exported(name)
+
+
+def register_retired_modules() -> None:
+    for module in RETIRED:
+        stub = ModuleType(f"{__package__}.{module}")
+        vars(stub)["__getattr__"] = partial(_successor, module)
+        sys.modules[stub.__name__] = stub
+    vars(operations)["RevealSteps"] = RevealSteps
+
+
+def saved_game(data: Mapping[str, Any]) -> Mapping[str, Any]:
+    """Version 1 kept the cells that a reveal changed, not its click; and had no `laid_by`."""
+    if type(data.get("version")) is not int or data["version"] != 1:
+        return data
+    upgraded = {"laid_by": None, **data, "version": 2}
+    if isinstance(data.get("moves"), list):
+        upgraded["moves"] = [
+            {"changed": move["reveal"]}
+            if isinstance(move, dict) and [*move] == ["reveal"]
+            else move
+            for move in data["moves"]
+        ]
+    return upgraded
+
+
+def pickled_game(state: dict[str, Any]) -> dict[str, Any]:
+    """The first pickles held a view inside a frame of one cell, and what would undo each move."""
+    if "version" in state:
+        return state
+    level, field, (safe_left, _, lost) = state["_level"], state["_field"], state["_tally"]
+    framed, stride = state["_view"], level.cols + 2
+    view = framed.reshape(-1, stride)[1:-1, 1:-1]
+    is_mine = field.solution[1:-1, 1:-1] == MINE if field else False
+    last, moves = np.where(lost & is_mine & (view == HIDDEN), MINE, view), []
+    for cells, before, _ in reversed(state["_moves"]):
+        rows, cols = np.divmod(np.sort(cells, axis=None) - stride - 1, stride)
+        action = "flag" if is_covered(framed[cells]).all() else "changed"
+        moves.append({action: (rows * level.cols + cols).tolist()})
+        framed[cells] = before
+    return {
+        "version": 2,
+        "level": list(level),
+        "rule": state["_rule"],
+        "rng": state["_rng"],
+        "laid_by": None,
+        "start": field and _rows_of_text(np.where(is_mine, MINE, view * ~is_covered(view))),
+        "moves": moves[::-1],
+        "view": _rows_of_text(last),
+        "status": "lost" if lost else "playing" if safe_left else "won",
+    }
+
+
+def _rows_of_text(cells: Cells) -> list[str]:
+    return ["".join(row) for row in np.array(list(CHARACTERS))[cells - KNOWN]]
+
+
+def pickled_batch(state: dict[str, Any]) -> dict[str, Any]:
+    """Before version 2, the level and the rule were inside a private engine."""
+    if "_version" in state:
+        return state
+    games, level, rule = _engine(state)
+    return state | {"_version": 2, "_engine": games, "_level": level, "_rule": rule}
+
+
+def _engine(state: dict[str, Any]) -> tuple[dict[str, Any], Any, str]:
+    games = dict(vars(state.pop("_engine", None) or state.pop("_table")))
+    return games, games.pop("level"), games.pop("rule")
+
+
+def pickled_environment(state: dict[str, Any]) -> dict[str, Any]:
+    """Before version 3 they held private classes. Version 1 paid nothing for cells cleared."""
+    if "_version" in state:
+        return state
+    old = state.pop("_task")
+    mode = state.pop("_render_mode", None) or state.pop("render_mode", None)
+    coming = state.get("_next") or (old.level, old.rule, old.rewards | {"cleared": 0.0})
+    state |= {"_version": 3, "_next": (*coming, mode)}
+    if "num_envs" not in state:
+        return state | {"_task": (*state.pop("_settings", coming), mode)}
+    cohorts = state.get("_cohorts", [(coming, np.ones(state["num_envs"], bool))])
+    state["_cohorts"] = [((*task, mode), members) for task, members in cohorts]
+    state["_engine"] = _engine(state)[0]
+    state["_each"] = {  # a bare object marked the games on which an attribute was not set
+        name: [... if type(value) is object else value for value in values]
+        for name, values in getattr(state.get("_each"), "_own", {}).items()
+    }
+    state.pop("_spares", None)
+    return {"_time_limit": np.inf, "autoreset_mode": "NextStep"} | state
