@@ -2,19 +2,21 @@
 
 import timeit
 from functools import cache
-from itertools import product
+from itertools import groupby, pairwise, product
 from unittest import mock
 
 import numpy as np
 
 import minesweep_np as ms
-from minesweep_np.kernels.packed import ladders, windows
+from minesweep_np.kernels import packed
+from minesweep_np.kernels.packed import ladders
 
 from . import workloads
 
 SIDES = 32, 50, 70, 100, 150, 220, 316, 500, 1024
+DENSITIES = 0.01, 0.05, 0.09, 0.10, 0.125, 0.16, 0.21
 WINDOWS = 21, 31, 45, 63, 91, 127, 181, 255, 511
-LARGEST = {"i": 64, "f": 316, "g": 511}  # beyond these sides they are far behind
+LARGEST = {"INTEGER": 64, "FLOOD": 316, "GRAPH": 511}  # beyond these sides they are far behind
 CLICKS, LARGEST_OPENINGS, ROUNDS = 240, 10, 2
 WORTH = 1.08  # a step has to save this much, so that noise adds none
 # The last row serves all larger boards too, whose largest openings are larger still.
@@ -25,11 +27,12 @@ def race(steps, clicks):
     """For each step, each click's best time, and whether the step holds its opening."""
     times = np.full((len(steps), len(clicks)), np.inf)
     held, ladder = np.ones(times.shape, bool), []
-    with mock.patch.object(windows, "ladder_for", lambda *_: ladder):  # noqa: PT008 (a Mock is slow)
+    with mock.patch.object(packed, "ladder_for", lambda *_: ladder):  # noqa: PT008 (a Mock is slow)
         # The steps take turns, as machines drift.
-        for (at, click), (index, step) in product([*enumerate(clicks)] * ROUNDS, enumerate(steps)):
-            ladder[:] = ladders.read_ladder(step)
-            call = windows.reveal_one if ladder else on_planes
+        turns = product([*enumerate(clicks)] * ROUNDS, enumerate(steps))
+        for (at, click), (index, (name, span)) in turns:
+            ladder[:] = [(getattr(ladders, name), span)] if name else []
+            call = packed._reveal_in_windows if ladder else on_planes
             start = timeit.default_timer()
             held[index, at] = call(*click) is not None
             times[index, at] = min(times[index, at], timeit.default_timer() - start)
@@ -44,11 +47,10 @@ def cheapest(side, density):
     """The best ladder, and the mean time of a click with each technique left out in turn."""
     spans = [window for window in WINDOWS if window < side and density > 0.05] + [side]
     steps = [(name, span) for span in spans for name, most in LARGEST.items() if span <= most]
-    steps.append(("p", side))
-    words = [f"{name}{span}" if span < side else name for name, span in steps]
+    steps.append((None, side))  # the bit planes
     clicks = workloads.any_zero_clicks(CLICKS, side, density)
     clicks += [workloads.largest_opening_click(click[0] < 0) for click in clicks[:LARGEST_OPENINGS]]
-    times, held = race(words, clicks)
+    times, held = race(steps, clicks)
 
     @cache
     def after(failed, without):
@@ -60,21 +62,23 @@ def cheapest(side, density):
             if name != without and (failed is None or span > steps[failed][1]):
                 cost, rest = after(index, without) if span < side else (0, [])
                 cost += times[index] @ weight * (WORTH if rest else 1)
-                options.append((cost, [words[index], *rest]))
-        return min(options)
+                options.append((cost, [steps[index], *rest]))
+        return min(options, key=lambda option: option[0])
 
     best, (*ladder,) = after(None, "")
     if side == SIDES[-1] and density > TAIL_DENSITY:
-        ladder[-1:-1] = [f"g{span}" for span in TAIL if span > 1.5 * int(ladder[-2][1:])]
-    return " ".join(ladder), {name: after(None, name)[0] / best for name in LARGEST}
+        ladder[-1:-1] = [("GRAPH", span) for span in TAIL if span > 1.5 * ladder[-2][1]]
+    words = (f"({name}, {span if span < side else 'ALL'})" for name, span in ladder if name)
+    return f"[{', '.join(words)}]", {name: after(None, name)[0] / best for name in LARGEST}
 
 
 def main():
-    found = [[cheapest(side, density) for density in ladders.DENSITIES] for side in SIDES]
-    widths = [max(len(ladder) for ladder, _ in column) for column in zip(*found, strict=True)]
+    found = [[cheapest(side, density) for density in DENSITIES] for side in SIDES]
+    starts = [0, *((one + other) / 2 for one, other in pairwise(DENSITIES))]
     for side, row in zip(SIDES, found, strict=True):
-        cells = (ladder.ljust(width) for (ladder, _), width in zip(row, widths, strict=True))
-        print(f'    {f"{side}:":5} "{" | ".join(cells)}",')
+        runs = groupby(zip(starts, row, strict=True), key=lambda cell: cell[1][0])
+        entries = (f"{next(run)[0]:.3g}: {ladder}" for ladder, run in runs)
+        print(f"    {side}: {{{', '.join(entries)}}},")
     for name in LARGEST:
         loss = max(losses[name] for row in found for _, losses in row)
         print(f"without {name}, the cell that needs it most is {loss:.1f}× slower")

@@ -1,15 +1,14 @@
 """A NumPy-vectorized Minesweeper kernel: count, reveal and capture on ndarray boards.
 
+Importing it loads the kernel alone; what stands on the kernel loads when it is first used.
 The names in `__all__` here, in `puzzles` and in `env` are the API; the rest may change.
 """
 
-from . import migrations, puzzles
+from importlib import import_module
+from typing import TYPE_CHECKING
+
 from .base.cells import BLANK, EXPLODED, FLAG, HIDDEN, KNOWN, MINE
 from .base.inputs.boards import as_board
-from .boards.generation import random_mines
-from .boards.levels import Level
-from .boards.stats import BoardStats, board_stats, count_islands
-from .display.picture import Picture, show
 from .errors import (
     BoardError,
     ClickError,
@@ -19,101 +18,91 @@ from .errors import (
     MineError,
     MinesweepError,
 )
-from .experiments.surveys import Survey, survey
-from .experiments.win_rates import WinRate, win_rate
-from .formats.reading import load, load_all, load_position, parse, parse_position
-from .formats.text import to_text
-from .formats.writing import save, save_position
-from .games.basics import Status
-from .games.batch import GameBatch
-from .games.game import Game
-from .games.records import Move
-from .games.review import review
+from .migrations import register_retired_modules
 from .operations import capture_surrounded, count_adjacent, reveal, reveal_cells
-from .puzzles import revealMinesweeper
-from .solver.playing import Outcome, autoplay, is_solvable
-from .solver.questions import Deduction, best_click, deduce, mine_probabilities, win_chances
-from .solver.reasons.explaining import explain
-from .solver.reasons.grading import grade
-from .solver.reasons.guesses import Guess
-from .solver.reasons.hints import Hint, hint
-from .solver.reasons.logic import Logic, Reason
-from .solver.turns import Turn, autoplay_steps
 from .steps import Openings, RevealSteps, label_openings, reveal_steps
-from .views import Position, as_view
-from .widget.play import play
 
 __version__ = "0.3.0"
 
-migrations.register_retired_modules()
+__all__ = [  # noqa: RUF022 (by topic)
+    "count_adjacent", "reveal", "reveal_cells", "capture_surrounded",
+    "label_openings", "Openings", "reveal_steps", "RevealSteps", "puzzles", "revealMinesweeper",
+    "MINE", "HIDDEN", "BLANK", "FLAG", "EXPLODED", "KNOWN", "as_board", "as_view", "Position",
+    "MinesweepError", "BoardError", "ClickError", "MineError",
+    "ContradictionError", "FormatError", "LimitError",
+    "Level", "random_mines", "board_stats", "BoardStats", "count_islands", "survey", "Survey",
+    "mine_probabilities", "deduce", "Deduction", "best_click", "win_chances",
+    "hint", "Hint", "explain", "Reason", "Logic", "grade", "is_solvable",
+    "autoplay", "Outcome", "autoplay_steps", "Turn", "win_rate", "WinRate",
+    "Game", "GameBatch", "Status", "Move", "review", "Guess",
+    "load", "load_all", "parse", "save", "to_text",
+    "load_position", "parse_position", "save_position",
+    "show", "Picture", "play",
+]  # fmt: skip
 
-__all__ = [
-    "BLANK",
-    "EXPLODED",
-    "FLAG",
-    "HIDDEN",
-    "KNOWN",
-    "MINE",
-    "BoardError",
-    "BoardStats",
-    "ClickError",
-    "ContradictionError",
-    "Deduction",
-    "FormatError",
-    "Game",
-    "GameBatch",
-    "Guess",
-    "Hint",
-    "Level",
-    "LimitError",
-    "Logic",
-    "MineError",
-    "MinesweepError",
-    "Move",
-    "Openings",
-    "Outcome",
-    "Picture",
-    "Position",
-    "Reason",
-    "RevealSteps",
-    "Status",
-    "Survey",
-    "Turn",
-    "WinRate",
-    "as_board",
-    "as_view",
-    "autoplay",
-    "autoplay_steps",
-    "best_click",
-    "board_stats",
-    "capture_surrounded",
-    "count_adjacent",
-    "count_islands",
-    "deduce",
-    "explain",
-    "grade",
-    "hint",
-    "is_solvable",
-    "label_openings",
-    "load",
-    "load_all",
-    "load_position",
-    "mine_probabilities",
-    "parse",
-    "parse_position",
-    "play",
-    "puzzles",
-    "random_mines",
-    "reveal",
-    "revealMinesweeper",
-    "reveal_cells",
-    "reveal_steps",
-    "review",
-    "save",
-    "save_position",
-    "show",
-    "survey",
-    "to_text",
-    "win_chances",
-    "win_rate",
-]
+_LOADED_LATER = {
+    "boards.generation": ["random_mines"],
+    "boards.levels": ["Level"],
+    "boards.stats": ["BoardStats", "board_stats", "count_islands"],
+    "display.picture": ["Picture", "show"],
+    "experiments": ["Survey", "WinRate", "survey", "win_rate"],
+    "formats.reading": ["load", "load_all", "load_position", "parse", "parse_position"],
+    "formats.text": ["to_text"],
+    "formats.writing": ["save", "save_position"],
+    "games.basics": ["Status"],
+    "games.batch": ["GameBatch"],
+    "games.game": ["Game"],
+    "games.records": ["Move"],
+    "games.review": ["review"],
+    "puzzles": ["revealMinesweeper"],
+    "solver.playing": ["Outcome", "Turn", "autoplay", "autoplay_steps", "is_solvable"],
+    "solver.questions": ["Deduction", "best_click", "deduce", "mine_probabilities", "win_chances"],
+    "solver.reasons.grading": ["grade"],
+    "solver.reasons.guesses": ["Guess"],
+    "solver.reasons.hints": ["Hint", "explain", "hint"],
+    "solver.reasons.logic": ["Logic", "Reason"],
+    "views": ["Position", "as_view"],
+    "widget.play": ["play"],
+}
+
+if TYPE_CHECKING:
+    from . import puzzles
+    from .boards.generation import random_mines
+    from .boards.levels import Level
+    from .boards.stats import BoardStats, board_stats, count_islands
+    from .display.picture import Picture, show
+    from .experiments import Survey, WinRate, survey, win_rate
+    from .formats.reading import load, load_all, load_position, parse, parse_position
+    from .formats.text import to_text
+    from .formats.writing import save, save_position
+    from .games.basics import Status
+    from .games.batch import GameBatch
+    from .games.game import Game
+    from .games.records import Move
+    from .games.review import review
+    from .puzzles import revealMinesweeper
+    from .solver.playing import Outcome, Turn, autoplay, autoplay_steps, is_solvable
+    from .solver.questions import Deduction, best_click, deduce, mine_probabilities, win_chances
+    from .solver.reasons.grading import grade
+    from .solver.reasons.guesses import Guess
+    from .solver.reasons.hints import Hint, explain, hint
+    from .solver.reasons.logic import Logic, Reason
+    from .views import Position, as_view
+    from .widget.play import play
+else:
+
+    def __getattr__(name: str) -> object:
+        if name == "puzzles":
+            return import_module(".puzzles", __name__)
+        for module, names in _LOADED_LATER.items():
+            if name in names:
+                found = globals()[name] = getattr(import_module(f".{module}", __name__), name)
+                return found
+        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
+
+
+def __dir__() -> list[str]:
+    return sorted({*globals(), *__all__})
+
+
+register_retired_modules()

@@ -15,9 +15,8 @@ import numpy as np
 from .base.cells import MINE, as_stack, mines_of
 from .base.chunks import chunks
 from .base.extras import require
-from .base.inputs import values
 from .base.inputs.arrays import check_shape, to_numbers
-from .base.inputs.boards import result_type
+from .base.inputs.boards import EXPECTED, check_type, examine, judge_parts, result_type
 from .base.inputs.clicks import check_any_clicks, flat, on_a_mine
 from .base.inputs.options import check_connectivity
 from .kernels import ndimage
@@ -35,14 +34,14 @@ CHUNK_CELLS = 1 << 28  # a call costs a millisecond however small, but its scrat
 def count_adjacent(mines: DeviceArray) -> DeviceArray:
     """Count, for every cell, the mines among its eight neighbours."""
     cells = _to_device(mines, "mines")
-    mark = values.judge([values.examine(cells)], "mines", masks=True)
+    mark = judge_parts([examine(cells)], "mines", masks=True)
     return _in_chunks(lambda some, _: ndimage.convolve(mines_of(some, mark), GPU), cells, np.int8)
 
 
 def reveal(board: DeviceArray, row: DeviceArray, col: DeviceArray) -> DeviceArray:
     """Show the clicked cell's count or, where that is zero, its whole opening."""
     cells = _to_device(board, "board")
-    values.judge([values.examine(cells)], "board", masks=False)
+    judge_parts([examine(cells)], "board", masks=False)
     # CuPy would wrap an index that is off the board, so the clicks are checked before any use.
     clicks = check_any_clicks(cells.shape, _to_host(row), _to_host(col))
     rows, cols = (cupy.asarray(flat(part)) for part in clicks)
@@ -71,11 +70,9 @@ def capture_surrounded(grid: DeviceArray, *, connectivity: Literal[4, 8] = 4) ->
 def _to_device(given: object, name: str, *, bools: bool = False) -> DeviceArray:
     is_there = hasattr(given, "__cuda_array_interface__")
     array = cupy.asarray(
-        given
-        if is_there
-        else to_numbers(given, name, "expected bools" if bools else values.EXPECTED)
+        given if is_there else to_numbers(given, name, "expected bools" if bools else EXPECTED)
     )
-    values.check_type(array, name, bools=bools)
+    check_type(array, name, bools=bools)
     check_shape(array.shape, name)
     return cupy.ascontiguousarray(array)
 

@@ -20,10 +20,14 @@ from .steps import RevealSteps
 RETIRED = {
     "boards.surveys": ["Survey"],
     "boards.win_rates": ["WinRate"],
+    "display.looks": ["Look"],
+    "display.panels": ["Panel"],
     "env.each": ["EachGame"],
     "env.settings": ["Settings"],
     "env.spares": ["Spares"],
     "env.task": ["Task"],
+    "experiments.surveys": ["Survey"],
+    "experiments.win_rates": ["WinRate"],
     "formats.positions": ["Position"],
     "formats.views": ["Position"],
     "games.engine": ["BatchEngine"],
@@ -32,6 +36,7 @@ RETIRED = {
     "games.single": ["Game", "Move", "Tally"],
     "games.table": ["Table"],
     "levels": ["Level"],
+    "solver.turns": ["Turn"],
     "stats": ["BoardStats"],
     "surveys": ["Survey"],
 }
@@ -57,7 +62,7 @@ class _OldPosition:
 
 _STAND_INS: dict[str, type] = {
     "Position": _OldPosition,
-    **dict.fromkeys(["Move", "Settings", "Tally"], _OldTuple),
+    **dict.fromkeys(["Look", "Move", "Panel", "Settings", "Tally"], _OldTuple),
     **dict.fromkeys(["BatchEngine", "EachGame", "Minefield", "Spares", "Table"], _OldObject),
     "Task": _OldObject,
 }
@@ -159,3 +164,31 @@ def pickled_environment(state: dict[str, Any]) -> dict[str, Any]:
     }
     state.pop("_spares", None)
     return {"_time_limit": np.inf, "autoreset_mode": "NextStep"} | state
+
+
+def pickled_picture(state: dict[str, Any]) -> dict[str, Any]:
+    """Version 1 held private tuples, and each cell's marks as the bits of an integer."""
+    if "version" in state:
+        return state
+    fields = "cells", "looks", "title", "highlight", "footnote", "marks", "scale"
+    marks = "number,second,shared,safe,mine,was safe,was mine,if safe,if mine,wrong,clicked,better"
+    panels = [dict(zip(fields, panel, strict=False)) for panel in state["_panels"]]
+    for panel in panels:
+        if (bits := panel.pop("marks", None)) is not None:
+            panel["marks"] = {
+                name: np.argwhere(bits >> bit & 1).tolist()
+                for bit, name in enumerate(marks.split(","))
+            }
+    return {"version": 2, "panels": panels, "caption": state["_caption"]}
+
+
+def pickled_details(value: Any, state: dict[str, Any]) -> dict[str, Any]:
+    """Of a `Reason`, a `Hint` or a `Guess`, whose details were once private attributes."""
+    state = {name.removeprefix("_"): detail for name, detail in state.items()}
+    if (total := state.pop("total", None)) is not None:
+        state["probabilities"] = _exported("mine_probabilities")(value.view, total)
+    if "if_safe" in state:  # a chain kept only all that followed from its supposition
+        followed = state.pop("if_safe"), state.pop("if_mines")
+        parts = ((), value.mines, value.safe), (value.numbers, *followed), ((), (), ())
+        state["links"] = tuple(type(value)(value.logic, *part) for part in parts)
+    return state

@@ -58,13 +58,8 @@ def count_adjacent(
     """
     kernel, workers = check_method(method), check_workers(workers)
     cells, mark = check_mines(mines)
-    turn = _turn_for(cells)
-    if out is None:
-        counts = np.empty(turn(cells).shape, np.int8)
-    else:
-        counts = check_out(out, cells.shape, "i")
-        cells, counts = safe_to_read(cells, counts), turn(counts)
-    cells = turn(cells)
+    cells, target, turn = _as_they_lie(cells, out, "i")
+    counts = np.empty(cells.shape, np.int8) if target is None else target
 
     def count_chunk(chunk: Chunk, plan: Plan) -> None:
         # Kernels keep partial sums in their target, and `out` is never scratch.
@@ -127,11 +122,9 @@ def reveal(
     kernel, workers = check_method(method), check_workers(workers)
     boards, is_unplayed = judge_board(board, "board", workers)
     rows, cols = check_safe_clicks(boards, row, col)
-    target = None if out is None else check_out(out, boards.shape, "i")
-    if target is not None:
-        boards = safe_to_read(boards, target)
-    if is_turned := _is_transposed(boards):
-        boards, rows, cols, target = boards.mT, cols, rows, None if target is None else target.mT
+    boards, target, turn = _as_they_lie(boards, out, "i")
+    if turn is np.matrix_transpose:
+        rows, cols = cols, rows
 
     def clicks_in(chunk: Chunk) -> Clicks:
         return one_a_board(rows[chunk], cols[chunk])
@@ -140,9 +133,7 @@ def reveal(
         result = _reveal_one(kernel, boards, rows, cols, is_unplayed, workers, target)
     else:
         result = _reveal_stack(kernel, boards, clicks_in, is_unplayed, workers, target)
-    if out is not None:
-        return out
-    return result.mT if is_turned else result
+    return turn(result) if out is None else out
 
 
 def reveal_cells(
@@ -175,15 +166,14 @@ def reveal_cells(
     kernel, workers = check_method(method), check_workers(workers)
     boards, is_unplayed = judge_board(board, "board", workers)
     clicks = check_safe_mask(boards, mask, "mask")
-    target = None if out is None else check_out(out, boards.shape, "i")
-    if target is not None:
-        boards, clicks = safe_to_read(boards, target), safe_to_read(clicks, target)
+    boards, target, turn = _as_they_lie(boards, out, "i")
+    clicks = turn(clicks) if target is None else safe_to_read(turn(clicks), target)
 
     def clicks_in(chunk: Chunk) -> Clicks:
         return as_stack(np.ascontiguousarray(clicks[chunk]))
 
     result = _reveal_stack(kernel, boards, clicks_in, is_unplayed, workers, target)
-    return result if out is None else out
+    return turn(result) if out is None else out
 
 
 def _reveal_one(
@@ -266,13 +256,8 @@ def capture_surrounded(
     kernel, workers = check_method(method), check_workers(workers)
     neighbours = check_connectivity(connectivity)
     cells = check_grid(grid).cells
-    turn = _turn_for(cells)
-    if out is None:
-        result = np.empty(turn(cells).shape, cells.dtype)
-    else:
-        result = check_out(out, cells.shape, "SU" if cells.dtype.kind in "SU" else "biuf")
-        cells, result = safe_to_read(cells, result), turn(result)
-    cells = turn(cells)
+    cells, target, turn = _as_they_lie(cells, out, "SU" if cells.dtype.kind in "SU" else "biuf")
+    result = np.empty(cells.shape, cells.dtype) if target is None else target
 
     def capture_chunk(chunk: Chunk, plan: Plan) -> None:
         walls = Grid(cells).walls(chunk)
@@ -287,10 +272,16 @@ def check_method(method: str) -> Kernel:
     return KERNELS[check_choice(method, KERNELS, "method")]
 
 
-def _is_transposed(boards: Array) -> bool:
-    """Whether they lie a column at a time, as a DataFrame's do. Their transposes need no copy."""
-    return not boards.flags.c_contiguous and boards.mT.flags.c_contiguous
+def _as_they_lie(
+    cells: Array, out: object, kinds: str
+) -> tuple[Array, Array | None, Callable[[Array], Array]]:
+    """The cells to read and the checked `out`, both turned if need be; and what turns them back.
 
-
-def _turn_for(boards: Array) -> Callable[[Array], Array]:
-    return np.matrix_transpose if _is_transposed(boards) else np.asarray
+    Boards that lie a column at a time, as a DataFrame's do, are read through their transposes.
+    """
+    target = None if out is None else check_out(out, cells.shape, kinds)
+    if target is not None:
+        cells = safe_to_read(cells, target)
+    if cells.flags.c_contiguous or not cells.mT.flags.c_contiguous:
+        return cells, target, np.asarray
+    return cells.mT, None if target is None else target.mT, np.matrix_transpose

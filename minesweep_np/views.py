@@ -1,4 +1,4 @@
-"""Tell a view, which is what a player sees, from a board, which holds its mines."""
+"""What a board shows: to a player, which is its *view*; and in full, which is its *solution*."""
 
 from __future__ import annotations
 
@@ -9,12 +9,27 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base.cells import BLANK, EXPLODED, FLAG, KNOWN, MAX_COUNT, Array, Board, Cells, Mask, mines_of
+from .base.cells import (
+    BLANK,
+    EXPLODED,
+    FLAG,
+    HIDDEN,
+    KNOWN,
+    MAX_COUNT,
+    MINE,
+    Array,
+    Board,
+    Cells,
+    Mask,
+    Shape,
+    mines_of,
+)
 from .base.inputs.arrays import bad_cell, check_shape, first_where, to_array
-from .base.inputs.boards import check_drawable, to_cells
+from .base.inputs.boards import check_board, check_drawable, to_cells
 from .base.inputs.clicks import check_totals
 from .base.inputs.options import check_boolean, check_integer
 from .errors import BoardError
+from .operations import Method, count_adjacent
 
 Symbols: TypeAlias = Mapping[Any, int]
 
@@ -110,3 +125,30 @@ def _decoded(given: object, symbols: dict[Any, int]) -> Cells:
     if (position := first_where(cells, lambda some: some == _UNNAMED)) is not None:
         raise bad_cell(array, position, "board", "expected 1 to 8, or a value that symbols names")
     return cells
+
+
+def fully_revealed(mines: Mask, method: Method = "packed") -> Cells:
+    """The board with every safe cell revealed."""
+    solution = count_adjacent(mines, method=method)
+    solution += np.int8(BLANK) * (solution == 0)
+    solution |= np.negative(mines.view(np.int8))  # MINE has every bit set
+    return solution
+
+
+def first_contradiction(board: Cells, solution: Cells) -> Shape | None:
+    return first_where((board != solution) & (board != HIDDEN), np.asarray)
+
+
+def check_shown(board: Cells, name: str) -> Cells:
+    """Require a checked board's numbers to agree with its mines; return its solution."""
+    solution = fully_revealed(board == MINE)
+    if (cell := first_contradiction(board, solution)) is not None:
+        count = max(solution[cell], 0)
+        raise bad_cell(board, cell, name, f"but the mines around that cell number {count}")
+    return solution
+
+
+def solution_and_view(given: object, name: str) -> tuple[Cells, Cells]:
+    """The solution of a board or stack, and the view of what it shows already."""
+    board = to_cells(check_board(given, name))
+    return check_shown(board, name), board * (board != MINE)

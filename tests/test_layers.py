@@ -1,6 +1,8 @@
 """Imports point down the layers, and no module is in a circle."""
 
 import ast
+import re
+from collections import Counter
 from graphlib import TopologicalSorter
 from importlib import import_module
 from importlib.util import resolve_name
@@ -10,25 +12,13 @@ import pytest
 
 import minesweep_np as ms
 
-LAYERS = [
-    "__main__",
-    "cli env widget puzzles",
-    "games experiments checking",
-    "boards",
-    "display",
-    "formats",
-    "solver",
-    "migrations",
-    "solutions views steps dask cupy",
-    "operations",
-    "kernels",
-    "bitplanes",
-    "base",
-    "errors",
-]
+# The first column of the table in CONTRIBUTING.
+PAGE = (Path(__file__).parents[1] / "docs" / "CONTRIBUTING.md").read_text("utf-8")
+ROWS = re.findall(r"(?m)^\| (`.*?) \|", PAGE.partition("## Layers")[2])
+LAYERS = ["__main__", *(re.sub("[`/,]", "", row) for row in ROWS)]
 DEPTH = {room: depth for depth, rooms in enumerate(LAYERS) for room in rooms.split()}
 # From outside, these are used only through the names in their __init__.py.
-CLOSED = "bitplanes", "kernels.packed", "solver.rules", "solver.counting", "solver.strategies"
+CLOSED = "kernels.packed", "solver.counting"
 ROOT = Path(ms.__file__).parent
 FILES = {
     ".".join(path.relative_to(ROOT.parent).with_suffix("").parts).removesuffix(".__init__"): path
@@ -63,7 +53,15 @@ def test_imports_point_down():
 
 
 def test_no_import_circle():
-    assert set(TopologicalSorter(IMPORTS).static_order()) == set(FILES)
+    below = IMPORTS | {"minesweep_np": set()}  # the top loads most of its names late
+    assert set(TopologicalSorter(below).static_order()) == set(FILES)
+
+
+def test_a_class_or_an_alias_has_one_meaning():
+    pattern = r"(?m)^class ([A-Z]\w*)|^([A-Z]\w*)(?:: TypeAlias| = TypeVar)"
+    texts = (path.read_text("utf-8") for path in FILES.values())
+    names = Counter("".join(found) for text in texts for found in re.findall(pattern, text))
+    assert names["Game"] == names["Mask"] == max(names.values()) == 1, names.most_common(3)
 
 
 @pytest.mark.parametrize("folder", [f"minesweep_np.{name}" for name in CLOSED])

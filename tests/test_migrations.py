@@ -1,5 +1,6 @@
-"""What the first release pickled opens, and plays on."""
+"""What each release pickled opens, and plays on."""
 
+import io
 import pickle
 from pathlib import Path
 
@@ -7,6 +8,7 @@ import numpy as np
 import pytest
 
 import minesweep_np as ms
+from minesweep_np.env import MinesweeperEnv, MinesweeperVectorEnv
 
 
 @pytest.fixture
@@ -98,3 +100,36 @@ def test_a_positions_mines_become_known():
     stored = pickle.loads((Path(__file__).parent / "samples/release-258753c.pickle").read_bytes())
     position = pickle.loads(stored["position"])
     assert (type(position), ms.to_text(position.view), position.total) == (ms.Position, ".1K..", 2)
+
+
+def test_a_chain_keeps_its_words_and_its_picture():
+    stored = pickle.loads((Path(__file__).parent / "samples/release-258753c.pickle").read_bytes())
+    view = ms.parse_position(".12.1\n....1").view
+    old, new = (
+        ms.show(view, highlight=one) for one in (pickle.loads(stored["chain"]), ms.hint(view))
+    )
+    assert old._repr_svg_() == new._repr_svg_()
+
+
+def test_a_pickle_names_no_private_class():
+    class Noting(pickle.Unpickler):
+        def find_class(self, module, name):
+            if module.startswith("minesweep_np"):
+                named.add(name)
+            return super().find_class(module, name)
+
+    game, named = ms.Game.from_mines([[0, 0, -1, 0, -1]]), set()
+    game.reveal(0, 0), game.reveal(0, 2)
+    envs = [MinesweeperEnv(), MinesweeperVectorEnv(2)]
+    for env in envs:
+        env.reset(), env.step(env.action_space.sample())
+    chain = ms.hint(ms.parse_position(".12.1\n....1").view)
+    things = (
+        game,
+        ms.GameBatch("beginner", 2),
+        ms.review(game),
+        ms.show(*ms.review(game)[:1]),
+        chain,
+    )
+    Noting(io.BytesIO(pickle.dumps([envs, things]))).load()
+    assert named - set(ms.__all__) == {"MinesweeperEnv", "MinesweeperVectorEnv"}

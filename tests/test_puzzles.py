@@ -1,7 +1,10 @@
+from functools import partial
+
+import numpy as np
 import pytest
 
 import minesweep_np as ms
-from minesweep_np.puzzles import solution, solve, updateBoard
+from minesweep_np.puzzles import check, solution, solve, updateBoard
 
 
 def test_reveal_updates_the_board_and_its_rows_with_plain_ints():
@@ -82,3 +85,35 @@ def test_a_bad_cell_in_lists_is_refused(bad):
     with pytest.raises(ms.BoardError, match=r"\(1, 2\)|ragged"):
         ms.revealMinesweeper(board, 0, 0)
     assert board == [[0, 0, -1], [0, 0, bad]]
+
+
+@pytest.mark.parametrize(
+    ("solution", "verdict"),
+    [
+        ("ms.reveal(board, row, col).tolist()", "agrees on all 500 boards"),
+        ("ms.reveal(board, 0, 0).tolist() if board[0][0] == 0 else board", "differs on"),
+        ("np.minimum(ms.reveal(board, row, col), 4)", "differs on"),
+        ("1 / 0", "on line 1"),
+        ("None", "returned None"),
+        ("[np.zeros((9, 2)), *np.zeros((5, 9, 3))]", "not the board"),
+        ("[[np.zeros(2)] * 8 + [0]] * 6", "wrote array"),
+        ("[[9] * len(line) for line in board]", "wrote 9"),
+        ("[['B'] * len(line) for line in board]", "wrote 'B'"),
+    ],
+)
+def test_the_checker_gives_a_plain_verdict(solution, verdict):
+    assert verdict in str(check(eval(f"lambda board, row, col: {solution}", {"np": np, "ms": ms})))
+
+
+def test_any_callable_is_judged_by_what_it_does():
+    class Solution:
+        def reveal(self, board, row, col):
+            return ms.revealMinesweeper(board, row, col)
+
+        __call__ = reveal
+
+    for solver in Solution().reveal, Solution(), partial(Solution.reveal, None):
+        assert check(solver).endswith("agrees on all 500 boards.")
+    assert "missing 1 required positional argument" in str(check(Solution.reveal))
+    with pytest.raises(TypeError, match="must be a function"):
+        check([[0]])

@@ -14,16 +14,16 @@ from .planes import Plane, shift_east, shift_west
 
 Bits: TypeAlias = Any  # a Plane, or an int that holds one
 Digits: TypeAlias = Sequence[Bits]  # a number for each cell, lowest digit first
-Move: TypeAlias = Callable[[Bits], Bits]
+Shift: TypeAlias = Callable[[Bits], Bits]
 
 
 class Compass(NamedTuple):
     """How to move every cell one step."""
 
-    north: Move
-    south: Move
-    west: Move
-    east: Move
+    north: Shift
+    south: Shift
+    west: Shift
+    east: Shift
 
     @classmethod
     def for_planes(cls, like: Plane) -> Self:

@@ -10,23 +10,29 @@ from functools import partial
 
 import numpy as np
 
-from .. import operations
+from .. import experiments, operations
 from ..base.cells import MINE, Array, Cells
 from ..boards.generation import random_mines
 from ..boards.levels import LevelLike, as_level
 from ..boards.stats import board_stats, count_islands
 from ..errors import FormatError
-from ..experiments import surveys, win_rates
 from ..formats.faults import Fault, in_file
-from ..formats.reading import load_all, load_grids, load_position_or_board
-from ..formats.sources import Source, name_of, opened, read_whole
+from ..formats.reading import (
+    Source,
+    load_all,
+    load_grids,
+    load_position_or_board,
+    name_of,
+    opened,
+    read_whole,
+)
 from ..games import review as reviews
 from ..games.game import Game
-from ..solutions import fully_revealed
 from ..solver.questions import deduce
 from ..solver.reasons import hints
 from ..solver.reasons.guesses import NO_GUESSES, Guess
 from ..solver.reasons.logic import Reason
+from ..views import fully_revealed
 from . import output
 
 
@@ -70,9 +76,9 @@ def new(args: Namespace) -> None:
 def survey(args: Namespace) -> None:
     """measure the 3BV and openings of many random boards"""
     options = {"first_click": args.first_click, "rule": args.rule, "workers": args.workers}
-    result = surveys.survey(_level(args), args.n, rng=args.seed, **options)
+    result = experiments.survey(_level(args), args.n, rng=args.seed, **options)
     figures: output.Figures = {**result.level._asdict(), "n": result.n}
-    for name in surveys.NAMES:
+    for name in experiments.FIGURES:
         figures[name] = {
             "mean": result.mean(name),
             "stderr": result.stderr(name) if result.n > 1 else None,
@@ -86,7 +92,7 @@ def win_rate(args: Namespace) -> None:
     """play many random boards, and print the share won"""
     level = as_level(_level(args))
     options = {"rule": args.rule, "strategy": args.strategy, "workers": args.workers}
-    result = win_rates.win_rate(
+    result = experiments.win_rate(
         level, args.n, first_click=args.first_click, rng=args.seed, **options
     )
     figures = {**level._asdict(), "strategy": args.strategy, **asdict(result), "rate": result.rate}

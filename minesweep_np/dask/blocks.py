@@ -15,8 +15,8 @@ from dask.delayed import Delayed
 from dask.highlevelgraph import HighLevelGraph
 
 from ..base.cells import Array, Shape
-from ..base.inputs import values
 from ..base.inputs.arrays import check_readable, check_shape, to_numbers
+from ..base.inputs.boards import EXPECTED, check_type
 from ..errors import BoardError
 from .seams import Index
 
@@ -32,7 +32,7 @@ class Blocks:
 
     def __init__(self, given: Any, name: str, *, bools: bool = False) -> None:
         self.given = _as_dask(given, name)
-        values.check_type(self.given, name, bools=bools)
+        check_type(self.given, name, bools=bools)
         if np.isnan(self.given.shape).any():
             raise BoardError(f"{name} has chunks of unknown size; call its compute_chunk_sizes()")
         check_shape(tuple(map(max, self.given.chunks)), f"a block of {name}")
@@ -115,7 +115,7 @@ def _as_dask(given: Any, name: str) -> Any:
     is_stored = hasattr(given, "chunks") and hasattr(given, "__setitem__")  # as by Zarr or HDF5
     if is_stored and not hasattr(given, "__dask_graph__"):
         return da.from_array(given)
-    return da.from_array(to_numbers(given, name, values.EXPECTED))
+    return da.from_array(to_numbers(given, name, EXPECTED))
 
 
 def _apply(block: Array, functions: Array) -> Any:

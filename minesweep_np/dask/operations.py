@@ -17,8 +17,7 @@ from numpy.typing import ArrayLike
 
 from .. import operations
 from ..base.cells import BLANK, Array, Mask, Shape, as_stack, mines_of
-from ..base.inputs import values
-from ..base.inputs.boards import result_type, to_cells
+from ..base.inputs.boards import Findings, examine, judge_parts, result_type, to_cells
 from ..base.inputs.clicks import check_any_clicks, flat, on_a_mine
 from ..base.inputs.options import check_connectivity
 from ..kernels.packed import spread
@@ -50,11 +49,11 @@ def count_adjacent(mines: ArrayLike) -> da.Array:
         name = first_pass_name("examine")
         keys = {index: (name, *index) for index in blocks.corners}
         layer = {
-            keys[index]: (partial(values.examine, corner=corner), blocks.key(index))
+            keys[index]: (partial(examine, corner=corner), blocks.key(index))
             for index, corner in blocks.corners.items()
         }
         (parts,) = blocks.compute(layer, keys)
-        mark = values.judge([*parts.values()], "mines", masks=True)
+        mark = judge_parts([*parts.values()], "mines", masks=True)
     marking = dict.fromkeys(blocks.corners, partial(mines_of, mark=mark))
     mask = blocks.map(blocks.name("mines"), marking, bool)
     depth = (0,) * (mask.ndim - 2) + tuple(int(count > 1) for count in mask.numblocks[-2:])
@@ -82,7 +81,7 @@ def reveal(board: ArrayLike, row: ArrayLike, col: ArrayLike) -> da.Array:
         for index, corner in blocks.corners.items()
     }
     verdicts, halos, regions = _first_pass(blocks, clicks)
-    values.judge([findings for findings, _ in verdicts.values()], "board", masks=False)
+    judge_parts([findings for findings, _ in verdicts.values()], "board", masks=False)
     if hits := [hit for _, hit in verdicts.values() if hit]:
         raise on_a_mine(min(hits))
     picked = _picked_halos(regions, 8, beyond=False)
@@ -155,7 +154,7 @@ class _Clicks:
 
 
 class _Digest(NamedTuple):
-    findings: values.Findings
+    findings: Findings
     hit: Shape | None
     """The first click on a mine."""
     rim: Sides | None
@@ -170,7 +169,7 @@ def _digest(clicks: _Clicks, is_cut: bool, block: Array) -> _Digest:
         position = *np.unravel_index(board, block.shape[:-2]), row, col
         hit = tuple(np.add(clicks.corner, position).tolist())
     kept = (seams.rim_of(mines), np.packbits(mines, axis=-1)) if is_cut else (None, None)
-    return _Digest(values.examine(block, clicks.corner), hit, *kept)
+    return _Digest(examine(block, clicks.corner), hit, *kept)
 
 
 def _zero_regions(clicks: _Clicks, digest: Any, halo: Sides) -> Regions:

@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from ..base.cells import Array, Clicks, Mask
-from ..bitplanes import components
+from ..bitplanes.labelling import components
 from ..kernels import ndimage
 
 Index: TypeAlias = tuple[int, ...]  # of a block

@@ -4,7 +4,7 @@ import math
 import unicodedata
 from typing import NamedTuple
 
-from .panels import Panel
+from .contents import Panel
 
 CELL, LEAST_CELL = 24, 12  # a smaller cell could not carry a number
 PAGE_WIDTH = 900

@@ -1,23 +1,24 @@
 """The rules for what `show` lays over a board: a highlight, and probabilities."""
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..base.cells import Array, Floats, Mask, Shape
+from ..base.cells import Floats, Mask, Shape
 from ..base.inputs.arrays import bad_cell, first_where, to_array
 from ..base.inputs.clicks import check_mask
 from ..base.inputs.options import check_integer
 from ..errors import BoardError, ClickError
 from ..solver.reasons.guesses import Guess
 from ..solver.reasons.hints import Hint
-from ..solver.reasons.logic import Reason
-from . import marks
+from ..solver.reasons.logic import Logic, Reason
+from .styles import Marked
 
 
 class Overlay(NamedTuple):
     outlined: Mask | None = None
-    marks: Array | None = None
+    marks: Marked = {}  # noqa: RUF012
     words: str = ""
     """The default caption."""
 
@@ -26,15 +27,41 @@ def check_overlay(highlight: object, shape: Shape) -> Overlay:
     """A proof's last step, or else plain cells."""
     steps: Any = [highlight] if isinstance(highlight, Reason) else highlight
     if isinstance(highlight, Hint):
-        marked = marks.of_hint(highlight)
+        marked = of_hint(highlight)
         outlined, words = [highlight.cell] if highlight.cell else [], str(highlight)
     elif isinstance(highlight, Guess):
-        marked, outlined, words = marks.of_guess(highlight), [], str(highlight)
+        marked, outlined, words = of_guess(highlight), [], str(highlight)
     elif isinstance(steps, list | tuple) and steps and all(isinstance(s, Reason) for s in steps):
-        marked, outlined, words = marks.of_proof(steps), [*steps[-1].safe], str(steps[-1])
+        marked, outlined, words = of_proof(steps), [*steps[-1].safe], str(steps[-1])
     else:
         return Overlay(_check_cells(highlight, shape))
-    return Overlay(_check_cells(outlined, shape), marks.to_bits(marked, shape[-2:]), words)
+    _check_cells([cell for cells in marked.values() for cell in cells], shape)
+    return Overlay(_check_cells(outlined, shape), marked, words)
+
+
+def of_proof(steps: Sequence[Reason]) -> Marked:
+    """The cells of each mark: for the last step, and more faintly for those before it."""
+    *earlier, last = steps
+    firsts = 1 if last.logic == Logic.TWO else len(last.numbers)
+    return {
+        "number": last.numbers[:firsts],
+        "second": last.numbers[firsts:],
+        "shared": last.shared,
+        "safe": last.safe,
+        "mine": last.mines,
+        "was safe": [cell for step in earlier for cell in step.safe],
+        "was mine": [cell for step in earlier for cell in step.mines],
+        "if safe": [cell for link in last.links[1:] for cell in link.safe],
+        "if mine": [cell for link in last.links[1:] for cell in link.mines],
+    }
+
+
+def of_hint(hint: Hint) -> Marked:
+    return {**(of_proof(hint.reasons) if hint.reasons else {}), "wrong": hint.wrong_flags}
+
+
+def of_guess(guess: Guess) -> Marked:
+    return {"clicked": [guess.cell], "better": [guess.better] if guess.better else []}
 
 
 def _check_cells(highlight: object, shape: Shape) -> Mask | None:

@@ -5,18 +5,20 @@ from __future__ import annotations
 import os
 from collections.abc import Sequence
 from pathlib import Path
+from typing import Any
 
 from numpy.typing import ArrayLike
 
+from .. import migrations
 from ..base.atomic import write_atomically
 from ..base.terminal import printable
 from ..formats.text import spell
-from ..solver.questions import mine_probabilities
 from ..solver.reasons.guesses import Guess
 from ..solver.reasons.hints import Hint
 from ..solver.reasons.logic import Reason
 from . import raster, svg
-from .panels import Panel, to_panels
+from .contents import Panel, to_panels
+from .styles import Look
 
 MOST_ECHOED_CELLS = 100_000
 CORNER = slice(20), slice(60)
@@ -39,6 +41,18 @@ class Picture:
             )
         else:
             raise ValueError(f"cannot save a picture as {os.fspath(path)!r}; expected .svg or .png")
+
+    def __getstate__(self) -> dict[str, Any]:
+        panels = [panel._asdict() | {"looks": [*map(tuple, panel.looks)]} for panel in self._panels]
+        return {"version": 2, "panels": panels, "caption": self._caption}
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        state = migrations.pickled_picture(state)
+        self._caption = state["caption"]
+        self._panels = [
+            Panel(**panel | {"looks": [Look(*look) for look in panel["looks"]]})
+            for panel in state["panels"]
+        ]
 
     def _repr_svg_(self) -> str:
         return svg.draw(self._panels, self._caption)
@@ -102,8 +116,8 @@ def show(
     """
     if isinstance(thing, Guess):
         highlight = thing if highlight is None else highlight
-        if thing._total is not None and probabilities is None and win_chances is None:
-            probabilities = mine_probabilities(thing.view, thing._total)
+        if probabilities is None and win_chances is None:
+            probabilities = thing.probabilities
     if win_chances is None:
         panels, words, note = to_panels(thing, highlight, "probabilities", probabilities)
     elif probabilities is None:

@@ -11,11 +11,9 @@ from numpy.typing import NDArray
 from scipy import ndimage
 
 from ..base.cells import Mask
-from .glyphs import glyph, text_glyph
+from .contents import Panel, key_looks
 from .layout import AXIS, CELL, LEAST_CELL, MARGIN, Layout, arrange, label_width
-from .looks import FAINT, GRID, HIGHLIGHT, PAPER, Look, without_percentages
-from .marks import Mark, in_use
-from .panels import Panel, key_looks
+from .styles import FAINT, GRID, HIGHLIGHT, PAPER, Look, Mark, in_use, mine, without_percentages
 
 Pixels: TypeAlias = NDArray[np.uint8]
 
@@ -57,9 +55,11 @@ def draw_board(panel: Panel, layout: Layout) -> Pixels:
     if panel.highlight is not None:
         _highlight(pixels, panel.highlight, layout)
     for mark, cells in in_use(panel.marks):
-        picked = _resample_mask(cells, layout)
+        mask = np.zeros(panel.cells.shape, bool)
+        mask[*np.transpose(cells)] = True
+        picked = _resample_mask(mask, layout)
         if layout.cell >= LEAST_CELL:
-            picked &= np.tile(_stencil(mark, int(layout.cell)), cells.shape)
+            picked &= np.tile(_stencil(mark, int(layout.cell)), mask.shape)
         pixels[picked] = _rgb(mark.ink)
     return pixels
 
@@ -115,7 +115,8 @@ def _grown(picked: Mask) -> Mask:
 def _stencil(mark: Mark, size: int) -> Mask:
     """The pixels of a cell that lie on the mark's strokes, with points as complex numbers."""
     y, x = np.indices((size, size)) * CELL / size
-    points, stencil = x + 1j * y, np.zeros((size, size), bool)
+    points = x + 1j * y
+    stencil: Mask = abs(points - CELL / 2 * (1 + 1j)) < mark.disc
     for stroke in mark.strokes:
         for start, stop in itertools.pairwise(complex(*point) for point in stroke):
             nearest = start + (stop - start) * ((points - start) / (stop - start)).real.clip(0, 1)
@@ -127,7 +128,9 @@ def _stencil(mark: Mark, size: int) -> Mask:
 def _tile(look: Look, size: int) -> Pixels:
     tile = np.full((size, size, 3), _rgb(look.fill))
     tile[0] = tile[:, 0] = _rgb(GRID)
-    if look.mark:
+    if look.mark == "mine":
+        tile[_stencil(mine(look.ink), size)] = _rgb(look.ink)
+    elif look.mark:
         mark = glyph(look.mark)
         is_long = look.is_odds or (look.mark.isdecimal() and len(look.mark) > 1)
         scale = 1 if is_long else max(size // 10, 1)
@@ -177,3 +180,28 @@ def _stamp(pixels: Pixels, mark: Mask, x: float, y: float, colour: str) -> None:
 
 def _rgb(colour: str) -> Pixels:
     return np.frombuffer(bytes.fromhex(colour[1:]), np.uint8)
+
+
+_NAMES = [*"0123456789XO", "flag", *"%<>"]
+_SHEET = """
+.###. ..#.. .###. ####. ...#. ##### .###. ##### .###. .###. #...# .###. .##.... ##... ...#. .#...
+#...# .##.. #...# ....# ..##. #.... #.... ....# #...# #...# #...# #...# .####.. ##..# ..#.. ..#..
+#...# ..#.. ....# ....# .#.#. ####. #.... ...#. #...# #...# .#.#. #...# .###### ...#. .#... ...#.
+#...# ..#.. ...#. .###. #..#. ....# ####. ..#.. .###. .#### ..#.. #...# .####.. ..#.. #.... ....#
+#...# ..#.. ..#.. ....# ##### ....# #...# ..#.. #...# ....# .#.#. #...# .##.... .#... .#... ...#.
+#...# ..#.. .#... ....# ...#. #...# #...# ..#.. #...# ....# #...# #...# .#..... #..## ..#.. ..#..
+.###. .###. ##### ####. ...#. .###. .###. ..#.. .###. .###. #...# .###. .#..... ...## ...#. .#...
+"""
+_PICTURES = zip(*(line.split() for line in _SHEET.strip().splitlines()), strict=True)
+_GLYPHS = {
+    name: np.array([list(row) for row in picture]) == "#"
+    for name, picture in zip(_NAMES, _PICTURES, strict=True)
+}
+
+
+def glyph(mark: str) -> Mask:
+    return _GLYPHS[mark] if mark in _GLYPHS else text_glyph(mark)
+
+
+def text_glyph(text: str) -> Mask:
+    return np.hstack([np.pad(_GLYPHS[character], [(0, 0), (1, 0)]) for character in text])[:, 1:]

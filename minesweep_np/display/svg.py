@@ -4,11 +4,13 @@ import base64
 import html
 import re
 import textwrap
+from collections.abc import Sequence
 
 import numpy as np
 
 from ..base.cells import Mask
 from . import raster
+from .contents import Panel, key_looks
 from .layout import (
     AXIS,
     CELL,
@@ -21,9 +23,20 @@ from .layout import (
     label_width,
     text_width,
 )
-from .looks import FAINT, GRID, HIGHLIGHT, PAPER, SCALES, TEXT, Look, without_percentages
-from .marks import Mark, in_use
-from .panels import Panel, key_looks
+from .styles import (
+    FAINT,
+    GRID,
+    HIGHLIGHT,
+    PAPER,
+    SCALES,
+    TEXT,
+    Look,
+    Mark,
+    Stroke,
+    in_use,
+    mine,
+    without_percentages,
+)
 
 FONT = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
 LINE = 18  # a caption's line height
@@ -31,7 +44,6 @@ LEAST_CAPTION_WIDTH = 320
 
 # Paths from a cell's top left corner, in a cell of CELL units.
 _SHAPES = {
-    "mine": "m12 6.5a5.5 5.5 0 1 0 .01 0zm0-2.5v16m-8-8h16m-13.7-5.7 11.4 11.4m0-11.4-11.4 11.4",
     "flag": "m8 5 10.5 4.5-10.5 4.5zv15",
     "wrong flag": "m8 7 7 3-7 3zv11m-4-14 16 16m0-16-16 16",
 }
@@ -166,14 +178,16 @@ def _cells(panel: Panel, layout: Layout) -> str:
             )
         parts.append(_lines(_outline(panel.highlight), HIGHLIGHT, 3))
     for mark, cells in in_use(panel.marks):
-        parts.append(_marks_like(mark, (np.argwhere(cells) * CELL).tolist()))
+        parts.append(_marks_like(mark, np.multiply(cells, CELL).tolist()))
     return f'<g transform="scale({layout.cell / CELL:.5g})">{"".join(parts)}</g>'
 
 
 def _cells_like(look: Look, corners: list[list[int]]) -> str:
     squares = "".join(f"M{x} {y}h{CELL}v{CELL}h-{CELL}z" for y, x in corners)
     drawn = f'<path d="{squares}" fill="{look.fill}" shape-rendering="crispEdges"/>'
-    if look.mark in _SHAPES:
+    if look.mark == "mine":
+        drawn += _marks_like(mine(look.ink), corners)
+    elif look.mark in _SHAPES:
         shapes = "".join(f"M{x} {y}{_SHAPES[look.mark]}" for y, x in corners)
         drawn += f'<path d="{shapes}" fill="{look.ink}" stroke="{look.ink}" stroke-width="1.6"/>'
     elif look.is_odds:
@@ -189,13 +203,17 @@ def _cells_like(look: Look, corners: list[list[int]]) -> str:
 
 
 def _marks_like(mark: Mark, corners: list[list[int]]) -> str:
-    path = "".join(
-        "M" + " ".join(f"{left + x:.1f} {top + y:.1f}" for x, y in stroke)
-        for top, left in corners
-        for stroke in mark.strokes
-    )
-    style = f'stroke="{mark.ink}" stroke-width="{mark.width}" stroke-linecap="round"'
-    return f'<path d="{path}" fill="none" {style} stroke-linejoin="round"/>'
+    def drawn(strokes: Sequence[Stroke], width: float) -> str:
+        path = "".join(
+            "M" + " ".join(f"{round(left + x, 1):g} {round(top + y, 1):g}" for x, y in stroke)
+            for top, left in corners
+            for stroke in strokes
+        )
+        return f'<path d="{path}" stroke-width="{width:.3g}"/>'
+
+    disc = drawn([[(CELL / 2, CELL / 2)] * 2], 2 * mark.disc) if mark.disc else ""  # a round cap
+    style = f'fill="none" stroke="{mark.ink}" stroke-linecap="round" stroke-linejoin="round"'
+    return f"<g {style}>{drawn(mark.strokes, mark.width)}{disc}</g>"
 
 
 def _outline(mask: Mask) -> str:

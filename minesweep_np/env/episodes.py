@@ -18,10 +18,10 @@ from ..base.inputs.options import check_choice
 from ..boards.generation import Rule, check_first_click
 from ..boards.levels import Level, LevelLike, as_level
 from ..display import raster
-from ..display.panels import board_panel
+from ..display.contents import board_panel
 from ..errors import BoardError, ClickError
 from ..formats.text import to_text
-from ..solutions import solution_and_view
+from ..views import solution_and_view
 
 METADATA: dict[str, Any] = {"render_modes": ["ansi", "rgb_array"], "render_fps": 4}
 REWARDS = {"win": 1.0, "loss": -1.0, "wasted": -0.1, "cleared": 1.0, "progress": 0.0}

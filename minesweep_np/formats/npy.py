@@ -10,7 +10,7 @@ from numpy.lib import format as npy_format
 
 from ..base.cells import MAX_CELLS, Cells, as_stack
 from ..base.inputs.boards import check_mines
-from ..solutions import check_shown
+from ..views import check_shown
 from .faults import Fault
 
 NPY_MAGIC, ZIP_MAGIC = b"\x93NUMPY", (b"PK\x03\x04", b"PK\x05\x06")

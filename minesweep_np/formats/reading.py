@@ -3,10 +3,12 @@
 from __future__ import annotations
 
 import io
+import os
 import re
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, SupportsIndex
+from typing import IO, SupportsIndex, TypeAlias
 
 import numpy as np
 
@@ -18,11 +20,13 @@ from . import mbf, npy, rawvf, replays
 from .faults import DoubtError, Fault, check_total, in_file
 from .parsing import brackets, sections
 from .parsing.alphabets import BOARD, GRID, MINE_FILE, POSITION, of_symbols
-from .parsing.decoding import NOT_TEXT, check_text, decode, split_lines
+from .parsing.decoding import NOT_TEXT, check_text, check_text_size, decode, split_lines
 from .parsing.meanings import Rectangle, to_board, to_total, to_view
-from .parsing.titles import JUDGED_CHARACTERS, leading_titles
-from .sources import Source, bytes_left, name_of, opened, read_whole
+from .parsing.sections import JUDGED_CHARACTERS, leading_titles
 
+Source: TypeAlias = str | os.PathLike[str] | IO[bytes] | IO[str]
+
+PIECE_BYTES = 1 << 24
 # Content decides between the text formats. These have to be known for a damaged file to say so.
 SUFFIXES = {f".{name}": name for name in ("npy", "npz", "mbf", "rawvf", *replays.READERS)}
 FORMATS = "text", "csv", "json", *SUFFIXES.values()
@@ -244,3 +248,47 @@ def _only(found: list[Cells]) -> Cells:
     if (count := _count(found)) != 1:
         raise Fault(f"there are {count} boards here; read them with load_all")
     return found[0].reshape(found[0].shape[-2:])
+
+
+def bytes_left(file: IO[bytes]) -> int:
+    start = file.tell()
+    size = file.seek(0, os.SEEK_END) - start
+    file.seek(start)
+    return size
+
+
+def read_whole(file: IO[bytes]) -> bytes:
+    check_text_size(size := bytes_left(file))
+    return file.read(size)
+
+
+@contextmanager
+def opened(source: Source) -> Iterator[IO[bytes]]:
+    """The source as a seekable binary file."""
+    if isinstance(source, str | os.PathLike):
+        with open(source, "rb") as file:
+            yield file if os.path.isfile(source) else _buffered(file)
+    elif isinstance(source, io.BufferedReader | io.BytesIO) and source.seekable():
+        yield source
+    elif hasattr(source, "read"):
+        yield _buffered(source)
+    else:
+        raise TypeError(f"source must be a path or a file object, not {type(source).__name__}")
+
+
+def _buffered(stream: IO[bytes] | IO[str]) -> io.BytesIO:
+    """A stream's length is unknown, so it is held to the limit for text."""
+    buffer = io.BytesIO()
+    try:
+        while piece := stream.read(PIECE_BYTES):
+            buffer.write(piece.encode(errors="replace") if isinstance(piece, str) else piece)
+            check_text_size(buffer.tell())
+    except UnicodeError as error:
+        raise Fault(f"{error}; pass the path, or open the file in binary mode") from None
+    buffer.seek(0)
+    return buffer
+
+
+def name_of(source: Source) -> str:
+    name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
+    return os.fsdecode(name) if isinstance(name, str | bytes | os.PathLike) else "<stream>"

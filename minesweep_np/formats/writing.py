@@ -16,8 +16,7 @@ from ..base.inputs.arrays import check_single
 from ..base.inputs.boards import check_board, check_drawable, to_cells
 from ..base.inputs.options import check_choice, check_integer
 from ..errors import BoardError
-from ..solutions import check_shown
-from ..views import secret_mines
+from ..views import check_shown, secret_mines
 from . import mbf, npy
 from .faults import Fault, check_total, in_file
 from .parsing.decoding import check_text_size

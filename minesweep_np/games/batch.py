@@ -30,7 +30,7 @@ from ..boards.levels import Level, LevelLike
 from ..display.picture import show
 from ..errors import BoardError
 from ..kernels.packed import spread
-from ..solutions import fully_revealed, solution_and_view
+from ..views import fully_revealed, solution_and_view
 from .basics import Status, as_played_board, playable_level, read_only, with_mines_shown
 
 

@@ -19,24 +19,10 @@ from ..base.inputs.options import check_rng
 from ..boards.generation import Rule, Seed
 from ..boards.levels import Level, LevelLike, as_level
 from ..display.picture import show
-from ..solutions import fully_revealed, solution_and_view
+from ..views import fully_revealed, solution_and_view
 from . import records
-from .basics import (
-    Status,
-    as_played_board,
-    playable_level,
-    read_only,
-    with_mines_shown,
-)
-from .dealing import (
-    INSIDE,
-    Dealer,
-    Minefield,
-    framed,
-    from_frame,
-    in_frame,
-    square_offsets,
-)
+from .basics import Status, as_played_board, playable_level, read_only, with_mines_shown
+from .dealing import INSIDE, Dealer, Minefield, framed, from_frame, in_frame, square_offsets
 from .records import Move, Record
 
 

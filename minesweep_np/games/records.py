@@ -14,7 +14,7 @@ from ..boards.generation import keeps_rule, random_mines
 from ..boards.levels import Level
 from ..errors import FormatError, LimitError
 from ..formats.text import to_text
-from ..solutions import check_shown
+from ..views import check_shown
 from .basics import playable_level
 from .dealing import Bookmark, Dealer
 

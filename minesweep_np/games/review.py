@@ -9,7 +9,7 @@ import numpy as np
 
 from ..base.cells import HIDDEN, RING_OFFSETS
 from ..boards.generation import CLEAR_SIDE
-from ..solver.reasons.guesses import Click, Guess, find_guesses
+from ..solver.reasons.guesses import Attempt, Guess, find_guesses
 from .game import Game
 from .records import CHANGED
 
@@ -35,7 +35,7 @@ def review(game: Game) -> list[Guess]:
     return [*find_guesses(_clicks_backwards(game), (rows, cols), total)][::-1]
 
 
-def _clicks_backwards(game: Game) -> Iterator[Click]:
+def _clicks_backwards(game: Game) -> Iterator[Attempt]:
     past, record = copy.copy(game), game._record()
     (rows, cols, _), side = game.level, CLEAR_SIDE[game.rule]
     first = next((at for at, (action, _) in enumerate(record.moves) if action != "flag"), None)
@@ -53,4 +53,4 @@ def _clicks_backwards(game: Game) -> Iterator[Click]:
         if is_first and record.dealer and record.dealer.laid_by:
             row, col = np.divmod(cells, cols)
             cells = cells[np.maximum(abs(row - row[0]), abs(col - col[0])) > side // 2]
-        yield Click(move, view, cells)
+        yield Attempt(move, view, cells)

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..base.cells import BLANK, MINE, Array, Board, Cells, Clicks, Indices, Labels, Mask, marked
 from ..base.chunks import Plan
-from .patches import Patch, into
+from . import Patch, into
 
 Offsets: TypeAlias = tuple[tuple[int, int], ...]
 

@@ -23,7 +23,7 @@ from ..base.cells import (
     one_click,
 )
 from ..base.chunks import Plan
-from .patches import Patch, into, reveal_number
+from . import Patch, into, reveal_number
 
 CHUNK_CELLS = 1 << 20
 

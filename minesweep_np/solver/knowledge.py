@@ -19,6 +19,7 @@ from ..base.cells import (
     KNOWN,
     MAX_COUNT,
     MINE,
+    RING_OFFSETS,
     Array,
     Cells,
     Indices,
@@ -28,7 +29,7 @@ from ..base.cells import (
 )
 from ..base.chunks import ALONE
 from ..base.inputs.clicks import one_a_board
-from ..bitplanes import Plane, from_clicks, from_mask, to_mask, word_bits
+from ..bitplanes.planes import Plane, from_clicks, from_mask, to_mask, word_bits
 from ..kernels import packed
 
 MINES, POSSIBLE, SPEAKS, NUMBER = 0, 1, 2, 3  # indices of planes, and bits of a cell's code
@@ -121,3 +122,12 @@ def _count(mines: Mask) -> Cells:
     counts = np.empty(mines.shape, np.int8)
     packed.count(mines, True, counts, ALONE)
     return counts
+
+
+def neighbours_among(cells: Mask, others: Mask) -> Indices:
+    """For each cell, the indices of its eight neighbours among the `others`; -1 for the rest."""
+    index = np.full((cells.shape[0] + 2, cells.shape[1] + 2), -1, np.int32)
+    index[1:-1, 1:-1][others] = np.arange(np.count_nonzero(others))
+    rows, cols = cells.nonzero()
+    near: Array = index[rows[:, None] + 1 + RING_OFFSETS[0], cols[:, None] + 1 + RING_OFFSETS[1]]
+    return near

@@ -18,21 +18,24 @@ from ..base.cells import (
     Floats,
     Indices,
     Mask,
+    Shape,
     as_stack,
     is_covered,
+    is_known_mine,
 )
 from ..base.chunks import ALONE, Chunk, Plan, for_each_chunk
-from ..base.inputs.arrays import check_single
+from ..base.inputs.arrays import check_single, place
 from ..base.inputs.boards import to_cells
 from ..base.inputs.clicks import flat
 from ..base.inputs.options import check_integer, check_workers
-from ..bitplanes import from_mask
-from ..errors import ClickError, LimitError
+from ..bitplanes.planes import from_mask
+from ..errors import ClickError, ContradictionError, LimitError, MinesweepError
+from ..operations import count_adjacent
 from ..views import check_view
-from .counting import Odds, quick_probabilities, settle_and_count
+from .counting import TOO_LARGE, Odds, quick_probabilities, settle_and_count
+from .endgame import TooLong, win_shares
+from .guessing import Strategy, check_strategy, choose
 from .knowledge import MINES, POSSIBLE, Knowledge
-from .refusals import refusal
-from .strategies import Strategy, TooLong, check_strategy, choose, win_shares
 
 CHUNK_CELLS = 1 << 21
 MOST_LAYOUTS = 6000  # for `win_chances`
@@ -253,3 +256,33 @@ def _ask(answer: Callable[[Case], None], views: Array, totals: Array | None, wor
         answer(case)
 
     for_each_chunk(ask_chunk, views.shape, CHUNK_CELLS, check_workers(workers))
+
+
+def refusal(view: Cells, total: int | None, odds: Odds, board: int, where: Shape) -> MinesweepError:
+    """Why a view has no answer. `board` is its place in `odds`, and `where` in the caller's."""
+    name = f"board {where[0] if len(where) == 1 else where} of view" if where else "view"
+    if odds.fault[board] == TOO_LARGE:
+        return LimitError(f"{name} is too large to count: too many of its numbers are still open")
+    if np.isnan(odds.layouts[board]):
+        return LimitError(f"{name} has too many tangled numbers to count its layouts exactly")
+    if odds.fault[board] >= 0 or total is None:
+        cell, cause = _number_at_fault(view, int(odds.fault[board]))
+        return ContradictionError(
+            f"view has {max(view[cell], 0)} at {place((*where, *cell))}, but {cause}"
+        )
+    fewest, most = odds.fitting[board]
+    fitting = f"only a total of {most}" if fewest == most else f"totals from {fewest} to {most}"
+    gap = f", and {total} is not one of them" if fewest <= total <= most else ""
+    return ContradictionError(f"total is {total}, but {name} fits {fitting}{gap}")
+
+
+def _number_at_fault(view: Cells, found: int) -> tuple[Shape, str]:
+    """One that is wrong by itself if there is any, or else the flat cell that the count `found`."""
+    mines = is_known_mine(view)
+    least, most = count_adjacent(mines), count_adjacent(mines | is_covered(view))
+    number = view.clip(min=0)
+    is_wrong = ((view > 0) | (view == BLANK)) & ((number < least) | (number > most))
+    if not is_wrong.any():
+        return divmod(found, view.shape[1]), "it conflicts with the numbers near it"
+    cell = divmod(int(is_wrong.argmax()), view.shape[1])
+    return cell, f"its neighbours hold {least[cell]} to {most[cell]} mines"

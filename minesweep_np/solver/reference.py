@@ -8,14 +8,7 @@ from itertools import combinations
 
 import numpy as np
 
-from ..base.cells import (
-    BLANK,
-    Cells,
-    Floats,
-    Mask,
-    is_covered,
-    is_known_mine,
-)
+from ..base.cells import BLANK, Cells, Floats, Mask, is_covered, is_known_mine
 from ..operations import count_adjacent
 
 

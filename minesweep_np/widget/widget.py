@@ -8,25 +8,24 @@ import anywidget
 import traitlets
 from IPython.display import display
 
+from ..display.contents import KEY_PLACES
 from ..display.layout import CELL
-from ..display.looks import (
+from ..display.styles import (
     CELL_LOOKS,
     FAINT,
     GRID,
     HIGHLIGHT,
+    MARKS,
     ODDS_LOOKS,
     OPEN,
     PAPER,
     TEXT,
     WRONG_FLAG,
 )
-from ..display.marks import MARKS
-from ..display.panels import KEY_PLACES
 from ..display.svg import FONT, as_image, draw_cell, draw_mark
 from ..errors import MinesweepError
 from ..games.game import Game
-from .pages import Page, pages_of
-from .scene import describe
+from .pages import Page, describe, pages_of
 
 _THEME = {
     "cell": f"{CELL}px",

@@ -3,16 +3,8 @@ import pytest
 
 import minesweep_np as ms
 from minesweep_np.base.chunks import ALONE
-from minesweep_np.bitplanes import (
-    Compass,
-    differ,
-    from_integer,
-    from_mask,
-    subtract,
-    to_integer,
-    to_mask,
-    word_bits,
-)
+from minesweep_np.bitplanes.digits import Compass, differ, subtract
+from minesweep_np.bitplanes.planes import from_integer, from_mask, to_integer, to_mask, word_bits
 
 
 @pytest.mark.parametrize("cols", [5, 31, 32, 70])

@@ -8,7 +8,7 @@ import pytest
 from scipy import stats
 
 import minesweep_np as ms
-from minesweep_np.boards import sampling
+from minesweep_np.boards import generation
 from tests.helpers import assert_same, every_mask
 
 SIGNIFICANCE = 1e-4
@@ -44,7 +44,7 @@ def assert_uniform(boards, mines, clear=np.s_[:0]):
     ],
 )
 def test_every_allowed_layout_is_as_likely(round_cost, mines, rule, click, clear, monkeypatch):
-    monkeypatch.setattr(sampling, "ROUND_COST", round_cost)
+    monkeypatch.setattr(generation, "ROUND_COST", round_cost)
     boards = ms.random_mines((3, 4, mines), size=40_000, first_click=click, rule=rule, rng=1)
     assert_uniform(boards, mines, clear)
 
@@ -59,8 +59,8 @@ def test_a_click_a_board_is_uniform_for_each_click(rng):
 
 @pytest.mark.parametrize("sparse", [1, 50], ids=["choice", "coins"])
 def test_the_samplers_for_large_boards_are_uniform(sparse, rng, monkeypatch):
-    monkeypatch.setattr(sampling, "LARGE_BOARD", 0)
-    monkeypatch.setattr(sampling, "SPARSE", sparse)
+    monkeypatch.setattr(generation, "LARGE_BOARD", 0)
+    monkeypatch.setattr(generation, "SPARSE", sparse)
     assert_uniform(np.array([ms.random_mines((2, 3, 2), rng=rng) for _ in range(3000)]), 2)
 
 

@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 import minesweep_np as ms
-from minesweep_np.bitplanes.labelling import bands
+from minesweep_np.bitplanes import labelling
 from minesweep_np.kernels import loop, packed
 from tests.helpers import drawn, every_mask, rings
 
@@ -54,8 +54,8 @@ def test_every_small_board():
 
 @pytest.mark.parametrize("shape", [(1, 70), (70, 1), (9, 9), (16, 30), (15, 32), (37, 65)])
 def test_stacks_and_banded_boards(shape, rng, monkeypatch):
-    monkeypatch.setattr(bands, "BAND_TILES", 0)
-    monkeypatch.setattr(bands, "LEAST_BAND_STRIPS", 1)
+    monkeypatch.setattr(labelling, "BAND_TILES", 0)
+    monkeypatch.setattr(labelling, "LEAST_BAND_STRIPS", 1)
     monkeypatch.setattr(packed, "CHUNK_CELLS", 4000)
     mines = rng.random((2, 5, *shape)) < np.array([0, 0.08, 0.2, 0.55, 1])[:, None, None]
     together = figures(mines, workers=2)

@@ -7,14 +7,14 @@ import pytest
 from PIL import Image
 
 import minesweep_np as ms
-from minesweep_np.display import marks, raster
+from minesweep_np.display import raster, styles
 from tests.helpers import drawn
 
 
 def marked(picture):
     """Each mark's label, and its cells."""
-    found = marks.in_use(picture._panels[0].marks)
-    return {mark.label: [*map(tuple, np.argwhere(mask).tolist())] for mark, mask in found}
+    found = styles.in_use(picture._panels[0].marks)
+    return {mark.label: sorted(cells) for mark, cells in found}
 
 
 def pixels(picture, tmp_path):
@@ -47,8 +47,8 @@ def test_a_hint_marks_what_its_chain_supposes_and_its_wrong_flags():
 
 
 def test_no_two_marks_of_a_picture_differ_in_colour_alone():
-    shapes = {raster._stencil(mark, 24).tobytes() for mark in marks.MARKS.values()}
-    assert len(shapes) == len(marks.MARKS)
+    shapes = {raster._stencil(mark, 24).tobytes() for mark in styles.MARKS.values()}
+    assert len(shapes) == len(styles.MARKS)
 
 
 def test_a_png_tells_safe_cells_from_mines(tmp_path):

@@ -9,7 +9,7 @@ from PIL import Image
 
 import minesweep_np as ms
 from minesweep_np.display import raster
-from minesweep_np.display.looks import Look
+from minesweep_np.display.styles import Look
 from tests.helpers import drawn
 
 BOARD = drawn("_1* _12 F!.")

@@ -1,3 +1,4 @@
+import copy
 import json
 import math
 import pickle
@@ -7,7 +8,7 @@ import pytest
 
 import minesweep_np as ms
 from minesweep_np.solver.counting import integers
-from minesweep_np.solver.counting.arrays import budget
+from minesweep_np.solver.counting.arrays import sweep
 from minesweep_np.solver.reasons import guesses
 from tests.games.test_records import PLAYED, STATE
 from tests.helpers import drawn, peak_bytes, solved
@@ -71,7 +72,7 @@ def test_a_position_past_the_limit_is_unknown_and_the_review_goes_on(monkeypatch
     game = ms.Game.from_mines(drawn("*1.*.*.."))
     game.reveal(0, 2), game.reveal(0, 7)
     monkeypatch.setattr(integers, "MOST_BITS", 0)
-    monkeypatch.setattr(budget, "MOST_STATES", -1)
+    monkeypatch.setattr(sweep, "MOST_STATES", -1)
     first, last = ms.review(game)
     assert (first.kind, first.better, math.isnan(first.risk)) == ("unknown", None, True)
     assert "too tangled" in str(ms.show(first))
@@ -98,3 +99,15 @@ def test_a_move_of_several_cells_is_judged_by_its_riskiest():
     game.reveal_cells(np.array([[1, 0, 0, 0, 1, 0, 0]], bool))
     (guess,) = ms.review(game)
     assert (guess.cell, guess.risk) == ((0, 0), 0.5)
+
+
+def test_guesses_are_whole_values():
+    game = ms.Game.from_mines([[0, 0, -1, 0, -1]])
+    game.reveal(0, 0), game.reveal(0, 2)
+    first, last = guesses = ms.review(game)
+    assert guesses == ms.review(game) == pickle.loads(pickle.dumps(guesses)) != guesses[::-1]
+    assert last != last._replace(view=first.view)
+    assert last._replace(risk=float("nan")) == last._replace(risk=float("nan"))
+    assert np.array_equal(copy.copy(last).probabilities, ms.mine_probabilities(last.view, 2))
+    with pytest.raises(AttributeError, match="a Guess does not change"):
+        last.probabilities = None

@@ -5,8 +5,7 @@ import numpy as np
 import pytest
 
 import minesweep_np as ms
-from minesweep_np.solver import reference
-from minesweep_np.solver.strategies import endgame
+from minesweep_np.solver import endgame, reference
 from tests.helpers import drawn, solved
 from tests.solver.positions import scattered
 

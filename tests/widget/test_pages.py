@@ -8,7 +8,7 @@ def test_a_hint_has_a_page_for_each_step_and_keeps_the_earlier_marks():
     first, second = pages_of(game)
     assert first.cell == second.cell == ms.hint(game.view, 2).cell == (0, 3)
     assert first.text.startswith("Click (0, 3). Step 1 of 2: The 1 at (0, 0)")
-    assert first.marks["mine"] == second.marks["was mine"] == [(0, 1)]
+    assert [*first.marks["mine"]] == second.marks["was mine"] == [(0, 1)]
     game.flag(0, 1), game.flag(0, 3)
     (only,) = pages_of(game)
     assert "Your flag at (0, 3) is wrong." in only.text

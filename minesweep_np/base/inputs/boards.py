@@ -1,19 +1,32 @@
-"""The rule for arguments named `board` and `mines`.
+"""The rule for arguments named `board` and `mines`: in memory, on a GPU and in Dask's blocks.
 
-A `check_` function judges a whole stack and returns it unconverted, so that
-the caller can convert it a chunk at a time.
+A `check_` function judges a whole stack and returns it unconverted, so that the caller can convert
+it a chunk at a time. Each part of an array is examined where it lies, by methods that all such
+arrays have, and only the findings travel to be judged. An array in memory is a single part.
 """
 
 from __future__ import annotations
 
-from typing import NamedTuple
+from collections.abc import Sequence
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..cells import KNOWN, MAX_COUNT, MINE, Array, Board, Cells, Mask, marked
-from .arrays import to_numbers
-from .values import EXPECTED, check_range, examine, judge
+from ...errors import BoardError
+from ..cells import BLANK, HIDDEN, KNOWN, MAX_COUNT, MINE, Array, Board, Cells, Mask, Shape, marked
+from ..threads import run
+from .arrays import bad_cell, bad_value, check_axes, first_where, to_numbers
+
+FEW_CELLS = 1 << 17  # below this, a call to min() costs several times one to argmin()
+FIRST_ROWS = 8
+EXPECTED = "expected a whole number from -2 to 8 (-1 is a mine), or a bool mine mask"
+UNMARKED = (
+    "but no mine anywhere. A board marks its mines with -1; "
+    "if this is a mask of 0 and 1, pass it with .astype(bool)"
+)
+
+Spot: TypeAlias = tuple[Shape, Any]  # a position in the whole array, and the value there
 
 
 class Mines(NamedTuple):
@@ -55,13 +68,13 @@ def judge_board(given: object, name: str = "board", workers: int = 1) -> tuple[A
     array = to_numbers(given, name, EXPECTED)
     findings = examine(array, 0, workers)
     if not findings.has_mine:  # which is looked for only among good values
-        judge([findings], name, masks=False)
+        judge_parts([findings], name, masks=False)
     return array, findings.is_unplayed
 
 
 def check_mines(given: object, name: str = "mines") -> Mines:
     array = to_numbers(given, name, EXPECTED)
-    return Mines(array, judge([examine(array)], name, masks=True))
+    return Mines(array, judge_parts([examine(array)], name, masks=True))
 
 
 def check_drawable(given: object, name: str = "board") -> Array:
@@ -80,3 +93,93 @@ def to_cells(checked: Array) -> Cells:
 
 def result_type(checked: Array) -> np.dtype[np.signedinteger]:
     return checked.dtype if checked.dtype.kind == "i" else np.dtype(np.int8)
+
+
+class Findings(NamedTuple):
+    low: int = 0
+    high: int = 0
+    has_mine: bool = False
+    bad: Spot | None = None
+    unmarked: Spot | None = None
+    """The first positive cell, if this part has no mine."""
+
+    @property
+    def is_unplayed(self) -> bool:
+        """Whether the part shows nothing yet."""
+        return self.low >= MINE and self.high <= HIDDEN
+
+
+def examine(cells: Any, corner: Shape | int = 0, workers: int = 1) -> Findings:
+    """Of the part whose first cell is at `corner` in the whole."""
+    if cells.dtype.kind == "b":
+        return Findings()
+    low, high, bad = _range_of(cells, BLANK, MAX_COUNT, workers)
+    if bad:
+        return Findings(bad=_spot(cells, bad, corner))
+    if low == MINE or (low < MINE and _has_mine(cells)):
+        return Findings(low, high, True)
+    number = first_where(cells, lambda some: some > 0) if high > 0 else None
+    return Findings(low, high, unmarked=_spot(cells, number, corner) if number else None)
+
+
+def judge_parts(parts: Sequence[Findings], name: str, *, masks: bool) -> int:
+    """Raise for the first bad cell, or return what marks a mine: with `masks`, that may be 1."""
+    if bad := [part.bad for part in parts if part.bad]:
+        position, value = min(bad)
+        raise bad_value(value, position, name, EXPECTED)
+    for part in parts:
+        if part.has_mine:
+            return MINE
+    if masks and all(part.low >= 0 and part.high <= 1 for part in parts):
+        return 1
+    if numbers := [part.unmarked for part in parts if part.unmarked]:
+        position, value = min(numbers)
+        raise bad_value(value, position, name, UNMARKED)
+    return MINE
+
+
+def check_range(cells: Any, least: int, most: int, name: str, expected: str) -> None:
+    """For what is not a board: require whole numbers from `least` to `most`."""
+    _, _, bad = _range_of(cells, least, most, workers=1)
+    if bad:
+        raise bad_cell(cells, bad, name, expected)
+
+
+def check_type(array: Any, name: str, *, bools: bool = False) -> None:
+    """For arrays that are not in memory, and so cannot be converted."""
+    check_axes(array.shape, name)
+    if array.dtype.kind not in ("b" if bools else "bifu"):
+        expected = "expected bools, where true is X" if bools else EXPECTED
+        raise BoardError(f"{name} has dtype {array.dtype}; {expected}")
+
+
+def _has_mine(cells: Any) -> bool:
+    """Of a board in play, whose first rows nearly always tell."""
+    start = cells[(0,) * (cells.ndim - 2)][:FIRST_ROWS]
+    return bool((start == MINE).any() or first_where(cells, lambda some: some == MINE))
+
+
+def _range_of(cells: Any, least: int, most: int, workers: int) -> tuple[Any, Any, Shape | None]:
+    """The lowest and the highest value, and the first that is not a whole number in range."""
+    if not cells.size:
+        return 0, 0, None
+    if cells.size < FEW_CELLS and type(cells) is np.ndarray:
+        low, high = cells.item(cells.argmin()), cells.item(cells.argmax())
+    elif workers == 1:
+        low, high = cells.min().item(), cells.max().item()
+    else:
+        low, high = run(lambda extreme: extreme().item(), (cells.min, cells.max), workers)
+    if least <= low and high <= most:
+        is_float = cells.dtype.kind == "f"
+        return (
+            low,
+            high,
+            first_where(cells, lambda some: some != some.round()) if is_float else None,
+        )
+    floor = max(least, 0) if cells.dtype.kind == "u" else least  # CuPy would wrap a negative one
+    bad = first_where(cells, lambda some: (some < floor) | (some > most) | (some != some.round()))
+    return low, high, bad
+
+
+def _spot(cells: Any, position: Shape, corner: Shape | int) -> Spot:
+    return tuple(np.add(corner, position).tolist()), cells[position].item()

@@ -7,7 +7,7 @@ import numpy as np
 from ...errors import BoardError
 from ..cells import Array, Mask
 from .arrays import check_shape, first_where, refuse_cells, to_array, to_numbers
-from .values import check_range
+from .boards import check_range
 
 _EXPECTED = "expected 'X' and 'O', or bools, or 0 and 1"
 

@@ -1,8 +1,8 @@
 """From text to cells, in steps that each decide one thing.
 
     decoding     bytes become lines
-    sections     fences and headers part the grids, with `titles` above them and their `claims`
-    dialects     a grid's layout is decided, once; `edges` finds its frame and its labels
+    sections     fences and headers part the grids, with titles above them and their `claims`
+    dialects     a grid's layout is decided, once, with its frame and its labels
     readers      that dialect's reader gives a `Sheet`: rows of symbols. It guesses nothing
     meanings     an `Alphabet` turns the symbols into cells, and the claims are checked
 

@@ -10,7 +10,7 @@ from typing import NamedTuple, TypeAlias
 
 from ..faults import Fault, quote
 from . import claims
-from .sheets import SHORTENED, Sheet, Symbols
+from .sheets import SHORTENED, Numbering, Sheet
 
 DEEPEST = 3  # a stack of boards of rows
 
@@ -124,13 +124,13 @@ def _sheets(node: Node, strings_are_rows: bool) -> list[Sheet]:
         return [sheet for item in node for sheet in _sheets(item, strings_are_rows)]
     if len(leaves) < len(node):
         raise Fault("ragged: this row stands beside a list of rows", leaves[0].line)
-    symbols = Symbols()
+    symbols = Numbering()
     rows = [symbols.of_words(leaf.words()) for leaf in leaves]
     return [Sheet(rows, symbols.spelled(), [leaf.line - 1 for leaf in leaves], is_list=True)]
 
 
 def _sheet_of_strings(leaf: Leaf) -> Sheet:
-    symbols, rows, lines, line, last = Symbols(), [], [], leaf.line, 0
+    symbols, rows, lines, line, last = Numbering(), [], [], leaf.line, 0
     for word in map(str.strip, leaf.words()):
         start = leaf.text.index(word, last)
         line, last = line + leaf.text.count("\n", last, start), start + len(word)

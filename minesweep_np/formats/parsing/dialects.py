@@ -1,14 +1,16 @@
 """Decide a grid's layout, once. The alphabet says only which words could be cells."""
 
+from __future__ import annotations
+
 import re
 from collections.abc import Collection, Sequence
+from string import ascii_lowercase
 from typing import Literal, NamedTuple
 
 from ..faults import Doubt, Fault
-from . import brackets, edges
-from .alphabets import BOARD, MINE_MARKS, SAFE_MARKS, Alphabet
+from . import brackets
+from .alphabets import BOARD, MINE_MARKS, SAFE_MARKS, Alphabet, whole_number
 from .decoding import filled
-from .edges import Labels
 
 SAMPLED_LINES = 9
 
@@ -25,11 +27,11 @@ class Dialect(NamedTuple):
     keeps_blanks: bool = False
     """Whether spaces, or empty fields, are cells."""
     is_framed: bool = False
-    labels: Labels | None = None
+    labels: Header | None = None
 
     def inside(self, line: str) -> str:
         has_index = self.labels is not None and self.labels.has_index
-        return edges.inside(line, has_index=has_index, is_framed=self.is_framed)
+        return _inside(line, has_index=has_index, is_framed=self.is_framed)
 
 
 def sniff(lines: list[str], titles: list[int], span: range, alphabet: Alphabet) -> Dialect:
@@ -62,7 +64,7 @@ def _find_edges(
     rules = {
         index
         for index in (marked if is_framed else marked[:2])
-        if edges.is_rule(lines[index], alphabet, in_frame=is_framed)
+        if is_rule(lines[index], alphabet, in_frame=is_framed)
     }
     if is_framed and re.fullmatch(r"\s*\+.*\+\s*", lines[marked[0]]) and marked[-1] not in rules:
         raise Fault("the frame has no bottom; was the text cut off?", marked[-1] + 1)
@@ -72,9 +74,9 @@ def _find_edges(
 
     labels = None
     if len(words) > 1:
-        labels = edges.find_labels(lines, words[0], words[1:], alphabet)
+        labels = find_labels(lines, words[0], words[1:], alphabet)
     for title in reversed(titles[-2:] if words else []):  # the last may be the index's own name
-        labels = labels or edges.find_labels(lines, title, words, alphabet)
+        labels = labels or find_labels(lines, title, words, alphabet)
     if not labels and len(words) > 1 and marked[1] in rules and "+" not in lines[marked[1]]:
         labels = _markdown_header(lines, words)
     start = max(labels.header + 1, span.start) if labels else span.start
@@ -83,18 +85,15 @@ def _find_edges(
     return Dialect("characters", rows, is_framed=is_framed, labels=labels)
 
 
-def _markdown_header(lines: list[str], rows: Sequence[int]) -> Labels | None:
+def _markdown_header(lines: list[str], rows: Sequence[int]) -> Header | None:
     """Markdown needs a header, so a table with no labels has an empty one or its first row."""
     header, *others = (
-        [
-            cell.strip()
-            for cell in edges.inside(lines[row], has_index=False, is_framed=True).split("|")
-        ]
+        [cell.strip() for cell in _inside(lines[row], has_index=False, is_framed=True).split("|")]
         for row in rows
     )
     if header in (["0", "1"], ["1", "2"]) or (not any(header) and not all(map(all, others))):
         raise Doubt("this may be the table's header or a row; label both axes", rows[0] + 1, 1)
-    return None if any(header) else Labels(rows[0], len(header), has_index=False)
+    return None if any(header) else Header(rows[0], len(header), has_index=False)
 
 
 def _delimiter(sample: list[str], alphabet: Alphabet) -> str | None:
@@ -188,3 +187,107 @@ def _most(votes: list[bool]) -> bool:
 
 def _differ(things: Collection[object]) -> bool:
     return len(set(things)) > 1
+
+
+# What stands around a grid and is no part of it: a frame, and labels for its rows and columns.
+#
+# Header are set aside where they are beyond doubt: the header has no cell above the first column,
+# and both count up from 0, 1 or A. A DataFrame may have any names, or any index, if its gap is
+# plain.
+
+_RULE = re.compile(r"[-:| ]*+[+=][-+=:| ]*+")
+_DASHES = re.compile(r"[- ]++|\s*+\|?+( *+:?-{2,}+:? *+\|)+( *+:?-{2,}+:?)?\s*+")  # or Markdown's
+_LABEL = re.compile(r"""[\s,;|"]*+([^\s,;|":]*+):?"? *+([,;|\t]?)""")
+_TOKEN = re.compile(r"""[^\s|"]+""")
+
+
+class Header(NamedTuple):
+    header: int
+    """The index of the line that labels the columns."""
+    columns: int
+    has_index: bool
+
+
+def is_rule(line: str, alphabet: Alphabet, *, in_frame: bool = False) -> bool:
+    """Whether a line only draws. Dashes alone can be cells, unless the rows have bars."""
+    if _RULE.fullmatch(line := line.rstrip()):
+        return not alphabet.knows(line.replace(" ", ""))
+    return in_frame and bool(_DASHES.fullmatch(line)) and line.count("|") != 2
+
+
+def _inside(line: str, *, has_index: bool, is_framed: bool) -> str:
+    """A row without its label and its outer bars."""
+    if has_index and (label := _LABEL.match(line)):
+        if label[2]:
+            line = line[label.end() - (label[2] == "|") :]
+        else:  # spaces take its place, so that the cells stay aligned
+            line = re.sub(r"[^|]", " ", label[0]) + line[label.end() :]
+    return line.strip().removeprefix("|").removesuffix("|") if is_framed else line
+
+
+def find_labels(
+    lines: list[str], header: int, rows: Sequence[int], alphabet: Alphabet
+) -> Header | None:
+    """Whether the line `header` labels the columns, and the first column the `rows`."""
+    top, first = lines[header].rstrip(), lines[rows[0]].rstrip()
+    delimiter = next((mark for mark in ";\t," if mark in top.strip(" ") and mark in first), "")
+    (gap, names), (indent, cells) = _fields(top, delimiter), _fields(first, delimiter)
+    is_spelled = len(names) == 1 and len(names[0]) > 1 and _counts_up([*names[0]], 10)
+    has_gap = gap > indent and bool(delimiter or is_spelled or len(names) != len(cells))
+    if is_spelled:
+        names = [*names[0]]
+    has_corner = not has_gap and len(names) == len(cells) > 2 and not alphabet.knows(names[:1])
+    names = names[has_corner:]
+    if not names or "" in names or not cells:
+        return None
+
+    is_one_short, are_counted = len(names) == len(cells) - 1, _counts_up(names) or is_spelled
+    are_words = not alphabet.knows(names)
+    if has_gap or is_one_short:
+        index = [
+            whole_number(label[1]).lower() for row in rows if (label := _LABEL.match(lines[row]))
+        ]
+        counts_from_0 = index[0] == "0" and _counts_up(index)
+        is_printed = has_gap and is_one_short and bool(delimiter or len(top) == len(first))
+        if are_counted and _counts_up(index) and (names == ["1"] or not (has_gap or index[1:])):
+            raise Doubt("this may be a row, or label the columns; remove the labels", header + 1, 1)
+        if (
+            (are_counted and _counts_up(index))
+            or (is_printed and (are_words or names[0] == "0") and "".join(index).isdecimal())
+            or (is_printed and counts_from_0 and "".join(names).isalpha())
+            or (are_words and is_one_short and counts_from_0 and len(index) > 2)
+        ):
+            return Header(header, len(names), has_index=True)
+        if (
+            are_words
+            and delimiter
+            and counts_from_0
+            and not has_corner
+            and lines[header + 1].strip()
+        ):
+            cause = "this may name the columns beside an index"
+            raise Doubt(f"{cause}; if it is a title, put a blank line after it", header + 1, 1)
+    # No edge of a board reads 0, 1, 2, since its corner cannot then show 2 or more.
+    is_no_row = len(names) > 2 or not {"true", "false"}.isdisjoint(cells)
+    if are_counted and names[0] == "0" and is_no_row and not (is_spelled or has_corner):
+        return Header(header, len(names), has_index=False)
+    return None
+
+
+def _fields(line: str, delimiter: str) -> tuple[int, list[str]]:
+    """How far in a line's words begin, and the words."""
+    if not delimiter:
+        start = len(line) - len(line.lstrip(" \t|"))
+        return start, [whole_number(word).lower() for word in _TOKEN.findall(line)]
+    text = line.lstrip(delimiter + ' "')
+    words = text.rstrip(delimiter + ' "').split(delimiter)
+    start = line.count(delimiter, 0, len(line) - len(text))
+    return start, [whole_number(word.strip(' "')).lower() for word in words]
+
+
+def _counts_up(words: list[str], base: int | None = None) -> bool:
+    """From 0, 1 or A. Where each label has one character, the digits go round."""
+    if words[0] == "a":
+        return words == [*ascii_lowercase[: len(words)]]
+    numbers = enumerate(words, int(words[0] == "1"))
+    return all(word == str(number % base if base else number) for number, word in numbers)

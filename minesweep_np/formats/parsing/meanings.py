@@ -1,4 +1,4 @@
-"""What a sheet's symbols mean, as a board or as a position. Nothing here knows of layout.
+"""What a sheet's symbols mean, as a board or as a position.
 
 A board's numbers can be checked against its mines. A view's cannot, so its rules are stricter.
 """
@@ -7,7 +7,7 @@ import numpy as np
 
 from ...base.cells import BLANK, FLAG, HIDDEN, MINE, Array, Cells, Shape
 from ...operations import count_adjacent
-from ...solutions import first_contradiction, fully_revealed
+from ...views import first_contradiction, fully_revealed
 from ..faults import Doubt, Fault, quote
 from .alphabets import BOARD, MINE_MARKS, POSITION, SAFE_MARKS, Alphabet
 from .sheets import SHORTENED, Sheet

@@ -8,7 +8,7 @@ from ..faults import Fault
 from . import brackets
 from .decoding import filled
 from .dialects import Dialect
-from .sheets import Sheet, Symbols
+from .sheets import Numbering, Sheet
 
 EMPTY = bytes(1)
 
@@ -19,7 +19,10 @@ def read_brackets(lines: list[str], dialect: Dialect) -> list[Sheet]:
 
 
 def read_characters(lines: list[str], dialect: Dialect) -> list[Sheet]:
-    symbols, rows = Symbols(), dialect.rows if dialect.keeps_blanks else filled(lines, dialect.rows)
+    symbols, rows = (
+        Numbering(),
+        dialect.rows if dialect.keeps_blanks else filled(lines, dialect.rows),
+    )
     texts = {line: dialect.inside(line) for line in dict.fromkeys(lines[row] for row in rows)}
     if not dialect.keeps_blanks:
         texts = {line: text.strip() for line, text in texts.items()}
@@ -44,7 +47,7 @@ def read_characters(lines: list[str], dialect: Dialect) -> list[Sheet]:
 
 
 def read_table(lines: list[str], dialect: Dialect) -> list[Sheet]:
-    symbols, rows = Symbols(), filled(lines, dialect.rows, " ")
+    symbols, rows = Numbering(), filled(lines, dialect.rows, " ")
     coded: dict[str, bytes] = {}  # by their text, so that equal lines are split once
     for row in rows:
         if lines[row] not in coded:

@@ -9,7 +9,7 @@ SHORTENED = "the array was shortened with '...'; print all of it, or save it wit
 MOST_SYMBOLS = 255
 
 
-class Symbols(dict[Any, int]):
+class Numbering(dict[Any, int]):
     """Numbers each word, or each character's code point, as it is met. 0 is the empty word."""
 
     def __init__(self) -> None:

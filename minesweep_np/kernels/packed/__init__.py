@@ -1,17 +1,34 @@
-"""The tuned method: sums on bytes, connectivity on bits. `ladders` chooses the technique."""
+"""The tuned method: sums on bytes, connectivity on bits. This module chooses the technique.
+
+A click tries a window, and widens it, so that its cost follows the opening and not the board. Mines
+beyond a window change only the counts on its *rim*, so an opening that stays off the rim is exact.
+One that meets it goes on to the next step of its ladder, and at last to the whole board.
+"""
 
 from functools import partial
 
 import numpy as np
+from numpy.lib.stride_tricks import sliding_window_view
 
-from ...base.cells import Array, Board, Cells, Clicks, Indices, Labels, Mask, one_click
+from ...base.cells import (
+    MINE,
+    MINE_BYTE,
+    Array,
+    Board,
+    Cells,
+    Clicks,
+    Indices,
+    Labels,
+    Mask,
+    one_click,
+)
 from ...base.chunks import Plan
-from .. import ndimage
-from ..patches import Patch, into, reveal_number
-from . import labels, openings, regions, windows
+from .. import Patch, into, ndimage, reveal_number
+from . import openings, regions
 from .counts import count
-from .difficulty import count_islands, count_openings_and_lone_cells
-from .openings import spread
+from .ladders import ladder_for
+from .openings import count_islands, count_openings_and_lone_cells, spread
+from .regions import density_of
 
 __all__ = [
     "CHUNK_CELLS",
@@ -30,10 +47,12 @@ CHUNK_CELLS = 1 << 23  # planes are small, and calls on them must be long for th
 # Planes take hundreds of NumPy calls; on fewer cells than this, SciPy's pipeline is done sooner.
 PLANE_CELLS = {"reveal": 15_000, "capture": 50_000, "label": 15_000}
 NARROW_COLS, TALL_ROWS = 12, 24
+SAMPLE_CELLS = 1 << 14  # of one board, in which mines are counted: enough to tell 9% from 10%
+STACK_SHARE = 0.4  # a stack's window has at most this share of the board's cells
 
 
 def reveal(board: Board, row: int, col: int, plan: Plan, is_unplayed: bool) -> Patch:
-    if patch := reveal_number(board, row, col) or windows.reveal_one(board, row, col):
+    if patch := reveal_number(board, row, col) or _reveal_in_windows(board, row, col):
         return patch
     boards = np.ascontiguousarray(board[None], np.int8)
     return Patch(_reveal_whole(boards, one_click(row, col), None, is_unplayed, plan)[0])
@@ -43,15 +62,14 @@ def reveal_stack(
     boards: Cells, clicks: Clicks, out: Cells | None, plan: Plan, is_unplayed: bool
 ) -> Cells:
     if isinstance(clicks, tuple) and boards.size >= PLANE_CELLS["reveal"]:
-        whole = partial(_reveal_whole, plan=plan)
-        return windows.reveal_stack(whole, boards, clicks, out, is_unplayed)
+        return _reveal_stack_in_windows(boards, clicks, out, is_unplayed, plan)
     return _reveal_whole(boards, clicks, out, is_unplayed, plan)
 
 
 def label_openings(mines: Mask, out: Labels, plan: Plan) -> Indices:
     if mines.size < PLANE_CELLS["label"] or _is_narrow(mines):
         return ndimage.label_openings(mines, out, plan)
-    return labels.label_openings(mines, out, plan)
+    return openings.label_openings(mines, out, plan)
 
 
 def capture(walls: Mask, connectivity: int, plan: Plan) -> Mask:
@@ -80,3 +98,82 @@ def _reveal_whole(
 def _is_narrow(boards: Array) -> bool:
     """Every row costs a trip through NumPy, so few long rows beat many short ones."""
     return bool(boards.shape[-1] < NARROW_COLS and boards.shape[-2] > TALL_ROWS)
+
+
+def _reveal_in_windows(board: Board, row: int, col: int) -> Patch | None:
+    """A click on a zero; None if no step of its ladder holds the opening."""
+    rows, cols = board.shape
+    for technique, side in ladder_for(board.size, partial(_density_near, board, row)):
+        (top, bottom), (left, right) = _span(row, side, rows), _span(col, side, cols)
+        rim = top > 0, bottom < rows, left > 0, right < cols
+        cells = technique(board[top:bottom, left:right], row - top, col - left, rim)
+        if cells is not None:
+            return Patch(cells, top, left)
+    return None
+
+
+def _reveal_stack_in_windows(
+    boards: Cells,
+    clicks: tuple[Indices, Indices, Indices],
+    out: Cells | None,
+    is_unplayed: bool,
+    plan: Plan,
+) -> Cells:
+    """The boards after one click each. The windows of a step are revealed as one stack."""
+    technique = partial(_reveal_whole, plan=plan)
+    _, rows, cols = boards.shape
+    waiting, row, col = clicks
+    patches = []
+    for _, side in ladder_for(rows * cols, partial(density_of, boards, MINE)):
+        height, width = min(side, rows), min(side, cols)
+        if height * width > STACK_SHARE * rows * cols:
+            break
+        top = (row - height // 2).clip(0, rows - height)
+        left = (col - width // 2).clip(0, cols - width)
+        cells = sliding_window_view(boards, (height, width), (1, 2))[waiting, top, left]
+        # With nothing shown yet, the area is just what changes.
+        hidden = cells if is_unplayed else np.negative((cells == MINE).view(np.int8))
+        revealed = technique(hidden, (np.arange(len(cells)), row - top, col - left), None, True)
+        area = revealed != hidden
+        if not is_unplayed:
+            revealed = np.where(area, revealed, cells)
+        failed = _meets_rim(area, top > 0, top + height < rows, left > 0, left + width < cols)
+        if not failed.all():
+            patches.append(((waiting[~failed], top[~failed], left[~failed]), revealed[~failed]))
+        waiting, row, col = waiting[failed], row[failed], col[failed]
+        if not len(waiting):
+            break
+    if not patches:
+        return technique(boards, clicks, out, is_unplayed)
+
+    result = boards.copy() if out is None else into(out, boards)
+    for places, revealed in patches:
+        sliding_window_view(result, revealed.shape[1:], (1, 2), writeable=True)[places] = revealed
+    if len(waiting):
+        result[waiting] = technique(
+            boards[waiting], (np.arange(len(row)), row, col), None, is_unplayed
+        )
+    return result
+
+
+def _meets_rim(area: Mask, top: Mask, bottom: Mask, left: Mask, right: Mask) -> Mask:
+    """For each window of a stack, given on which of its sides the board goes on."""
+    met: Mask = top & area[:, 0].any(axis=1) | bottom & area[:, -1].any(axis=1)
+    met |= left & area[..., 0].any(axis=1) | right & area[..., -1].any(axis=1)
+    return met
+
+
+def _density_near(board: Board, row: int) -> float:
+    """In whole rows, which NumPy reads several times as fast as a square."""
+    top, bottom = _span(row, SAMPLE_CELLS // board.shape[1] + 1, len(board))
+    sample = board[top:bottom, :SAMPLE_CELLS]
+    return int(np.count_nonzero(sample == MINE_BYTE)) / sample.size
+
+
+def _span(middle: int, length: int, limit: int) -> tuple[int, int]:
+    """A window's side, shifted to fit. Comparing is several times quicker than min and max."""
+    if length >= limit:
+        return 0, limit
+    start = middle - length // 2
+    start = 0 if start < 0 else start if start + length <= limit else limit - length
+    return start, start + length

@@ -1,10 +1,13 @@
-"""Counts for any stack, in four additions a tile."""
+"""Counts for any stack, in four additions a tile of bytes.
+
+In a flat tile, a neighbour along either axis is a fixed offset. That is wrong only on a board's
+edge, where the one true neighbour is copied in afterwards, so nothing is padded.
+"""
 
 import numpy as np
 
-from ...base.cells import Array, Cells, as_ones, marked
+from ...base.cells import Array, Cells, as_ones, marked, whole_rows
 from ...base.chunks import Chunk, Plan, for_each_tile
-from .sums import above_and_below, left_and_right, with_halo
 
 MANY_TILES = 8
 
@@ -22,3 +25,46 @@ def count(cells: Array, mark: int, out: Cells, plan: Plan) -> None:
     least, most = plan.tile_cells // 2, plan.tile_cells * 2
     tile_cells = min(max(cells.size // MANY_TILES, least), most)
     for_each_tile(count_tile, cells.shape, plan._replace(tile_cells=tile_cells))
+
+
+def with_halo(boards: Array, tile: Chunk) -> tuple[Array, Chunk]:
+    """A tile with the rows above and below it, and the index of the tile in that."""
+    stack, rows = tile
+    above = min(rows.start, 1)
+    inner = slice(None), slice(above, above + rows.stop - rows.start)
+    return boards[stack, rows.start - above : rows.stop + 1], inner
+
+
+def above_and_below(cells: Cells) -> Cells:
+    """The sum of each cell's two neighbours in its column."""
+    if cells.shape[1] == 1:
+        return np.zeros_like(cells)
+    sums = _either_side(cells, cells.shape[2], np.empty(cells.shape, np.int8))
+    source, target = whole_rows(cells), whole_rows(sums)
+    target[:, 0], target[:, -1] = source[:, 1], source[:, -2]
+    return sums
+
+
+def left_and_right(cells: Cells, out: Cells) -> Cells:
+    """The sum of each cell's two neighbours in its row."""
+    _either_side(cells, 1, out)
+    out[..., 0], out[..., -1] = (cells[..., 1], cells[..., -2]) if cells.shape[2] > 1 else (0, 0)
+    return out
+
+
+def square_sums(framed: Array, stride: int) -> Array:
+    """The sum of each flat cell's 3×3 square; on bools, a dilation.
+
+    A spare column parts the rows, and the `stride + 1` cells at either end are a frame.
+    """
+    columns = framed[: -2 * stride] + framed[2 * stride :]
+    columns += framed[stride:-stride]
+    sums: Array = columns[:-2] + columns[2:]
+    sums += columns[1:-1]
+    return sums
+
+
+def _either_side(cells: Cells, step: int, out: Cells) -> Cells:
+    flat = cells.ravel()
+    np.add(flat[: -2 * step], flat[2 * step :], out=out.ravel()[step:-step])
+    return out

@@ -1,24 +1,25 @@
-"""Reveal on any stack: find the area on bit planes, then count and paint each tile once.
+"""The openings of any stack, on bit planes: reveal them, number them, or count them.
 
-Painting is `cell + (shown - cell) * area`, which has no branch to mispredict.
+A reveal finds its area, then counts and paints each tile once. Painting is
+`cell + (shown - cell) * area`, which has no branch to mispredict.
 """
 
 import numpy as np
 
-from ...base.cells import BLANK, MINE, Cells, Clicks, Mask
+from ...base.cells import BLANK, MINE, Cells, Clicks, Indices, Labels, Mask
 from ...base.chunks import ALONE, Chunk, Plan, for_each_tile
-from ...bitplanes import (
-    ZERO_CELLS,
+from ...bitplanes.labelling import ANY_CELLS, ZERO_CELLS, count_regions, flood, label_regions
+from ...bitplanes.planes import (
     Plane,
+    count_cells,
     dilate,
-    flood,
     from_clicks,
     from_mask,
     invert,
     to_mask,
     to_tile,
 )
-from .sums import above_and_below, left_and_right, with_halo
+from .counts import above_and_below, left_and_right, with_halo
 
 
 def reveal(
@@ -67,3 +68,25 @@ def _minus_shown(cells: Cells, inner: Chunk, is_unplayed: bool) -> Cells:
     columns.fill(-BLANK)  # an array is many times quicker than a scalar here
     np.maximum(sums.view(np.uint8), columns.view(np.uint8), out=sums.view(np.uint8))
     return sums
+
+
+def label_openings(mines: Mask, out: Labels, plan: Plan) -> Indices:
+    zeros = invert(dilate(from_mask(mines, plan)), mines.shape[2])
+    return label_regions(zeros, ZERO_CELLS, out, plan)
+
+
+def count_openings_and_lone_cells(mines: Mask, plan: Plan) -> tuple[Indices, Indices]:
+    zeros, lone = _zero_and_lone_cells(mines, plan)
+    return count_regions(zeros, ZERO_CELLS, plan), count_cells(lone)
+
+
+def count_islands(mines: Mask, plan: Plan) -> Indices:
+    return count_regions(_zero_and_lone_cells(mines, plan)[1], ANY_CELLS[8], plan)
+
+
+def _zero_and_lone_cells(mask: Mask, plan: Plan) -> tuple[Plane, Plane]:
+    """A *lone* cell is safe but in no opening, so it takes a click of its own."""
+    cols = mask.shape[2]
+    mines = from_mask(mask, plan)
+    zeros = invert(dilate(mines), cols)
+    return zeros, invert(dilate(zeros) | mines, cols)

@@ -6,15 +6,16 @@ its four sides is flooded from its own edge, and is exact if the flood stays off
 
 import numpy as np
 
-from ...base.cells import Mask
+from ...base.cells import Array, Mask, mines_of
 from ...base.chunks import Plan
-from ...bitplanes import ANY_CELLS, Plane, flood, from_mask, invert, to_mask
-from .windows import density_of
+from ...bitplanes.labelling import ANY_CELLS, flood
+from ...bitplanes.planes import Plane, from_mask, invert, to_mask
 
 # By connectivity, the density of walls above which the open cells do not percolate. There the
 # outside reaches in by roughly REACH / (density - critical).
 CRITICAL = {4: 0.407, 8: 0.593}
 REACH, LEAST_EXCESS = 5, 0.03
+SAMPLE_LINES = 16  # the boards of a stack, and the rows of each, that tell its density
 FRAME_SHARE = 0.5  # a frame has at most this share of the board's cells
 
 
@@ -61,3 +62,10 @@ def _sides(boards: Mask, depth: int) -> list[Mask]:
 
 def _open_cells(walls: Mask, plan: Plan) -> Plane:
     return invert(from_mask(walls, plan), walls.shape[2])
+
+
+def density_of(cells: Array, mark: object) -> float:
+    """The share of a stack's cells that equal `mark`, in a sample of its rows."""
+    boards, rows, _ = cells.shape
+    sample = cells[:: boards // SAMPLE_LINES + 1, :: rows // SAMPLE_LINES + 1, :4096]
+    return float(np.count_nonzero(mines_of(sample, mark)) / sample.size)

@@ -13,7 +13,7 @@ this view has three groups, and an interior that no number sees:
 So `b` holds a mine in 12 of 48 layouts, and each of its two cells in half of those: 12.5%. A real
 position has too many such rows to list, so a sweep counts together all that leave the same needs.
 
-`integers/` counts one board on Python integers, and has the whole idea: read it first. `arrays/`
+`integers` counts one board on Python integers, and has the whole idea: read it first. `arrays/`
 is the same count for all the boards of a stack at once. This module chooses between them.
 """
 
@@ -26,9 +26,8 @@ from ...base.inputs.boards import to_cells
 from .. import rules
 from ..knowledge import Knowledge
 from . import arrays, integers
-from .arrays.budget import OverBudget
-from .integers.sets import certain_cells, mine_range
-from .integers.sweep import GiveUp
+from .arrays.sweep import OverBudget
+from .integers import GiveUp, certain_cells, mine_range
 from .odds import ALMOST_1, TOO_LARGE, Odds
 
 __all__ = [

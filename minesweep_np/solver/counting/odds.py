@@ -6,7 +6,7 @@ import numpy as np
 
 from ...base.cells import Floats, Indices, Mask
 from ...base.chunks import ALONE
-from ...bitplanes import from_mask
+from ...bitplanes.planes import from_mask
 from ..knowledge import MINES, Knowledge
 
 ALMOST_0, ALMOST_1 = 1e-300, 1 - 2**-53

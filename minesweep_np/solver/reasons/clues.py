@@ -1,11 +1,12 @@
 """A number as a person reads it, and what one or two of them settle."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
 from ...base.cells import Cell
+from .logic import Logic, Reason
 
 
 @dataclass(eq=False)
@@ -44,6 +45,26 @@ class Link(NamedTuple):
 
     def verdicts(self) -> dict[Cell, bool]:
         return dict.fromkeys(self.safe, False) | dict.fromkeys(self.mines, True)
+
+    def as_step(self, sentence: str) -> Reason:
+        first, *second = self.clues
+        shared = sorted(first.cells & second[0].cells) if second else ()
+        return step_of(Logic(len(self.clues)), *self, sentence, shared=tuple(shared))
+
+
+def step_of(
+    logic: Logic,
+    clues: Iterable[Clue],
+    safe: Iterable[Cell],
+    mines: Iterable[Cell],
+    sentence: str,
+    **details: object,
+) -> Reason:
+    numbers, settled = (
+        tuple(clue.place for clue in clues),
+        (tuple(sorted(safe)), tuple(sorted(mines))),
+    )
+    return Reason(logic, numbers, *settled, sentence=sentence, **details)
 
 
 def square(cell: Cell) -> Iterator[Cell]:

@@ -7,7 +7,7 @@ from numpy.typing import ArrayLike
 
 from ...base.cells import Cells, Indices, Mask
 from ...base.chunks import ALONE
-from ...bitplanes import count_cells, from_mask
+from ...bitplanes.planes import count_cells, from_mask
 from .. import rules
 from ..counting import count_odds
 from ..knowledge import POSSIBLE, Knowledge

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Literal, NamedTuple
+from typing import Any, Literal, NamedTuple
 
 import numpy as np
 
@@ -13,12 +13,13 @@ from ..counting import count_odds
 from ..knowledge import POSSIBLE, Knowledge
 from ..questions import CHUNK_CELLS, best_click
 from .hints import hint
+from .logic import Detailed
 from .sentences import percent
 
 NO_GUESSES = "No move that can be judged was a guess."
 
 
-class _Verdict(NamedTuple):
+class _Judged(NamedTuple):
     move: int
     view: Cells
     cell: Cell
@@ -27,7 +28,7 @@ class _Verdict(NamedTuple):
     better: Cell | None
 
 
-class Guess(_Verdict):
+class Guess(Detailed, _Judged):
     """A move that could have lost. ``str(guess)`` is a sentence, and `show` draws it.
 
     `move` is its index in the game's history, and `view` what the player saw before it. `cell` is
@@ -36,7 +37,18 @@ class Guess(_Verdict):
     `better` is a safe cell, or else the strongest strategy's guess.
     """
 
-    _total: int | None = None  # for a picture's odds
+    probabilities: Floats | None = None
+    """Of every cell in `view`; None past the solver's limit."""
+
+    def __eq__(self, other: object) -> bool:
+        """Views are compared whole, and an unknown risk equals another."""
+        if not isinstance(other, tuple) or len(other) != len(self):
+            return NotImplemented
+        pairs: Iterable[Any] = zip(self, other, strict=True)
+        return all(np.array_equal(a, b, equal_nan=isinstance(a, float)) for a, b in pairs)
+
+    def __ne__(self, other: object) -> bool:
+        return not self == other
 
     def __str__(self) -> str:
         move, risk = f"Move {self.move}, on {self.cell},", percent(self.risk)
@@ -50,14 +62,14 @@ class Guess(_Verdict):
         return f"{move} was a forced guess, at {risk} risk. The solver would try {choice}."
 
 
-class Click(NamedTuple):
+class Attempt(NamedTuple):
     move: int
     view: Cells
     cells: Indices
     """Flat, and hidden in the view."""
 
 
-def find_guesses(clicks: Iterable[Click], shape: Shape, total: int) -> Iterator[Guess]:
+def find_guesses(clicks: Iterable[Attempt], shape: Shape, total: int) -> Iterator[Guess]:
     """The clicks go through the solver a stack at a time, and only the guesses are kept."""
     todo = iter(clicks)
     while some := [*islice(todo, max(CHUNK_CELLS // math.prod(shape), 1))]:
@@ -76,7 +88,7 @@ def find_guesses(clicks: Iterable[Click], shape: Shape, total: int) -> Iterator[
                     yield _judge(some[index], odds, total)
 
 
-def _judge(click: Click, odds: Floats, total: int) -> Guess:
+def _judge(click: Attempt, odds: Floats, total: int) -> Guess:
     move, view, cells = click
     cell = divmod(int(cells[odds.take(cells).argmax()]), view.shape[1])
     if math.isnan(risk := float(odds[cell])):
@@ -86,13 +98,5 @@ def _judge(click: Click, odds: Floats, total: int) -> Guess:
     else:
         row, col = best_click(view, total, strategy="strongest")
         better = int(row), int(col)
-    guess = Guess(
-        move,
-        view,
-        cell,
-        risk,
-        "blunder" if risk == 1 else "needless" if was_safe else "forced",
-        better,
-    )
-    guess._total = total
-    return guess
+    kind = "blunder" if risk == 1 else "needless" if was_safe else "forced"
+    return Guess(move, view, cell, risk, kind, better, probabilities=odds.copy())

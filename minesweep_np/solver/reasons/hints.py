@@ -1,4 +1,4 @@
-"""`hint`: the least that someone in the middle of a game has to read."""
+"""Proofs that a person can follow: `hint` gives the shortest, and `explain` gives them all."""
 
 from __future__ import annotations
 
@@ -10,15 +10,15 @@ from typing import NamedTuple, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...base.cells import EXPLODED, FLAG, KNOWN, Array, Cell, Cells, is_covered
+from ...base.cells import EXPLODED, FLAG, KNOWN, Array, Cell, Cells, Click, is_covered
 from ...base.inputs.arrays import check_single
 from ...base.inputs.boards import to_cells
+from ...base.inputs.clicks import check_click_pair
 from ...views import check_view
 from ..questions import Deduction, best_click, deduce_checked, mine_probabilities
 from .clues import Clue, Link, alone, together
-from .explaining import needed_by_last, prove
-from .logic import Logic, Reason
-from .prover import Prover, cells_of
+from .logic import Detailed, Logic, Reason
+from .prover import Prover, cells_of, needed_by_last, prove
 from .sentences import listed, percent
 
 TRIED_STEPS = 20  # with no short proof, the first of `explain`'s steps that free a cell
@@ -31,24 +31,25 @@ class _Advice(NamedTuple):
     wrong_flags: tuple[Cell, ...]
 
 
-class Hint(_Advice):
+class Hint(Detailed, _Advice):
     """A `cell` to click, its `risk`, the `reasons` if it is safe, and the provably `wrong_flags`.
 
     ``str(hint)`` is the whole of it in sentences.
     """
 
-    _aside = ""  # on a guess
+    aside: str = ""
+    """What more there is to say, where there is no proof."""
 
     def __str__(self) -> str:
         return " ".join(filter(None, [self._advice(), *map(str, self.reasons), self._warning()]))
 
     def _advice(self) -> str:
         if self.cell is None:
-            return self._aside or "There is nothing to click."
+            return self.aside or "There is nothing to click."
         if not self.risk:
             return f"Click {self.cell}."
         guess = f"Try {self.cell}: its chance of a mine is {percent(self.risk)}."
-        return f"No cell is safe, so this is a guess. {guess}{self._aside}"
+        return f"No cell is safe, so this is a guess. {guess}{self.aside}"
 
     def _warning(self) -> str:
         if len(flags := self.wrong_flags) > 1:
@@ -74,9 +75,7 @@ def hint(view: ArrayLike, total: SupportsIndex | None = None) -> Hint:
     views, totals = check_view(view, total)
     check_single(views.shape, "view")
     if EXPLODED in views:
-        lost = Hint(None, None, [], ())
-        lost._aside = "The game is lost, so there is nothing to click."
-        return lost
+        return Hint(None, None, [], (), aside="The game is lost, so there is nothing to click.")
     cells, certain = to_cells(views), deduce_checked(views, totals)
     if not certain.safe.any():
         return _guess(cells, totals, certain)
@@ -86,21 +85,63 @@ def hint(view: ArrayLike, total: SupportsIndex | None = None) -> Hint:
     return Hint(cell, 0.0, reasons, tuple(cells_of(is_flag & certain.safe)))
 
 
+def explain(
+    view: ArrayLike,
+    total: SupportsIndex | None = None,
+    *,
+    cell: Click | None = None,
+    trust_flags: bool = False,
+) -> list[Reason]:
+    """Say why the certain cells of one view are certain, a step at a time.
+
+    Each step follows from its numbers and the steps before it, and a harder step comes only when
+    no easier one is left. Together they settle what `deduce` does.
+
+    Parameters
+    ----------
+    view, total, trust_flags
+        As in `deduce`, whose errors this raises.
+    cell : (row, col), optional
+        Give only the steps that this cell needs; none if it is not certain.
+
+    Examples
+    --------
+    >>> for reason in explain([[0, 0, 0], [1, 1, 0]], cell=(0, 2)):
+    ...     print(reason)
+    The 1 at (1, 0) has its mine among cells that the 1 at (1, 1) also touches,
+    and that is all the second needs, so (0, 2) and (1, 2) are safe.
+    """
+    views, totals = check_view(view, total, trust_flags)
+    check_single(views.shape, "view")
+    target = None
+    if cell is not None:
+        row, col = check_click_pair(views.shape, cell, (), "cell")
+        target = int(row), int(col)
+    certain = deduce_checked(views, totals)
+    if target and not (certain.safe[target] or certain.mines[target]):
+        return []
+    steps, prover = [], Prover(to_cells(views))
+    for step in prove(prover, views, totals, certain, target):
+        steps.append(step)
+        if target in step.safe + step.mines:
+            return needed_by_last(steps)
+    return steps
+
+
 def _guess(view: Cells, total: Array | None, certain: Deduction) -> Hint:
     is_open = is_covered(view) & ~certain.mines
     if total is None or not is_open.any():
-        found = Hint(None, None, [], ())
-        found._aside = "No cell is safe, and a guess needs the total." * bool(is_open.any())
-        return found
+        aside = "No cell is safe, and a guess needs the total." * bool(is_open.any())
+        return Hint(None, None, [], (), aside=aside)
     row, col = map(int, best_click(view, total))
     risks = np.where(is_open, mine_probabilities(view, total), 1)
-    found = Hint((row, col), float(risks[row, col]), [], ())
+    aside = ""
     if risks.min() < risks[row, col] - 1e-9:
         least, safest = percent(risks.min()), divmod(int(risks.argmin()), view.shape[1])
         safer = "a little safer" if least == percent(risks[row, col]) else f"safer, at {least}"
-        found._aside = f" {safest} is {safer}, but this is likelier to make the next click safe."
-    found._aside += " Take your flag off it first." * bool(view[row, col] == FLAG)
-    return found
+        aside = f" {safest} is {safer}, but this is likelier to make the next click safe."
+    aside += " Take your flag off it first." * bool(view[row, col] == FLAG)
+    return Hint((row, col), float(risks[row, col]), [], (), aside=aside)
 
 
 def _shortest_proof(view: Array, totals: Array | None, certain: Deduction) -> list[Reason]:

@@ -1,8 +1,9 @@
 """The levels of reasoning, and one step of it."""
 
 from enum import IntEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple, Self
 
+from ... import migrations
 from ...base.cells import Cell
 
 
@@ -21,24 +22,43 @@ class Logic(IntEnum):
     """Luck."""
 
 
-class _Step(NamedTuple):
+class Detailed:
+    """For a named tuple that has details beside its fields: keywords, which then never change.
+
+    They serve its words and its picture. It unpacks and compares by its fields alone.
+    """
+
+    def __new__(cls, *fields: Any, **named: Any) -> Self:
+        details = {name: named.pop(name) for name in cls.__annotations__ if name in named}
+        value = super().__new__(cls, *fields, **named)
+        vars(value).update(details)
+        return value
+
+    def __setattr__(self, name: str, value: object) -> None:
+        raise AttributeError(f"a {type(self).__name__} does not change")
+
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        vars(self).update(migrations.pickled_details(self, state))
+
+
+class _Proof(NamedTuple):
     logic: Logic
     numbers: tuple[Cell, ...]
     safe: tuple[Cell, ...]
     mines: tuple[Cell, ...]
 
 
-class Reason(_Step):
+class Reason(Detailed, _Proof):
     """A step of `explain`: by this `logic`, these `numbers` prove the `safe` cells and the `mines`.
 
     The last three are tuples of ``(row, col)``, and ``str(reason)`` is a sentence.
     """
 
-    # Beside the tuple: its words, and the other cells that they speak of, for a picture.
-    _sentence = ""
-    _shared: tuple[Cell, ...] = ()
-    _if_safe: tuple[Cell, ...] = ()
-    _if_mines: tuple[Cell, ...] = ()
+    sentence: str = ""
+    shared: tuple[Cell, ...] = ()
+    """The cells that its two numbers both touch."""
+    links: tuple["Reason", ...] = ()
+    """Of a chain: the supposition, each step that follows from it, and the numbers that break."""
 
     def __str__(self) -> str:
-        return self._sentence or repr(self)
+        return self.sentence or repr(self)

@@ -43,16 +43,21 @@ def _two_numbers(more: Clue, less: Clue) -> str:
     )
 
 
-def chain(cell: Cell, is_mine: bool, links: Sequence[Link]) -> str:
-    """Why the cell is so: the `links` follow from the opposite, and the last cannot be met."""
+def chain(cell: Cell, is_mine: bool, links: Sequence[Link]) -> tuple[str, list[str]]:
+    """Why the cell is so: the `links` follow from the opposite, and the last cannot be met.
+
+    As one text, which cuts a long chain short; and in parts: the supposition, then one a link.
+    """
     *steps, end = links
     supposed, so = ("safe", "a mine") if is_mine else ("a mine", "safe")
-    parts = [f"Suppose {cell} is {supposed}."]
-    parts += [f"Then {_in_a_chain(link)}." for link in steps[:MOST_LINKS]]
-    if len(steps) > MOST_LINKS:
-        parts.append(f"Go on in this way for {_count(len(steps) - MOST_LINKS, 'more step')}.")
-    parts.append(f"But then {_broken(*end.clues)}.")
-    return " ".join([*parts, f"So {cell} is {so}."])
+    first, last = (
+        f"Suppose {cell} is {supposed}.",
+        f"But then {_broken(*end.clues)}. So {cell} is {so}.",
+    )
+    middle = [f"Then {_in_a_chain(link)}." for link in steps]
+    untold = len(steps) - MOST_LINKS
+    rest = [f"Go on in this way for {_count(untold, 'more step')}."] * (untold > 0)
+    return " ".join([first, *middle[:MOST_LINKS], *rest, last]), [first, *middle, last]
 
 
 def _in_a_chain(link: Link) -> str:

@@ -7,10 +7,10 @@ import pytest
 
 import minesweep_np as ms
 from minesweep_np.base import chunks
-from minesweep_np.bitplanes import packing
-from minesweep_np.bitplanes.labelling import bands, flood
+from minesweep_np.bitplanes import labelling, planes
 from minesweep_np.kernels import packed
-from minesweep_np.kernels.packed import integer, ladders, openings, regions, strip_flood, windows
+from minesweep_np.kernels.packed import bytewise, integer, ladders, openings, regions
+from minesweep_np.kernels.packed.ladders import ALL, FLOOD, GRAPH, INTEGER
 from tests.helpers import assert_same, random_clicks, rings, serpentine, spiral
 
 WORD_EDGES = [1, 2, 3, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65]
@@ -19,44 +19,45 @@ STRIP_EDGES = [1, 2, 3, 4, 5, 7, 8, 9, 13, 26]
 PLANES = {(packed, "PLANE_CELLS"): {"reveal": 0, "capture": 0, "label": 0}}
 
 
-def climbing(ladder):
-    return {(windows, "ladder_for"): lambda *_: ladders.read_ladder(ladder)}
+def climbing(technique, *sides):
+    ladder = [(technique, side) for side in sides or [ALL]] if technique else []
+    return {(packed, "ladder_for"): lambda *_: ladder}
 
 
-WINDOWS = climbing("i3 i5 i9 i17 i33") | {
-    (windows, "STACK_SHARE"): 0.9,
+WINDOWS = climbing(INTEGER, 3, 5, 9, 17, 33) | {
+    (packed, "STACK_SHARE"): 0.9,
     (regions, "CRITICAL"): {4: -1, 8: -1},
     (regions, "REACH"): 0,
     (regions, "FRAME_SHARE"): 0.9,
 }
-ONLY_PLANES = climbing("p") | PLANES
+ONLY_PLANES = climbing(None) | PLANES
 SMALL_PIECES = {
     (chunks, "ALONE"): chunks.Plan(1, 200),
     (chunks, "TILE_CELLS"): 200,
     (chunks, "THREAD_FACTOR"): 1,
-    (bands, "BAND_TILES"): 0,
-    (bands, "LEAST_BAND_STRIPS"): 1,
+    (labelling, "BAND_TILES"): 0,
+    (labelling, "LEAST_BAND_STRIPS"): 1,
 }
 BOARD_SETTINGS = {
     "the table": {},
-    "integer": climbing("i"),
+    "integer": climbing(INTEGER),
     "integer windows": WINDOWS,
-    "integer runs out": climbing("i") | {(integer, "MOST_ROUNDS"): 2},
-    "strip flood": climbing("f"),
-    "strip flood windows": climbing("f3 f6 f11"),
-    "strip graph": climbing("g"),
-    "strip graph windows": climbing("g3 g6 g11"),
+    "integer runs out": climbing(INTEGER) | {(integer, "MOST_ROUNDS"): 2},
+    "strip flood": climbing(FLOOD),
+    "strip flood windows": climbing(FLOOD, 3, 6, 11),
+    "strip graph": climbing(GRAPH),
+    "strip graph windows": climbing(GRAPH, 3, 6, 11),
     "planes": ONLY_PLANES,
-    "long rows": ONLY_PLANES | SMALL_PIECES | {(packing, "LONG_ROW"): 0},
+    "long rows": ONLY_PLANES | SMALL_PIECES | {(planes, "LONG_ROW"): 0},
     "planes in pieces": ONLY_PLANES | SMALL_PIECES,
 }
 STACK_SETTINGS = {
     "flood": PLANES,
     "windows": PLANES | WINDOWS,
-    "long rows": PLANES | {(packing, "LONG_ROW"): 0},
-    "flood runs out": PLANES | {(flood, "MOST_ROUNDS"): 2, (flood, "ROUNDS_PER_CHECK"): 1},
-    "labels": PLANES | {(flood, "MOST_FLOODED_WORDS"): 0},
-    "labels in pieces": PLANES | SMALL_PIECES | {(flood, "MOST_FLOODED_WORDS"): 0},
+    "long rows": PLANES | {(planes, "LONG_ROW"): 0},
+    "flood runs out": PLANES | {(labelling, "MOST_ROUNDS"): 2, (labelling, "ROUNDS_PER_CHECK"): 1},
+    "labels": PLANES | {(labelling, "MOST_FLOODED_WORDS"): 0},
+    "labels in pieces": PLANES | SMALL_PIECES | {(labelling, "MOST_FLOODED_WORDS"): 0},
     "chunks": PLANES | {(packed, "CHUNK_CELLS"): 900},
 }
 
@@ -165,10 +166,10 @@ def test_mazes(thresholds):
         check_reveal(ms.as_board(mines), 0, 0)
 
 
-@under({"strip flood": climbing("f")})
+@under({"strip flood": climbing(FLOOD)})
 @pytest.mark.parametrize(("side", "graphs"), [(30, 0), (200, 2)])
 def test_only_a_long_maze_outlasts_the_strip_flood(thresholds, side, graphs):
-    with mock.patch.object(strip_flood, "keep_by_graph", wraps=strip_flood.keep_by_graph) as graph:
+    with mock.patch.object(bytewise, "keep_by_graph", wraps=bytewise.keep_by_graph) as graph:
         check_reveal(ms.as_board(spiral(side, 3)), 0, 0, oracle="ndimage")
     assert graph.call_count == graphs
 
@@ -187,20 +188,20 @@ def test_zeros_that_meet_only_at_a_corner_are_one_opening(thresholds, down, acro
 
 @under({"flood": PLANES})
 def test_a_stack_of_mazes_outlasts_the_rounds(thresholds):
-    with mock.patch.object(flood, "connected_to", wraps=flood.connected_to) as labelling:
+    with mock.patch.object(labelling, "connected_to", wraps=labelling.connected_to) as labelled:
         check_reveal(ms.as_board([spiral(47, 3), rings(47, 3), np.eye(47) > 1] * 3), 0, 0)
         check_counts_and_capture(np.array([spiral(31, 1), rings(31, 1)] * 4))
-    assert labelling.call_count == 4
+    assert labelled.call_count == 4
 
 
 @pytest.mark.parametrize(
     ("shape", "density", "last"),
     [
-        ((16, 30), 0, "i"),
-        ((64, 64), 0, "f"),
-        ((500, 500), 0.05, "g"),
-        ((1100, 1100), 0.3, "i"),
-        ((1100, 1100), 0.15, "g"),
+        ((16, 30), 0, INTEGER),
+        ((64, 64), 0, FLOOD),
+        ((500, 500), 0.05, GRAPH),
+        ((1100, 1100), 0.3, INTEGER),
+        ((1100, 1100), 0.15, GRAPH),
         ((1100, 4100), 0.05, None),
     ],
 )
@@ -213,21 +214,19 @@ def test_real_sizes_end_with_the_intended_technique(shape, density, last, rng):
 
     def watched(*arguments):
         for step in ladders.ladder_for(*arguments):
-            tried.append(step.technique)
+            tried.append(step[0])
             yield step
 
-    with mock.patch.object(windows, "ladder_for", watched):
+    with mock.patch.object(packed, "ladder_for", watched):
         check_reveal(ms.as_board(mines), row, col, workers=2, oracle="ndimage")
-    assert tried[-1] is ladders.TECHNIQUES.get(last)
+    assert tried[-1] is last
 
 
 def test_every_technique_has_a_place_in_the_table():
-    rows = [row.split("|") for row in ladders.TABLE.values()]
-    assert {len(row) for row in rows} == {len(ladders.DENSITIES)}
-    assert {step[0] for row in rows for cell in row for step in cell.split()} == {
-        *ladders.TECHNIQUES,
-        "p",
-    }
+    rows = ladders.LADDERS.values()
+    assert all([*row] == sorted({0, *row}) for row in rows)
+    used = {technique for row in rows for ladder in row.values() for technique, _ in ladder}
+    assert used == {INTEGER, FLOOD, GRAPH}
 
 
 @pytest.mark.parametrize("shape", [(18000, 16, 30), (12, 255, 31), (12, 256, 31), (1300, 1700)])

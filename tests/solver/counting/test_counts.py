@@ -9,7 +9,7 @@ import pytest
 import minesweep_np as ms
 from minesweep_np.solver import questions, reference
 from minesweep_np.solver.counting import integers
-from minesweep_np.solver.counting.arrays import budget, combine, tree
+from minesweep_np.solver.counting.arrays import combine, sweep
 from tests.helpers import assert_same, drawn
 from tests.solver.positions import scattered, stuck
 
@@ -92,7 +92,7 @@ def test_a_stack_over_the_budget_is_split(monkeypatch):
     views, totals, expected = middling_cases()[1]
     monkeypatch.setattr(integers, "MOST_BITS", 0)
     monkeypatch.setattr("minesweep_np.solver.counting.arrays.sweep.STEP_COST", 0)
-    monkeypatch.setattr(budget, "MOST_STATES", 2000)
+    monkeypatch.setattr(sweep, "MOST_STATES", 2000)
     assert_same_odds(ms.mine_probabilities(views, totals), expected)
 
 
@@ -146,9 +146,9 @@ def test_a_total_too_unlikely_for_floats_is_refused_and_not_estimated(monkeypatc
 
 
 def test_joining_components_counts_against_the_budget():
-    level = tree.Ragged(np.ones(8), length=np.array([1, 1, 3, 3]), board=np.array([0, 0, 1, 1]))
-    spent = budget.Budget(1)
+    level = combine.Ragged(np.ones(8), length=np.array([1, 1, 3, 3]), board=np.array([0, 0, 1, 1]))
+    spent = sweep.Budget(1)
     spent.left = 5
-    with pytest.raises(budget.OverBudget) as over:
-        tree.Pairing(level, spent)
+    with pytest.raises(sweep.OverBudget) as over:
+        combine.Pairing(level, spent)
     assert over.value.board == 1

@@ -6,7 +6,7 @@ import pytest
 
 import minesweep_np as ms
 from minesweep_np.solver import reference
-from minesweep_np.solver.counting.integers import sets
+from minesweep_np.solver.counting import integers
 from minesweep_np.solver.reasons import prover
 from tests.helpers import drawn
 from tests.solver.positions import lattice, scattered, stuck
@@ -181,7 +181,7 @@ def test_flags_count_only_if_trusted():
 def test_a_step_too_hard_to_shrink_is_still_given(monkeypatch):
     views = stuck("expert", 60, 0)
     views = [view for view in views if MANY in [step.logic for step in ms.explain(view)]]
-    monkeypatch.setattr(sets, "MOST_STATES", 0)
+    monkeypatch.setattr(integers, "MOST_STATES_OF_CLUES", 0)
     assert views
     for view in views:
         found = sum(len(step.safe + step.mines) for step in ms.explain(view))

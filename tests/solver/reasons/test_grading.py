@@ -29,7 +29,7 @@ def test_grades_agree_with_explanations(level, monkeypatch):
         assert {grade_by_explaining(board) for board in some} == {logic}
         assert all(ms.grade(board, 2, 2) is logic for board in some)
     for bits in 0, 10**9:
-        monkeypatch.setattr("minesweep_np.solver.rules.settling.INTEGER_BITS", bits)
+        monkeypatch.setattr("minesweep_np.solver.rules.INTEGER_BITS", bits)
         assert (ms.grade(mines[:500], 2, 2) == grades[:500]).all()
 
 

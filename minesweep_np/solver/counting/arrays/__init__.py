@@ -1,16 +1,14 @@
-"""The count in `integers`, for all the components of all the boards at once, a module a step."""
+"""The count in `integers`, for all the components of all the boards at once, in seven steps."""
 
 import numpy as np
 
 from ....base.cells import Floats, Indices
-from ....bitplanes import count_cells
+from ....bitplanes.planes import count_cells
 from ...knowledge import MINES, Knowledge
 from ..odds import Odds, chance
-from .budget import Budget
 from .combine import join
-from .frontier import find_frontier
-from .schedule import make_schedule
-from .sweep import Sweeps
+from .frontier import find_frontier, make_schedule
+from .sweep import Budget, Sweeps
 
 
 def count_stack(known: Knowledge, totals: Indices | None) -> Odds:

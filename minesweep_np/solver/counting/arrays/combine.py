@@ -5,14 +5,15 @@ where the interior takes the mines that are left. Going back down the tree gives
 weight of everything else.
 """
 
+from __future__ import annotations
+
 from typing import NamedTuple
 
 import numpy as np
+from scipy.special import expit, gammaln
 
-from ....base.cells import Floats, Indices, starts_of
-from .budget import Budget, OverBudget
-from .tree import Pairing, Ragged
-from .weights import Counts, binomials, find_tilt, floored, normalise
+from ....base.cells import Floats, Indices, Mask, starts_of
+from .sweep import LOG_FLOOR, Budget, LogCounts, OverBudget, floored
 
 UNTILTED_CELLS = 490  # no layout of this many has a share below the floor
 LEAST_EVIDENCE = 1e-120  # below this, the floor could show in an answer
@@ -29,7 +30,7 @@ class Whole(NamedTuple):
 
 
 def join(
-    counts: Counts,
+    counts: LogCounts,
     board: Indices,
     unknown: Indices,
     interior: Indices,
@@ -49,7 +50,7 @@ def join(
     # Count only the mines beyond each component's fewest. One with a single count then drops out.
     counts, left = counts._replace(used=used - low[component]), left - fewest
     varies, is_large = (high > low)[component], unknown > UNTILTED_CELLS
-    varying = Counts._make(array[varies] for array in counts)
+    varying = LogCounts._make(array[varies] for array in counts)
     tilt = find_tilt(varying, board, interior, left, is_large)
     weights, scale = normalise(counts, tilt[board])
 
@@ -73,7 +74,7 @@ def join(
 
 
 def _leaves(
-    counts: Counts, weights: Floats, length: Indices, board: Indices, boards: int
+    counts: LogCounts, weights: Floats, length: Indices, board: Indices, boards: int
 ) -> tuple[Ragged, Indices]:
     """The components' weights as sequences, and where each count is among those."""
     leaves = np.flatnonzero(length > 1)
@@ -98,3 +99,121 @@ def _meet_interior(
     joint[is_entry] = roots.values * outside
     shares = (joint * mines).sum(axis=1), (joint * (cells[:, None] - mines)).sum(axis=1)
     return joint.sum(axis=1), outside, shares
+
+
+# Convolve each board's sequences two by two, and carry weights back down to them.
+
+SHORT_PAIR = 400  # products, up to which listing them beats a call
+PRODUCTS_A_STATE = 500  # for the budget
+
+
+class Ragged(NamedTuple):
+    """Sequences laid end to end, board by board."""
+
+    values: Floats
+    length: Indices
+    board: Indices
+
+
+class Pairing:
+    """One level of the tree: each board's sequences two by two, and an odd one with a lone 1."""
+
+    def __init__(self, level: Ragged, budget: Budget) -> None:
+        sequences, index = np.bincount(level.board), np.arange(len(level.board))
+        rank = index - starts_of(sequences)[level.board]
+        one = np.flatnonzero(rank & 1 == 0)
+        self.board = level.board[one]
+        other = np.where(rank[one] + 1 < sequences[self.board], one + 1, len(index))
+        self.values, length = np.append(level.values, 1), np.append(level.length, 1)
+        start = starts_of(length)
+        self.length = length[one] + length[other] - 1
+        products = length[one] * length[other]
+        if not budget.covers(int(products.sum()) // PRODUCTS_A_STATE + len(self.values)):
+            raise OverBudget(int(np.bincount(self.board, products).argmax()))
+
+        # Short pairs list all their products, and long ones go through `numpy.convolve`.
+        spans = (
+            (start[one], length[one]),
+            (start[other], length[other]),
+            (starts_of(self.length), self.length),
+        )
+        is_long = products > SHORT_PAIR
+        self.long = [
+            [slice(at[pair], at[pair] + size[pair]) for at, size in spans]
+            for pair in is_long.nonzero()[0]
+        ]
+        products[is_long] = 0
+        pair = np.arange(len(one)).repeat(products)
+        i, j = np.divmod(np.arange(len(pair)) - starts_of(products)[pair], length[other][pair])
+        self.short = [
+            at[pair] + offset for (at, _), offset in zip(spans, (i, j, i + j), strict=True)
+        ]
+
+    def forward(self) -> Ragged:
+        values, (one, other, both) = self.values, self.short
+        sums = np.zeros(self.length.sum())
+        np.add.at(sums, both, values[one] * values[other])
+        for first, second, pair in self.long:
+            sums[pair] = np.convolve(values[first], values[second])
+        return Ragged(floored(sums), self.length, self.board)
+
+    def backward(self, outside: Floats) -> Floats:
+        """From the weight of everything outside each pair, that outside each of its two."""
+        values, (one, other, both) = self.values, self.short
+        sums, weights = np.zeros(len(values)), outside[both]
+        np.add.at(sums, one, weights * values[other])
+        np.add.at(sums, other, weights * values[one])
+        for first, second, pair in self.long:
+            sums[first] = np.correlate(outside[pair], values[second])
+            sums[second] = np.correlate(outside[pair], values[first])
+        return floored(sums[:-1])
+
+
+# LogCounts as weights that stay in the range of floats, on a board of any size.
+#
+# Every layout has the same total, so weighting each mine by one factor, the *tilt*, changes no
+# probability. On a large board it is chosen to make that total a likely one, so all that matters is
+# far from underflow.
+
+
+def normalise(counts: LogCounts, tilt: Floats) -> tuple[Floats, Floats]:
+    """Each component's tilted counts as shares of their sum, and the logarithm of that."""
+    logs = counts.log_layouts + counts.used * tilt[counts.component]
+    largest = np.full(len(tilt), -1e300)
+    np.maximum.at(largest, counts.component, logs)
+    weights = np.exp((logs - largest[counts.component]).clip(min=LOG_FLOOR))
+    sums = np.bincount(counts.component, weights, len(tilt)).clip(min=1)
+    return weights / sums[counts.component], largest + np.log(sums)
+
+
+def find_tilt(
+    counts: LogCounts, board: Indices, interior: Indices, left: Indices, wanted: Mask
+) -> Floats:
+    """The logarithm of each board's factor, bisected until the mines expected are those `left`."""
+    angle, reach = np.zeros(len(left)), 4.0  # through sinh, which is fine near 0 and reaches far
+    owner = board[counts.component]
+    while wanted.any() and reach > 1e-9:
+        tilt = np.sinh(angle)
+        mines = normalise(counts, tilt[board])[0] * counts.used
+        excess = np.bincount(owner, mines, len(left)) + interior * expit(tilt) - left
+        wanted = wanted & (
+            abs(excess) > 0.5 + np.sqrt(np.minimum(left, interior - left).clip(0)) / 2
+        )
+        angle, reach = angle - reach * np.sign(excess) * wanted, reach / 2
+    return np.sinh(angle)
+
+
+def binomials(cells: Indices, mines: Indices, tilt: Floats) -> Floats:
+    """The tilted chance of each row's falling numbers of `mines` among its `cells`.
+
+    Each comes from the one before by a ratio: on a large board, gammaln alone would lose digits.
+    """
+    cells, tilt = cells[:, None], tilt[:, None]
+    kept = mines.clip(0, cells)
+    first, steps = kept[:, :1], np.zeros(mines.shape)
+    ratios = np.log(kept[:, :-1].clip(min=1) / (cells - kept[:, 1:]).clip(min=1)) - tilt
+    steps[:, 1:] = (ratios * (kept[:, 1:] < kept[:, :-1])).cumsum(axis=1)
+    start = gammaln(cells + 1) - gammaln(first + 1) - gammaln(cells - first + 1)
+    start += first * tilt - cells * np.logaddexp(0, tilt)
+    chances: Floats = np.exp((start + steps).clip(min=LOG_FLOOR)) * (kept == mines)
+    return chances

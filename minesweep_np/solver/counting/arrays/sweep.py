@@ -5,9 +5,11 @@ A state is one integer, so placing a mine is an addition, and a sort brings equa
     | component | mines used | slot n | ... | slot 0 |      a slot is a need, in four bits
 
 A need below zero sets its slot's top bit. So does a need beyond the cells that remain, once it is
-subtracted from them. Counts are kept as logarithms, which no board can overflow. Each edge keeps
+subtracted from them. LogCounts are kept as logarithms, which no board can overflow. Each edge keeps
 its share of the layouts that reach its end, so going back is a flow of probability.
 """
+
+from __future__ import annotations
 
 from collections.abc import Iterator
 from math import comb
@@ -16,10 +18,8 @@ from typing import NamedTuple
 import numpy as np
 
 from ....base.cells import Array, Floats, Indices, gather
-from .budget import Budget, OverBudget
-from .frontier import LARGEST_GROUP, Frontier
-from .schedule import Schedule
-from .weights import LOG_FLOOR, Counts, floored
+from ....base.threads import checkpoint
+from .frontier import LARGEST_GROUP, Frontier, Schedule
 
 KEY_BITS = 63
 STEP_COST, WIDE_COST = 1000, 12  # in states: a step's calls, and a state that is a Python integer
@@ -29,7 +29,23 @@ _PLACED = np.arange(_CHOICES)
 _LOG_WAYS = np.log([comb(size, j) or 1 for size in _PLACED for j in _PLACED])
 
 
-class Step(NamedTuple):
+FLOOR = 1e-150  # the product of two is still a normal float
+LOG_FLOOR = np.log(FLOOR)
+
+
+class LogCounts(NamedTuple):
+    component: Indices
+    used: Indices
+    log_layouts: Floats
+
+
+def floored(values: Array) -> Floats:
+    """Whatever is possible stays above a floor, so that zero always means impossible."""
+    raised: Floats = np.maximum(values, FLOOR * (values > 0))
+    return raised
+
+
+class Edges(NamedTuple):
     """The edges of one step of a batch."""
 
     states: int
@@ -64,14 +80,14 @@ class Sweeps:
         self.frontier, self.schedule, self.budget = frontier, schedule, budget
         self.sizes = frontier.sizes[schedule.group]
         self.reached = np.zeros(len(self.sizes), bool)
-        self.history: list[Step] = []
+        self.history: list[Edges] = []
         cells = np.add.reduceat(self.sizes, schedule.first_step)
         self.used_bits = np.frexp(cells)[1]
         nothing = np.zeros(0, np.intp)
-        found = [Counts(nothing, nothing, np.zeros(0))]
+        found = [LogCounts(nothing, nothing, np.zeros(0))]
         for batch in self._batches((-schedule.length).argsort(kind="stable")):
             found += self._forward(batch)
-        self.counts = Counts(*map(np.concatenate, zip(*found, strict=True)))
+        self.counts = LogCounts(*map(np.concatenate, zip(*found, strict=True)))
 
     def unmet_numbers(self) -> Indices:
         """For each component that has no layout, a number at the step that left it no state."""
@@ -133,7 +149,7 @@ class Sweeps:
         signs = int("8" * (used_at // 4), 16)
         return Moves((1 << used_at) - touched, needs, (room - touched * self.sizes).cumsum(), signs)
 
-    def _forward(self, batch: Indices) -> Iterator[Counts]:
+    def _forward(self, batch: Indices) -> Iterator[LogCounts]:
         """The batch is longest first, so that finished components slice off the end."""
         used_at, component_at, bits = self._key_bits(batch)
         dtype, cost = (np.int64, 1) if bits <= KEY_BITS else (object, WIDE_COST + bits // 100)
@@ -155,11 +171,11 @@ class Sweeps:
             going_on = int(keys.searchsorted(int(unfinished) << component_at))
             edges = (part.astype(np.int32) for part in (source, target, step * _CHOICES + placed))
             self.history.append(
-                Step._make((len(place), going_on, len(keys) - going_on, *edges, share))
+                Edges._make((len(place), going_on, len(keys) - going_on, *edges, share))
             )
             ended = (keys[going_on:] >> used_at).astype(np.intp)
             which, used = np.divmod(ended, 1 << component_at - used_at)
-            yield Counts(batch[which], used, counts[going_on:])
+            yield LogCounts(batch[which], used, counts[going_on:])
             if not going_on:
                 return
             keys, counts = keys[:going_on], counts[:going_on]
@@ -195,3 +211,28 @@ def _merge(keys: Array, ways: Floats) -> tuple[Array, Floats, Indices, Floats]:
     total = np.bincount(target, share, len(starts))
     share /= total[target]
     return keys[starts], largest + np.log(total), target, share
+
+
+# One budget for a count's time and memory, in states. A state takes about 100 ns and 40 bytes.
+
+MOST_STATES = 8_000_000
+STACK_SHARE = 4  # a stack gets only this part of them, since it can be split and tried again
+
+
+class OverBudget(Exception):
+    def __init__(self, board: int, *, is_tangled: bool = False) -> None:
+        super().__init__(board)
+        self.board = board
+        """The one that was costing most."""
+        self.is_tangled = is_tangled
+        """Whether the states did it, and not the position's sheer size."""
+
+
+class Budget:
+    def __init__(self, boards: int) -> None:
+        self.left = MOST_STATES // (STACK_SHARE if boards > 1 else 1)
+
+    def covers(self, states: int) -> bool:
+        checkpoint()
+        self.left -= states
+        return self.left >= 0

@@ -1,1 +1,0 @@
-"""Which cells of a bit plane are connected."""

@@ -1,0 +1,178 @@
+"""Turn anything that `show` takes into panels: grids of indices into a list of looks."""
+
+import itertools
+import math
+from collections.abc import Callable, Mapping
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from ..base.cells import FLAG, KNOWN, Array, Floats, Mask, Shape, is_covered
+from ..base.inputs.arrays import check_single, to_array
+from ..base.inputs.boards import check_drawable, to_cells
+from ..base.inputs.grids import Grid, check_grid, holds_text
+from ..errors import BoardError
+from ..steps import Openings, RevealSteps
+from ..views import secret_mines
+from .overlays import check_chances, check_chances_fit, check_overlay
+from .styles import (
+    CELL_LOOKS,
+    COUNT_LOOKS,
+    GRID_LOOKS,
+    MASK_LOOKS,
+    REGIONS,
+    SCALES,
+    Look,
+    Marked,
+    odds_index,
+    region_looks,
+)
+
+GALLERY_BOARDS, LISTED_CELLS = 12, 5
+MOST_NUMBERED_REGIONS = 99
+KEY_PLACES = 0, 11, 26, 51, 76, 102
+
+
+class Panel(NamedTuple):
+    cells: Array
+    looks: list[Look]
+    title: str = ""
+    highlight: Mask | None = None
+    footnote: str = ""
+    """What text says in the place of colours."""
+    marks: Marked = {}  # noqa: RUF012
+    scale: str = ""
+    """Which of `SCALES` shades it."""
+
+
+def to_panels(
+    thing: Any, highlight: object, scale: str, given: object
+) -> tuple[list[Panel], str, str]:
+    """The panels, the default caption, and a note on what they leave out.
+
+    Chances, if any are `given`, shade them by one of `SCALES`.
+    """
+    if isinstance(thing, RevealSteps):
+        check_single(thing.result.shape, "the board of these steps")
+        outlined, marks, words = check_overlay(highlight, thing.result.shape)
+        check_chances(given, scale, None)
+        return (
+            [panel._replace(highlight=outlined, marks=marks) for panel in _stages(thing)],
+            words,
+            "",
+        )
+    if isinstance(thing, Mapping) and thing:
+        shape, boards = _titled(thing)
+    else:
+        array, to_panel = _drawable(_view_of(thing))
+        shape = array.shape
+        boards = [_Board(at, array[at], to_panel, _title(at)) for at in _first_indices(shape[:-2])]
+    are_views = all(board.to_panel is board_panel for board in boards)
+    mask, marks, words = check_overlay(highlight, shape)
+    chances = check_chances(given, scale, shape if are_views else None)
+    panels = []
+    for index, cells, to_panel, title in boards[:GALLERY_BOARDS]:
+        panel = to_panel(cells) if chances is None else odds_panel(cells, chances[index], scale)
+        outlined = None if mask is None else mask[index].copy()
+        panels.append(panel._replace(title=title, highlight=outlined, marks=marks))
+    total = math.prod(shape[:-2])
+    return panels, words, f"the first {len(panels)} of {total:,} boards" * (total > len(panels))
+
+
+def key_looks(panels: list[Panel]) -> list[Look]:
+    """Samples of the scale that shades the panels, if one does."""
+    looks = SCALES[panels[0].scale].looks if panels and panels[0].scale else []
+    return [looks[place] for place in KEY_PLACES if looks]
+
+
+class _Board(NamedTuple):
+    place: Shape
+    cells: Array
+    to_panel: Callable[[Array], Panel]
+    title: str
+
+
+def _title(place: Shape) -> str:
+    return f"board {', '.join(map(str, place))}" if place else ""
+
+
+def _titled(things: Mapping[Any, Any]) -> tuple[Shape, list[_Board]]:
+    """Each value, read as it would be alone; and the shape of them all as a stack."""
+    boards: list[_Board] = []
+    for index, (key, thing) in enumerate(things.items()):
+        cells, to_panel = _drawable(_view_of(thing), name := f"thing[{key!r}]")
+        check_single(cells.shape, name)
+        if boards and cells.shape != (shape := boards[0].cells.shape):
+            raise BoardError(f"{name} has shape {cells.shape}; expected {shape}, as the first has")
+        boards.append(_Board((index,), cells, to_panel, str(key)))
+    return (len(boards), *boards[0].cells.shape), boards
+
+
+def _view_of(thing: object) -> object:
+    view = getattr(thing, "view", None)  # an array's own `view` is a method
+    return view if isinstance(view, np.ndarray) else thing
+
+
+def _drawable(thing: object, name: str = "thing") -> tuple[Array, Callable[[Array], Panel]]:
+    """A checked board or stack, and how to draw one of its boards."""
+    if isinstance(thing, Openings):
+        return thing.labels, _labels_panel
+    if holds_text(array := to_array(thing, name)):
+        return check_grid(array, name).cells, _grid_panel
+    return check_drawable(array, name), board_panel
+
+
+def odds_panel(view: Array, chances: Floats, name: str) -> Panel:
+    """A view with its hidden cells shaded. A flag, or a board's mine, stays on its shade."""
+    cells, (looks, _, words) = to_cells(view), SCALES[name]
+    is_secret = secret_mines(cells)
+    is_shaded = is_covered(cells) | is_secret
+    check_chances_fit(chances, is_shaded, name)
+    index = odds_index(np.nan_to_num(chances))
+    flags = [look._replace(symbol="F", mark="flag") for look in looks]
+    mines = [look._replace(symbol="*", mark="mine") for look in looks]
+    shaded = index + np.uint16(len(looks)) * ((cells == FLAG) + np.uint8(2) * is_secret)
+    covered = np.flatnonzero(is_shaded)
+    badness = chances.take(covered) * (-1 if name == "win_chances" else 1)
+    best = covered[badness.argsort(kind="stable")[:LISTED_CELLS]].tolist()
+    listed = (f"{divmod(cell, view.shape[1])} {looks[index.item(cell)].mark}" for cell in best)
+    footnote = f"{words}: {', '.join(listed)}" if best else ""
+    return Panel(
+        np.where(is_shaded, shaded + len(CELL_LOOKS), (cells - KNOWN).view(np.uint8)),
+        CELL_LOOKS + looks + flags + mines,
+        footnote=footnote,
+        scale=name,
+    )
+
+
+def board_panel(board: Array, title: str = "") -> Panel:
+    return Panel(to_cells(board) - KNOWN, CELL_LOOKS, title)
+
+
+def _grid_panel(grid: Array) -> Panel:
+    return Panel(Grid(grid).walls().astype(np.uint8), GRID_LOOKS)
+
+
+def _first_indices(stack: Shape) -> list[Shape]:
+    ranges = [range(min(length, GALLERY_BOARDS)) for length in stack]
+    return list(itertools.islice(itertools.product(*ranges), GALLERY_BOARDS))
+
+
+def _labels_panel(labels: Array) -> Panel:
+    regions = int(labels.max(initial=0))
+    numbered = regions <= MOST_NUMBERED_REGIONS
+    if not numbered:
+        regions = len(REGIONS)
+        labels = np.where(labels, (labels - 1) % regions + 1, 0)
+    return Panel(labels.astype(np.uint8), region_looks(regions, numbered=numbered))
+
+
+def _stages(steps: RevealSteps) -> list[Panel]:
+    return [
+        board_panel(steps.mines, "mines"),
+        Panel(steps.counts.copy(), COUNT_LOOKS, "counts (convolve)"),
+        _labels_panel(steps.labels)._replace(title="labels (of zeros)"),
+        Panel(steps.component.astype(np.uint8), MASK_LOOKS, "component"),
+        Panel(steps.area.astype(np.uint8), MASK_LOOKS, "area (dilate)"),
+        board_panel(steps.result, "result"),
+    ]
