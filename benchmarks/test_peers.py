@@ -74,6 +74,13 @@ RACES = {
         partial(ms.count_adjacent, method="packed"),
         {"OpenCV": peers.opencv_count},
     ),
+    "count one Expert board": mask_race(
+        (16, 30),
+        0.2,
+        ms.count_adjacent,
+        partial(ms.count_adjacent, method="packed"),
+        {"OpenCV": peers.opencv_count},
+    ),
     "label 1024², 5% mines": mask_race(
         (1024, 1024),
         0.05,
@@ -86,6 +93,14 @@ RACES = {
     "capture 2048², 60% walls": mask_race(
         (2048, 2048), 0.6, ms.capture_surrounded, packed_capture, FILLS
     ),
+    **{
+        f"capture smooth shapes, {side}², {share:.0%} walls": (
+            partial(workloads.blobs, side, share),
+            ms.capture_surrounded,
+            {OURS: packed_capture, **FILLS},
+        )
+        for side, share in itertools.product([512, 2048], [0.3, 0.5, 0.7])
+    },
     "capture 16,384 grids of 16×30": mask_race(
         (16384, 16, 30),
         0.45,
@@ -169,6 +184,38 @@ def test_3bv(versus):
     group = "3BV of Expert boards, per board"
     found = versus(group, lambda: ms.board_stats(mines).bbbv, theirs, n)
     assert list(found) == theirs() == ms.board_stats(mines).bbbv.tolist()
+
+
+@against_toollib
+def test_laying_one_board(versus, ours):
+    lay = partial(ms.random_mines, "expert", first_click=(8, 15), rng=np.random.default_rng(0))
+    found = versus("lay one Expert board", lay, partial(ms_toollib.laymine, 16, 30, 99, 8, 15))
+    assert np.count_nonzero(found if ours else np.equal(found, ms.MINE)) == 99
+
+
+@against_toollib
+def test_3bv_of_one_board(versus):
+    mines = ms.random_mines("expert", size=100, rng=0)
+    boards = peers.as_toollib_board(mines)
+    found = versus(
+        "3BV of one Expert board",
+        lambda: [ms.board_stats(one).bbbv for one in mines],
+        lambda: list(map(ms_toollib.cal_bbbv, boards)),
+        len(mines),
+    )
+    assert found == ms.board_stats(mines).bbbv.tolist()
+
+
+@against_toollib
+def test_a_new_game(versus, ours):
+    """ms_toollib lays its mines and makes the click, but keeps no game that could be undone."""
+    rng, hidden = np.random.default_rng(0), np.full((16, 30), 10).tolist()
+    found = versus(
+        "a new Expert game's first click",
+        lambda: ms.Game("expert", rng=rng).reveal(8, 15),
+        lambda: ms_toollib.refresh_board(ms_toollib.laymine(16, 30, 99, 8, 15), hidden, [(8, 15)]),
+    )
+    assert found >= 1 if ours else 0 <= found[8][15] <= 8
 
 
 @against_toollib
@@ -340,3 +387,20 @@ def test_environment_steps(measure, level, ours):
     steps = actions.size if ours else len(actions)
     endings = measure(group, OURS if ours else "POPGym 8×8", play, baseline=not ours, units=steps)
     assert 0.05 < endings / steps < 0.5
+
+
+@pytest.mark.parametrize("who", [OURS, "POPGym"])
+def test_one_environment(measure, who):
+    rng, n = np.random.default_rng(0), 2000
+    if who == OURS:
+        env = gymnasium.make("minesweep_np.env:Minesweeper-v1", level=(8, 8, 10))
+        moves = rng.integers(64, size=n)
+    else:
+        env, moves = MineSweeperHard(), rng.integers(8, size=(n, 2))
+    env.reset(seed=0)
+
+    def episodes():
+        return sum(any(env.step(move)[2:4]) and bool(env.reset()) for move in moves)
+
+    group = "step one environment of 8×8, with its resets"
+    assert n / 30 < measure(group, who, episodes, baseline=who != OURS, units=n) < n / 2

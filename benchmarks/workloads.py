@@ -3,6 +3,7 @@
 from functools import cache
 
 import numpy as np
+from scipy import ndimage
 
 import minesweep_np as ms
 
@@ -86,3 +87,9 @@ def played_view(side, rounds):
     for _ in range(rounds):
         game.reveal_cells(ms.deduce(game.view).safe)
     return game.view, total
+
+
+def blobs(side, share):
+    """A mask as a segmentation gives one: smooth shapes that cover that share of it."""
+    heights = ndimage.gaussian_filter(np.random.default_rng(0).random((side, side)), side / 100)
+    return [heights < np.quantile(heights, share)]

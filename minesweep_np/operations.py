@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base.cells import Array, Board, Clicks, as_stack
+from .base.cells import Array, Board, Clicks, Mask, as_stack
 from .base.chunks import Chunk, Plan, for_each_chunk, plan_for
 from .base.inputs.boards import check_mines, judge_board, result_type, to_cells
 from .base.inputs.clicks import check_safe_clicks, check_safe_mask, one_a_board
@@ -60,6 +60,9 @@ def count_adjacent(
     cells, mark = check_mines(mines)
     cells, target, turn = _as_they_lie(cells, out, "i")
     counts = np.empty(cells.shape, np.int8) if target is None else target
+    if out is None and cells.ndim == 2 and cells.size:
+        kernel.count(cells[None], mark, counts[None], plan_for(workers))
+        return turn(counts)
 
     def count_chunk(chunk: Chunk, plan: Plan) -> None:
         # Kernels keep partial sums in their target, and `out` is never scratch.
@@ -231,8 +234,8 @@ def capture_surrounded(
     Parameters
     ----------
     grid : array_like, shape (..., rows, cols)
-        X and O characters, a list of strings of them, or bools or 0 and 1, where true is X.
-        A Dask array is loaded whole: see `minesweep_np.dask`.
+        X and O characters, a list of strings of them, or bools, 0 and 1 or 0 and 255, where
+        true is X. A Dask array is loaded whole: see `minesweep_np.dask`.
     connectivity : {4, 8}
         With 8, O cells that touch at a corner are one region.
     method, workers
@@ -243,7 +246,7 @@ def capture_surrounded(
     Returns
     -------
     ndarray
-        Characters for characters; otherwise the dtype of `grid`.
+        In the dtype and the values of `grid`.
 
     Examples
     --------
@@ -255,14 +258,21 @@ def capture_surrounded(
     """
     kernel, workers = check_method(method), check_workers(workers)
     neighbours = check_connectivity(connectivity)
-    cells = check_grid(grid).cells
+    cells, wall = check_grid(grid)
     cells, target, turn = _as_they_lie(cells, out, "SU" if cells.dtype.kind in "SU" else "biuf")
+    if target is not None and target.dtype == np.int8 and wall > 1:
+        raise TypeError(f"out has dtype int8, which cannot hold the grid's {wall}")
+
+    def captured(chunk: Chunk, plan: Plan) -> Mask:
+        walls = Grid(cells).walls(chunk)
+        return kernel.capture(as_stack(walls), neighbours, plan).reshape(walls.shape)
+
+    if out is None and cells.ndim == 2 and cells.size and cells.dtype == bool:
+        return turn(np.ascontiguousarray(captured((), plan_for(workers))))  # with no second copy
     result = np.empty(cells.shape, cells.dtype) if target is None else target
 
     def capture_chunk(chunk: Chunk, plan: Plan) -> None:
-        walls = Grid(cells).walls(chunk)
-        captured = kernel.capture(as_stack(walls), neighbours, plan)
-        write_walls(captured.reshape(walls.shape), result[chunk])
+        write_walls(captured(chunk, plan), result[chunk], wall)
 
     for_each_chunk(capture_chunk, cells.shape, kernel.CHUNK_CELLS, workers)
     return turn(result) if out is None else out

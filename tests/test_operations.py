@@ -201,3 +201,32 @@ def test_true_may_be_any_nonzero_byte(method, rng):
         ms.to_text,
     ]:
         assert_same(call(odd), call(plain))
+
+
+@pytest.mark.parametrize("dtype", [np.uint8, np.int16, ">u2", float])
+def test_a_mask_of_0_and_255_is_answered_in_those_values(method, dtype):
+    mask = np.array([[255, 255, 255, 0], [255, 0, 255, 0], [255, 255, 255, 0]], dtype)
+    expected = np.array([[255, 255, 255, 0]] * 3, dtype)
+    assert_same(ms.capture_surrounded(mask, method=method), expected)
+    assert_same(ms.capture_surrounded(mask, method=method, out=mask), expected)
+    with pytest.raises(TypeError, match="cannot hold the grid's 255"):
+        ms.capture_surrounded(mask, out=np.zeros(mask.shape, np.int8))
+    mask[1, 3] = 1
+    with pytest.raises(ms.BoardError, match=r"at \(1, 3\); .* 0 and 255"):
+        ms.capture_surrounded(mask, method=method)
+
+
+@pytest.mark.parametrize("shape", [(2, 5), (5, 5), (300, 600)])
+def test_a_captured_mask_is_a_new_array(method, shape):
+    walls = np.ones(shape, bool)
+    captured = ms.capture_surrounded(walls, method=method)
+    assert captured.flags.writeable
+    assert not np.shares_memory(captured, walls)
+
+
+def test_several_clicks_read_a_transposed_board_where_it_lies(method):
+    board = np.array([[0, 0, -1, 0], [0, 0, 0, 0]]).T
+    clicks = np.array([[True, False], [False, False], [False, False], [False, True]])
+    found = ms.reveal_cells(board, clicks, method=method)
+    assert found.flags.f_contiguous
+    assert found.T.tolist() == [[-2, 1, -1, 0], [-2, 1, 0, 1]]

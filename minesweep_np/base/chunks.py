@@ -56,6 +56,9 @@ def for_each_chunk(
     """
     if 0 in shape:
         return
+    if len(shape) == 2:
+        task((), plan_for(workers))
+        return
     *stack, rows, cols = shape
     boards, limit = math.prod(stack), max(chunk_cells // max(rows * cols, LEAST_BOARD_CELLS), 1)
     limit = min(limit, max(-(-boards // workers), limit // 4))  # a fair share, if worth a thread

@@ -150,6 +150,8 @@ def from_clicks(clicks: Clicks, shape: Shape, plan: Plan) -> Plane:
 
 
 def to_mask(plane: Plane, cols: int, plan: Plan) -> Mask:
+    if plane.shape[1] == plan.workers == 1 and cols >= LONG_ROW:  # which needs no second copy
+        return to_tile(plane, cols, ())
     mask = np.empty((plane.shape[1], len(plane), cols), bool)
     for_each_tile(lambda tile: np.copyto(mask[tile], to_tile(plane, cols, tile)), mask.shape, plan)
     return mask

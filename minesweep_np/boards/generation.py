@@ -11,7 +11,7 @@ from numpy.typing import ArrayLike
 
 from ..base.cells import Cell, Click, Indices, Mask, Shape, around
 from ..base.chunks import chunks
-from ..base.inputs.clicks import check_click_pair, flat
+from ..base.inputs.clicks import check_click, check_click_pair, flat
 from ..base.inputs.options import check_choice, check_rng, check_size
 from ..errors import BoardError
 from .levels import Level, LevelLike, as_level
@@ -72,8 +72,31 @@ def random_mines(
            [1, 1, 1, 1]])
     """
     level, stack = as_level(level), None if size is None else check_size(size)
+    if not stack and type(first_click) is tuple and [*map(type, first_click)] == [int, int]:
+        check_rule(rule)
+        return lay_one(level, check_click(level[:2], *first_click), rule, check_rng(rng))
     rows, cols, side = check_first_click(level, first_click, rule, stack)
-    generator = check_rng(rng)
+    return _lay_stack(level, rows, cols, rule, side, check_rng(rng))
+
+
+def lay_one(level: Level, click: Cell, rule: str, rng: np.random.Generator) -> Mask:
+    """The board that a stack of one would have, from checked arguments, in far fewer calls."""
+    clear = check_room(level, click, rule)
+    if rule.startswith("no_guess"):
+        return _lay_stack(
+            level, np.array(click[0]), np.array(click[1]), rule, CLEAR_SIDE[rule], rng
+        )
+    mines = np.zeros((1, level.rows * level.cols), bool)
+    _choose(mines, allowed := mines.size - len(clear), level.mines, rng)
+    for spare, cell in enumerate(clear, allowed):  # as in `_lay`
+        mines[0, spare] = mines[0, cell]
+        mines[0, cell] = False
+    return mines.reshape(level[:2])
+
+
+def _lay_stack(
+    level: Level, rows: Indices, cols: Indices, rule: str, side: int, generator: np.random.Generator
+) -> Mask:
     mines = np.zeros((*rows.shape, level.rows, level.cols), bool)
     for chunk in chunks(rows.shape, CHUNK_CELLS // (level.rows * level.cols + 16)):
         boards = mines[chunk].reshape(-1, level.rows * level.cols)
@@ -111,13 +134,24 @@ def check_first_click(
     rows, cols = check_click_pair(level[:2], first_click, stack, "first_click")
     if rows.size and level.mines + side**2 > level.rows * level.cols:
         *_, height, width = _clear_square(level, flat(rows), flat(cols), side)
-        clear = int((height * width).max())
-        if level.mines + clear > level.rows * level.cols:
-            raise BoardError(
-                f"{level.mines} mines do not fit a {level.rows}×{level.cols} board "
-                f"with the {clear} cell{'s' * (clear > 1)} that rule {rule!r} keeps clear"
-            )
+        worst = (height * width).argmax()
+        check_room(level, (rows.item(worst), cols.item(worst)), rule if side else "none")
     return rows, cols, side
+
+
+def check_room(level: Level, click: Cell, rule: str) -> list[int]:
+    """The flat cells that a rule keeps clear around a click, if the mines fit in the others."""
+    (rows, cols, mines), (row, col), side = level, click, CLEAR_SIDE[rule]
+    clear = [row * cols + col] * side
+    if side > 1:
+        down, across = around(row, col)
+        clear = [y * cols + x for y in range(rows)[down] for x in range(cols)[across]]
+    if mines + len(clear) > rows * cols:
+        raise BoardError(
+            f"{mines} mines do not fit a {rows}×{cols} board with the "
+            f"{len(clear)} cell{'s' * (len(clear) > 1)} that rule {rule!r} keeps clear"
+        )
+    return clear
 
 
 def _clear_square(level: Level, rows: Indices, cols: Indices, side: int) -> tuple[Indices, ...]:

@@ -51,15 +51,17 @@ NAMED_LEVELS = {
     "intermediate": Level(16, 16, 40),
     "expert": Level(16, 30, 99),
 }
+_EXPECTED = f"expected (rows, cols, mines) or one of {', '.join(map(repr, NAMED_LEVELS))}"
 
 
 def as_level(level: object) -> Level:
-    expected = f"expected (rows, cols, mines) or one of {', '.join(map(repr, NAMED_LEVELS))}"
+    if isinstance(level, Level):
+        return level
     if isinstance(level, str):
         if level.lower() in NAMED_LEVELS:
             return NAMED_LEVELS[level.lower()]
     elif not isinstance(level, tuple | list | np.ndarray):
-        raise TypeError(f"level is of type {type(level).__name__}; {expected}")
+        raise TypeError(f"level is of type {type(level).__name__}; {_EXPECTED}")
     elif len(level) == 3:
         return Level(*level)
-    raise BoardError(f"level is {level!r}; {expected}")
+    raise BoardError(f"level is {level!r}; {_EXPECTED}")

@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..base.cells import Count, Indices, Mask, as_stack
 from ..base.chunks import Plan, for_each_board
-from ..base.inputs.boards import check_mines
+from ..base.inputs.boards import Mines, check_mines
 from ..base.inputs.options import check_workers
 from ..kernels import packed
 
@@ -42,7 +42,12 @@ def board_stats(mines: ArrayLike, *, workers: int = 1) -> BoardStats:
     >>> board_stats([[0, 0, 1, 0, 1, 0]])
     BoardStats(bbbv=3, openings=1)
     """
-    openings, lone_cells = _measure(packed.count_openings_and_lone_cells, 2, mines, workers)
+    workers, checked = check_workers(workers), check_mines(mines)
+    is_small = checked.cells.ndim == 2 and 0 < checked.cells.size <= packed.SMALL_CELLS
+    found = packed.measure_small(checked.mask()) if is_small else None
+    openings, lone_cells = found or _measure(
+        packed.count_openings_and_lone_cells, 2, checked, workers
+    )
     return BoardStats(openings + lone_cells, openings)
 
 
@@ -56,13 +61,13 @@ def count_islands(mines: ArrayLike, *, workers: int = 1) -> Count:
     >>> count_islands([[0, 0, 1, 0, 1, 0]])
     2
     """
-    return _measure(lambda *args: [packed.count_islands(*args)], 1, mines, workers)[0]
+    workers, checked = check_workers(workers), check_mines(mines)
+    return _measure(lambda *args: [packed.count_islands(*args)], 1, checked, workers)[0]
 
 
 def _measure(
-    kernel: Callable[[Mask, Plan], Sequence[Indices]], outputs: int, mines: ArrayLike, workers: int
+    kernel: Callable[[Mask, Plan], Sequence[Indices]], outputs: int, checked: Mines, workers: int
 ) -> list[Count]:
-    workers, checked = check_workers(workers), check_mines(mines)
     figures = for_each_board(
         lambda chunk, plan: kernel(as_stack(checked.mask(chunk)), plan),
         [np.int64] * outputs,

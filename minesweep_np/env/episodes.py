@@ -10,7 +10,20 @@ from typing import Any, Generic, NamedTuple, TypeVar, cast
 import numpy as np
 from gymnasium import spaces
 
-from ..base.cells import BLANK, EXPLODED, HIDDEN, MINE, Array, Cells, Mask, Shape
+from ..base.cells import (
+    BLANK,
+    EXPLODED,
+    FLAG,
+    HIDDEN,
+    KNOWN,
+    MINE,
+    Array,
+    Cell,
+    Cells,
+    Mask,
+    Shape,
+    translation,
+)
 from ..base.chunks import ALONE, Chunk, for_each_tile
 from ..base.inputs.boards import check_mines
 from ..base.inputs.clicks import check_indices, flat
@@ -31,6 +44,11 @@ UNSEEN, HIT = 9, 10  # in an observation; 0 to 8 are the revealed counts
 SYMBOLS = {0: BLANK, UNSEEN: HIDDEN, HIT: EXPLODED}
 """For `as_view`, which then turns observations into views."""
 CELL_PIXELS = 24
+_COVERED = HIDDEN, FLAG, MINE, KNOWN
+_OBSERVED = translation(
+    {n: n for n in range(9)} | dict.fromkeys(_COVERED, UNSEEN) | {EXPLODED: HIT}
+)
+_IS_UNSEEN = translation(dict.fromkeys(_COVERED, 1))
 
 Value = TypeVar("Value")
 
@@ -52,12 +70,23 @@ class Task(NamedTuple):
         rows, cols, _ = self.level
         return spaces.Box(0, HIT, (rows, cols), np.int8), spaces.Discrete(rows * cols)
 
-    def reward(self, won: Any, lost: Any, share_opened: Any) -> Array:
-        rewards = self.rewards
-        going_on = np.where(share_opened, rewards["progress"], rewards["wasted"])
-        outcome = np.where(won, rewards["win"], np.where(lost, rewards["loss"], going_on))
-        earned: Array = outcome + float(rewards["cleared"]) * share_opened
-        return earned
+    def reward(self, won: Any, lost: Any, share_opened: Any) -> Any:
+        """For one game or for arrays of them. Just one of the first four terms is not zero."""
+        rewards, goes_on = self.rewards, (won | lost) ^ True
+        return (
+            rewards["win"] * won
+            + rewards["loss"] * lost
+            + rewards["progress"] * (goes_on & (share_opened > 0))
+            + rewards["wasted"] * (goes_on & (share_opened == 0))
+            + rewards["cleared"] * share_opened
+        )
+
+    def click(self, action: Any) -> Cell:
+        rows, cols, _ = self.level
+        if (type(action) is int or isinstance(action, np.integer)) and 0 <= action < rows * cols:
+            return divmod(int(action), cols)
+        row, col = self.clicks(action, stack=())
+        return row.item(), col.item()
 
     def clicks(
         self, actions: Any, stack: Shape, ignored: Mask | None = None
@@ -116,7 +145,7 @@ def check_task(
             raise ValueError(f"rewards[{name!r}] is {reward!r}; expected a finite number")
     if render_mode is not None:
         check_choice(render_mode, METADATA["render_modes"], "render_mode")
-    return Task(level, rule, rewards, render_mode)
+    return Task(level, rule, {name: float(value) for name, value in rewards.items()}, render_mode)
 
 
 class Setting(Generic[Value]):
@@ -134,7 +163,14 @@ class Setting(Generic[Value]):
         env._next = check_task(**env._next._asdict() | {self.name: value})
 
 
-def observe(views: Cells, observations: Cells, masks: Cells) -> None:
+def observe_one(view: Cells) -> tuple[Cells, Cells]:
+    """A view's observation, and its flat mask. A lost game's other mines stay unseen."""
+    cells = bytearray(view.tobytes())
+    observation: Cells = np.ndarray(view.shape, np.int8, cells.translate(_OBSERVED))
+    return observation, np.frombuffer(cells.translate(_IS_UNSEEN), np.int8)
+
+
+def observe_stack(views: Cells, observations: Cells, masks: Cells) -> None:
     """Fill in a stack's observations, and 1 for each hidden cell, with scratch for only a tile."""
 
     def observe_tile(tile: Chunk) -> None:

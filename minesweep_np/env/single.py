@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections.abc import Mapping
 from typing import Any, SupportsIndex
 
@@ -15,7 +14,7 @@ from ..boards.generation import Rule
 from ..boards.levels import Level, LevelLike
 from ..games.basics import Status, as_played_board
 from ..games.game import Game
-from .episodes import METADATA, Setting, Task, check_task, observe
+from .episodes import METADATA, Setting, Task, check_task, observe_one
 
 
 class MinesweeperEnv(gymnasium.Env[Cells, SupportsIndex]):
@@ -62,19 +61,18 @@ class MinesweeperEnv(gymnasium.Env[Cells, SupportsIndex]):
             solution, view = position
             self._game = Game.from_mines(as_played_board(view, solution))
         else:
-            self._game = Game(self.level, rule=self.rule, rng=self.np_random)
+            self._game = Game(self._task.level, rule=self._task.rule, rng=self.np_random)
         self._steps = 0
         return self._observe()
 
     def step(self, action: SupportsIndex) -> tuple[Cells, float, bool, bool, dict[str, Any]]:
-        game, (rows, cols) = self._started(), self._task.clicks(action, stack=())
-        was_playing = game.status is Status.PLAYING
-        opened = game.reveal(rows[0], cols[0])
+        game, task = self._started(), self._task
+        (rows, cols, mines), was_playing = game.level, game.status is Status.PLAYING
+        share, status = game.reveal(*task.click(action)) / (rows * cols - mines), game.status
         self._steps += 1
-        won, lost = game.status is Status.WON, game.status is Status.LOST
-        share = opened / (math.prod(game.level[:2]) - game.level.mines)
-        reward = float(self._task.reward(won, lost, share)) if was_playing else 0.0
-        truncated = not (won or lost) and self._steps >= self._task.most_steps
+        won, lost = status is Status.WON, status is Status.LOST
+        reward = task.reward(won, lost, share) if was_playing else 0.0
+        truncated = not (won or lost) and self._steps >= task.most_steps
         observation, info = self._observe()
         if won or lost or truncated:
             info["is_success"] = won
@@ -105,10 +103,8 @@ class MinesweeperEnv(gymnasium.Env[Cells, SupportsIndex]):
         vars(self).update(state, _next=Task(*state["_next"]), _task=Task(*state["_task"]))
 
     def _observe(self) -> tuple[Cells, dict[str, Any]]:
-        view = self._started().view[None]
-        observation, mask = np.empty_like(view), np.empty_like(view)
-        observe(view * (view != MINE), observation, mask)  # a lost game's other mines stay unseen
-        return observation[0], {"action_mask": mask.ravel()}
+        observation, mask = observe_one(self._started().view)
+        return observation, {"action_mask": mask}
 
     def _started(self) -> Game:
         if self._game is None:

@@ -24,7 +24,7 @@ from ..boards.generation import Rule, random_mines
 from ..boards.levels import Level, LevelLike
 from ..games.basics import read_only
 from ..games.batch import Engine
-from .episodes import METADATA, UNSEEN, Setting, Task, check_task, observe
+from .episodes import METADATA, UNSEEN, Setting, Task, check_task, observe_stack
 from .one_by_one import EachGame
 
 MOST_SPARES = 4
@@ -221,7 +221,7 @@ class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
     def _observe(self) -> tuple[Cells, dict[str, Any]]:
         views = self._engine.visible
         observations, masks = self._spares.empty(views.shape), self._spares.empty(views.shape)
-        observe(views, observations, masks)
+        observe_stack(views, observations, masks)
         everyone = np.ones(self.num_envs, bool)
         infos = {"action_mask": masks.reshape(self.num_envs, -1), "_action_mask": everyone}
         return observations, infos

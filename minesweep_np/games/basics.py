@@ -5,7 +5,7 @@ from enum import IntEnum
 import numpy as np
 
 from ..base.cells import EXPLODED, HIDDEN, MINE, Cells, is_covered
-from ..boards.generation import check_first_click
+from ..boards.generation import check_room, check_rule
 from ..boards.levels import Level, LevelLike, as_level
 
 
@@ -20,7 +20,8 @@ class Status(IntEnum):
 def playable_level(level: LevelLike, rule: str) -> Level:
     """The level, if `rule` leaves room for its mines after some first click."""
     checked = as_level(level)
-    check_first_click(checked, (0, 0), rule, stack=())  # a corner needs the least room
+    check_rule(rule)
+    check_room(checked, (0, 0), rule)  # a corner needs the least room
     return checked
 
 

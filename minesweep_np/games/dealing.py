@@ -14,9 +14,9 @@ from typing import Any, NamedTuple, TypeVar
 import numpy as np
 
 from ..base.cells import BLANK, Cell, Cells, Indices, Mask
-from ..boards.generation import Rule, random_mines
+from ..boards.generation import Rule, lay_one
 from ..boards.levels import Level
-from ..kernels import ndimage
+from ..kernels import ndimage, packed
 
 FEW_ZEROS = 32  # up to here, one sort costs less than a pass for each neighbour
 FRAME = 9  # fills the frame: neither hidden, nor a flag, nor a mine, nor blank
@@ -65,7 +65,7 @@ class Dealer(NamedTuple):
         before = Bookmark.of(stream)
         try:
             source = self.laid_by.open() if self.laid_by else stream
-            mines = random_mines(level, first_click=click, rule=rule, rng=source)
+            mines = lay_one(level, click, rule, source)
             if self.laid_by and _is_behind(before, Bookmark.of(source), since=self.laid_by):
                 stream.bit_generator.state = source.bit_generator.state  # this click drew more
             return play(mines, Dealer(stream, self.laid_by or before))
@@ -86,7 +86,8 @@ def _is_behind(one: Bookmark, other: Bookmark, *, since: Bookmark) -> bool:
 
 def framed(cells: Cells) -> Cells:
     """The cells inside a frame of one cell, so that all eight neighbours are fixed flat offsets."""
-    padded = np.full((cells.shape[0] + 2, cells.shape[1] + 2), FRAME, np.int8)
+    padded = np.empty((cells.shape[0] + 2, cells.shape[1] + 2), np.int8)
+    padded.fill(FRAME)
     padded[1:-1, 1:-1] = cells
     return padded
 
@@ -106,36 +107,46 @@ def square_offsets(stride: int) -> Indices:
 
 
 class Minefield:
-    """Cells are flat indices into the framed board. It never changes, so copies share it."""
+    """Cells are flat indices into the framed board. Copies of a game share it."""
 
     def __init__(self, solution: Cells) -> None:
         self.solution = framed(solution)
-        self._square = square_offsets(self.solution.shape[1])
-        is_zero = self.solution == BLANK
-        self._labels = ndimage.label(is_zero[None], connectivity=8).ravel()
-        zeros = is_zero.ravel().nonzero()[0]
-        labels = self._labels[zeros]
-        self._zeros_by_label = zeros[labels.argsort(kind="stable")].astype(np.uint32)
-        self._ends = np.bincount(labels).cumsum()
+        is_small = solution.size <= packed.SMALL_CELLS
+        self._regions = None if is_small else _Regions(self.solution == BLANK)
 
     def opened_by(self, clicks: Indices) -> Indices:
         """The clicked cells and the openings of the zeros among them, each cell once."""
-        solution = self.solution.ravel()
+        solution, square = self.solution.ravel(), square_offsets(self.solution.shape[1])
         is_zero = solution[clicks] == BLANK
-        if not is_zero.any():
+        if not np.count_nonzero(is_zero):
             return clicks
-        zeros = self._zeros_joined_to(clicks[is_zero])
+        if not self._regions:
+            if (cells := packed.spread_small(clicks.tolist(), self.solution == BLANK)) is not None:
+                return cells
+            self._regions = _Regions(self.solution == BLANK)  # it is a maze
+        zeros = self._regions.joined_to(clicks[is_zero])
         if len(zeros) <= FEW_ZEROS:
-            return np.union1d(clicks, zeros[:, None] + self._square)
-        around = (zeros + offset for offset in self._square)
+            return np.union1d(clicks, zeros[:, None] + square)
+        around = (zeros + offset for offset in square)
         numbers = np.concatenate([clicks[~is_zero], *(c[solution[c] != BLANK] for c in around)])
         numbers.sort()
         return np.concatenate((zeros, numbers[np.diff(numbers, prepend=-1) > 0]))
 
-    def _zeros_joined_to(self, cells: Indices) -> Indices:
-        labels = np.unique(self._labels[cells])
-        starts, ends = self._ends[labels - 1], self._ends[labels]
+
+class _Regions:
+    """The zero cells of a board, sorted by their opening."""
+
+    def __init__(self, is_zero: Mask) -> None:
+        self.labels = ndimage.label(is_zero[None], connectivity=8).ravel()
+        zeros = is_zero.ravel().nonzero()[0]
+        labels = self.labels[zeros]
+        self.zeros = zeros[labels.argsort(kind="stable")].astype(np.uint32)
+        self.ends = np.bincount(labels).cumsum()
+
+    def joined_to(self, cells: Indices) -> Indices:
+        labels = np.unique(self.labels[cells])
+        starts, ends = self.ends[labels - 1], self.ends[labels]
         sizes = ends - starts
         positions = np.arange(sizes.sum()) + np.repeat(ends - sizes.cumsum(), sizes)
-        zeros: Indices = self._zeros_by_label.take(positions).astype(np.intp)
+        zeros: Indices = self.zeros.take(positions).astype(np.intp)
         return zeros

@@ -366,8 +366,8 @@ class Game:
 
 def _start(level: Level, board: Cells | None) -> tuple[Cells, State]:
     """The flat, framed view and the state before any move."""
-    field, view = None, np.zeros(level[:2], np.int8)
-    if board is not None:
-        solution, view = solution_and_view(board, "board")
-        field = Minefield(solution)
-    return framed(view).ravel(), State(field, view.size - level.mines - int(np.count_nonzero(view)))
+    safe = level.rows * level.cols - level.mines
+    if board is None:
+        return framed(np.zeros(level[:2], np.int8)).ravel(), State(None, safe)
+    solution, view = solution_and_view(board, "board")
+    return framed(view).ravel(), State(Minefield(solution), safe - int(np.count_nonzero(view)))

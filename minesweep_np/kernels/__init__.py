@@ -53,7 +53,7 @@ class Kernel(Protocol):
         """The boards after safe clicks: in `out` or, without one, in a new array."""
 
     def capture(self, walls: Mask, connectivity: int, plan: Plan) -> Mask:
-        """The walls, and every open region that does not reach its board's edge."""
+        """A new mask of the walls, and every open region that does not reach its board's edge."""
 
     def label_openings(self, mines: Mask, out: Labels, plan: Plan) -> Indices:
         """Number each board's regions of zero cells from 1, in reading order; count them."""

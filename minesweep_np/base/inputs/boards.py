@@ -74,6 +74,8 @@ def judge_board(given: object, name: str = "board", workers: int = 1) -> tuple[A
 
 def check_mines(given: object, name: str = "mines") -> Mines:
     array = to_numbers(given, name, EXPECTED)
+    if array.dtype.kind == "b":
+        return Mines(array, True)
     return Mines(array, judge_parts([examine(array)], name, masks=True))
 
 

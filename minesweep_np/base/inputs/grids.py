@@ -9,13 +9,16 @@ from ..cells import Array, Mask
 from .arrays import check_shape, first_where, refuse_cells, to_array, to_numbers
 from .boards import check_range
 
-_EXPECTED = "expected 'X' and 'O', or bools, or 0 and 1"
+IMAGE_WALL = 255  # as OpenCV and image files have it
+_EXPECTED = "expected 'X' and 'O', or bools, or 0 and 1, or 0 and 255"
 
 
 class Grid(NamedTuple):
     """A checked grid: one character, bool or number a cell."""
 
     cells: Array
+    wall: int = 1
+    """Among numbers, the one that is X."""
 
     def walls(self, chunk: tuple[slice, ...] = ()) -> Mask:
         """The C-ordered mask of the X cells in some of the grids."""
@@ -29,9 +32,13 @@ def check_grid(given: object, name: str = "grid") -> Grid:
     array = to_array(given, name)
     if not holds_text(array):
         array = to_numbers(array, name, _EXPECTED)
-        if array.dtype.kind != "b":
+        if array.dtype.kind == "b" or not array.size:
+            return Grid(array)
+        if array.max().item() != IMAGE_WALL:
             check_range(array, 0, 1, name, _EXPECTED)
-        return Grid(array)
+            return Grid(array)
+        refuse_cells(array, lambda some: (some != 0) & (some != IMAGE_WALL), name, _EXPECTED)
+        return Grid(array, IMAGE_WALL)
     if array.dtype.kind in "OT":
         array = np.array(array.tolist(), "S" if isinstance(array.flat[0], bytes) else "U")
     array = _one_character_a_cell(array, name)
@@ -46,13 +53,15 @@ def holds_text(array: Array) -> bool:
     return array.dtype.kind in "SU"
 
 
-def write_walls(walls: Mask, target: Array) -> None:
+def write_walls(walls: Mask, target: Array, wall: int) -> None:
     """Write a mask into `target` in its own terms: characters, bools or numbers."""
     if target.dtype.kind in "SU":
         codes = np.uint8(ord("O")) + np.uint8(ord("X") - ord("O")) * walls
         target[...] = (
             codes.view("S1") if target.dtype.kind == "S" else codes.astype("u4").view("U1")
         )
+    elif wall == IMAGE_WALL:
+        np.negative(walls.view(np.uint8), out=target, dtype=np.uint8, casting="unsafe")
     else:
         target[...] = walls
 

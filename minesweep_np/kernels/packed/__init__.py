@@ -26,20 +26,24 @@ from ...base.chunks import Plan
 from .. import Patch, into, ndimage, reveal_number
 from . import openings, regions
 from .counts import count
+from .integer import SMALL_CELLS, measure_small, spread_small
 from .ladders import ladder_for
 from .openings import count_islands, count_openings_and_lone_cells, spread
 from .regions import density_of
 
 __all__ = [
     "CHUNK_CELLS",
+    "SMALL_CELLS",
     "capture",
     "count",
     "count_islands",
     "count_openings_and_lone_cells",
     "label_openings",
+    "measure_small",
     "reveal",
     "reveal_stack",
     "spread",
+    "spread_small",
 ]
 
 CHUNK_CELLS = 1 << 23  # planes are small, and calls on them must be long for threads to overlap
@@ -74,7 +78,7 @@ def label_openings(mines: Mask, out: Labels, plan: Plan) -> Indices:
 
 def capture(walls: Mask, connectivity: int, plan: Plan) -> Mask:
     if min(walls.shape[1:]) <= 2:  # every cell is on the edge
-        return walls
+        return np.logical_or(walls, False)
     if walls.size < PLANE_CELLS["capture"]:
         return ndimage.capture(walls, connectivity, plan)
     if _is_narrow(walls):

@@ -6,13 +6,18 @@ edge, where the one true neighbour is copied in afterwards, so nothing is padded
 
 import numpy as np
 
-from ...base.cells import Array, Cells, as_ones, marked, whole_rows
+from ...base.cells import Array, Cells, as_ones, marked, mines_of, whole_rows
 from ...base.chunks import Chunk, Plan, for_each_tile
+from . import integer
 
 MANY_TILES = 8
 
 
 def count(cells: Array, mark: int, out: Cells, plan: Plan) -> None:
+    if len(cells) == 1 and cells.size <= integer.SMALL_CELLS:
+        out[0] = integer.count(mines_of(cells[0], mark))
+        return
+
     def count_tile(tile: Chunk) -> None:
         part, inner = with_halo(cells, tile)
         mines = marked(part, mark)

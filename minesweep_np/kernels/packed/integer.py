@@ -1,6 +1,8 @@
-"""Reveal a zero cell by flooding one Python integer that holds a small board, a bit a cell.
+"""One small board as one Python integer: its counts, its openings, and a click on a zero.
 
-Shifting an integer moves every cell at once, with none of NumPy's cost for a call.
+Shifting an integer moves every cell at once, with none of NumPy's cost for a call. A flood has
+a bit for each cell, and a sum has a byte. The first cell is the highest, and a spare column keeps
+the rows apart. A flood that runs out of rounds, as in a maze, gives None; its caller goes on.
 """
 
 from functools import lru_cache
@@ -8,27 +10,26 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ...base.cells import BLANK, Board, Cells
+from ...base.cells import BLANK, Array, Board, Cells, Indices, Mask
 
 # Whether the board goes on beyond a window's top, bottom, left and right.
 Rim: TypeAlias = tuple[bool, bool, bool, bool]
 
+SMALL_CELLS = 2048  # beyond this, arrays are quicker
 MOST_ROUNDS = 128
 
 # Tables for bytes.translate. As a byte, a mine is 255.
 _MINE_DIGIT = b"0" * 255 + b"1"
+_ONE_DIGIT = b"0" + b"1" * 255
 _MINE_ONE = bytes(255) + b"\x01"
 _DIGIT_MASK = bytes.maketrans(b"01", b"\x00\xff")
 _COUNT_SHOWN = bytes([BLANK % 256, *range(1, 256)])
 
 
 def reveal(board: Board, row: int, col: int, rim: Rim) -> Cells | None:
-    """The first cell is the highest bit, and a spare column keeps the rows apart."""
-    rows, cols = board.shape
-    stride = cols + 1
-    cells = bytearray(size := rows * stride)
-    window: Cells = np.ndarray(board.shape, np.int8, cells, 0, (stride, 1))
-    window[...] = board
+    """None if the opening meets the `rim`."""
+    (rows, cols), (cells, window) = board.shape, _with_spares(board)
+    stride, size = cols + 1, len(cells)
     mines = int(cells.translate(_MINE_DIGIT), 2)
 
     inside, edge = _outline(rows, cols, rim)
@@ -44,10 +45,55 @@ def reveal(board: Board, row: int, col: int, rim: Rim) -> Cells | None:
     return window
 
 
+def count(mines: Mask) -> Cells:
+    stride, (cells, _) = mines.shape[1] + 1, _with_spares(mines)
+    ones = int.from_bytes(cells)
+    counts = (_square_sums(ones, stride) - ones).to_bytes(len(cells) + stride + 1)
+    return np.ndarray(mines.shape, np.int8, counts, stride + 1, (stride, 1))
+
+
+def measure_small(mask: Mask) -> tuple[int, int] | None:
+    """The number of openings, and of safe cells that are in none."""
+    rows, cols = mask.shape
+    stride, (inside, _) = cols + 1, _outline(rows, cols, (False,) * 4)
+    mines = int(_with_spares(mask)[0].translate(_ONE_DIGIT), 2)
+    zeros, openings = inside & ~_dilate(mines, stride), 0
+    lone = inside & ~(mines | _dilate(zeros, stride))
+    while zeros:
+        if (area := _flood(zeros & -zeros, zeros, 0, stride)) is None:
+            return None
+        zeros, openings = zeros & ~area, openings + 1
+    return openings, lone.bit_count()
+
+
+def spread_small(clicks: list[int], zeros: Mask) -> Indices | None:
+    """The flat cells that some clicks reveal, on a board that has a frame around it."""
+    octets = np.packbits(zeros)
+    cells, clicked = int.from_bytes(octets), sum(1 << 8 * len(octets) - 1 - at for at in clicks)
+    if (area := _flood(clicked & cells, cells, 0, zeros.shape[1])) is None:
+        return None
+    return np.unpackbits(np.frombuffer((area | clicked).to_bytes(len(octets)), np.uint8)).nonzero()[
+        0
+    ]
+
+
+def _with_spares(board: Array) -> tuple[bytearray, Cells]:
+    """The bytes of a board with its spare column, and the board as a view of them."""
+    rows, cols = board.shape
+    cells = bytearray(rows * (cols + 1))
+    window: Cells = np.ndarray(board.shape, np.int8, cells, 0, (cols + 1, 1))
+    window[...] = board
+    return cells, window
+
+
+def _square_sums(ones: int, stride: int) -> int:
+    """No sum is large enough to carry into the next byte."""
+    across = ones * 0x01_01_01
+    return (across + (across << 8 * stride) + (across >> 8 * stride)) >> 8
+
+
 def _paint(cells: bytearray, area: int, stride: int) -> bytes:
-    """Count and blend on integers with a byte for each cell; no sum is large enough to carry."""
-    across = int.from_bytes(cells.translate(_MINE_ONE)) * 0x01_01_01
-    counts = (across + (across << 8 * stride) + (across >> 8 * stride)) >> 8
+    counts = _square_sums(int.from_bytes(cells.translate(_MINE_ONE)), stride)
     shown = int.from_bytes(counts.to_bytes(len(cells) + stride + 1).translate(_COUNT_SHOWN))
     mask = int.from_bytes(f"{area:b}".encode().translate(_DIGIT_MASK))
     before = int.from_bytes(cells)

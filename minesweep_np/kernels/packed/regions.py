@@ -1,7 +1,7 @@
 """Capture on a bit plane: flood the open cells from the edge, and wall in the rest.
 
-Among dense walls the outside reaches only a short way in, so the window to try is a frame. Each of
-its four sides is flooded from its own edge, and is exact if the flood stays off its inner rim.
+Among dense, scattered walls the outside reaches only a short way in, so the window to try is a
+frame. Each of its sides is flooded from its own edge, and is exact if the flood stays off its rim.
 """
 
 import numpy as np
@@ -21,8 +21,8 @@ FRAME_SHARE = 0.5  # a frame has at most this share of the board's cells
 
 def capture(walls: Mask, connectivity: int, plan: Plan) -> Mask:
     _, rows, cols = walls.shape
-    excess = density_of(walls, True) - CRITICAL[connectivity]
-    depth = int(REACH / excess) + 1 if excess > LEAST_EXCESS else rows
+    excess = (density := density_of(walls, True)) - CRITICAL[connectivity]
+    depth = int(REACH / excess) + 1 if excess > LEAST_EXCESS and _is_noise(walls, density) else rows
     while 2 * depth * (rows + cols) <= FRAME_SHARE * rows * cols:
         if (captured := _capture_by_frame(walls, depth, connectivity, plan)) is not None:
             return captured
@@ -66,6 +66,17 @@ def _open_cells(walls: Mask, plan: Plan) -> Plane:
 
 def density_of(cells: Array, mark: object) -> float:
     """The share of a stack's cells that equal `mark`, in a sample of its rows."""
-    boards, rows, _ = cells.shape
-    sample = cells[:: boards // SAMPLE_LINES + 1, :: rows // SAMPLE_LINES + 1, :4096]
+    sample = _some_rows(cells)
     return float(np.count_nonzero(mines_of(sample, mark)) / sample.size)
+
+
+def _is_noise(walls: Mask, density: float) -> bool:
+    """Along a row, noise changes at 2p(1 - p) of its cells, and smooth shapes at far fewer."""
+    sample = _some_rows(walls)
+    changes = np.count_nonzero(sample[..., 1:] != sample[..., :-1])
+    return bool(changes >= density * (1 - density) * sample.size)
+
+
+def _some_rows(cells: Array) -> Array:
+    boards, rows, _ = cells.shape
+    return cells[:: boards // SAMPLE_LINES + 1, :: rows // SAMPLE_LINES + 1, :4096]

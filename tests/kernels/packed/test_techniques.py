@@ -4,6 +4,7 @@ from unittest import mock
 
 import numpy as np
 import pytest
+from scipy import ndimage
 
 import minesweep_np as ms
 from minesweep_np.base import chunks
@@ -234,3 +235,12 @@ def test_real_chunks_tiles_and_bands(shape, rng):
     check_reveal(*random_clicks(rng, shape, 0.09), workers=2, oracle="ndimage")
     check_counts_and_capture(rng.random(shape) < 0.4, workers=2, oracle="ndimage")
     check_labels(rng.random(shape) < 0.1, workers=2, oracle="ndimage")
+
+
+@pytest.mark.parametrize(("smoothing", "frames"), [(0, 1), (5, 0)])
+def test_a_frame_is_tried_on_noise_and_not_on_shapes(smoothing, frames, rng):
+    heights = ndimage.gaussian_filter(rng.random((600, 700)), smoothing)
+    walls = heights < np.quantile(heights, 0.75)
+    with mock.patch.object(regions, "_capture_by_frame", wraps=regions._capture_by_frame) as frame:
+        assert_same(ms.capture_surrounded(walls, method="packed"), ndimage.binary_fill_holes(walls))
+    assert frame.call_count == frames
