@@ -116,6 +116,8 @@ def _decoded(given: object, symbols: dict[Any, int]) -> Cells:
     array = to_array(given, "board")
     check_shape(array.shape, "board")
     counts: dict[Any, int] = {count: count for count in range(1, MAX_COUNT + 1)}
+    if array.dtype.kind in "OT" and any(isinstance(cell, str) for cell in array.flat):
+        array = np.array(array.tolist(), object).astype(str)  # as a DataFrame holds text
     if array.dtype.kind == "U":
         counts = {str(count): count or BLANK for count in range(MAX_COUNT + 1)}
         symbols = {str(symbol): cell for symbol, cell in symbols.items()}

@@ -3,6 +3,7 @@
 import json
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import minesweep_np as ms
@@ -112,3 +113,8 @@ def test_what_symbols_leaves_out_or_gets_wrong_is_refused():
         ms.as_view([[0]], symbols={0: 9})
     with pytest.raises(TypeError, match="symbols must be a dict"):
         ms.as_view([[0]], symbols="?")
+
+
+def test_a_data_frame_of_text_has_counts_too():
+    frame = pd.DataFrame([["1", "?"], ["0", 2]])
+    assert ms.as_view(frame, symbols={"?": ms.HIDDEN}).tolist() == [[1, 0], [-2, 2]]

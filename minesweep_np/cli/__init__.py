@@ -99,12 +99,13 @@ def make_parser() -> Parser:
     review.add_argument("file", metavar="FILE", help="a game's to_dict() as JSON, or -")
     hint.add_argument("file", metavar="FILE", help="a position or a board, or - for standard input")
     hint.add_argument("--total", type=int, metavar="N", help="the mines, if the file does not say")
-    hint.add_argument(
-        "--symbols",
-        type=symbols,
-        metavar="S=CELL,...",
-        help=f"what the file's symbols are, as in '?=hidden,.=blank': {', '.join(CELLS)}",
-    )
+    for reader in reveal, count, stats, hint:
+        reader.add_argument(
+            "--symbols",
+            type=symbols,
+            metavar="S=CELL,...",
+            help=f"what the file's symbols are, as in '?=hidden,.=blank': {', '.join(CELLS)}",
+        )
     for reader in reveal, count, capture, stats:
         reader.add_argument(
             "file", metavar="FILE", help="a file in any known format, or - for standard input"

@@ -4,14 +4,13 @@ import json
 import sys
 import timeit
 from argparse import Namespace
-from collections.abc import Sequence
 from dataclasses import asdict
 from functools import partial
 
 import numpy as np
 
 from .. import experiments, operations
-from ..base.cells import MINE, Array, Cells
+from ..base.cells import MINE, Cells
 from ..boards.generation import random_mines
 from ..boards.levels import LevelLike, as_level
 from ..boards.stats import board_stats, count_islands
@@ -19,6 +18,7 @@ from ..errors import FormatError
 from ..formats.faults import Fault, in_file
 from ..formats.reading import (
     Source,
+    load,
     load_all,
     load_grids,
     load_position_or_board,
@@ -38,7 +38,7 @@ from . import output
 
 def reveal(args: Namespace) -> None:
     """click a cell, and print the board"""
-    board = _one(load_all(_source(args)), args)
+    board = load(_source(args), symbols=args.symbols)
     click = partial(operations.reveal, board, args.row, args.col)
     output.board(click(method=args.method), args.output)
     if args.time:
@@ -50,20 +50,22 @@ def reveal(args: Namespace) -> None:
 
 def count(args: Namespace) -> None:
     """print each board with every safe cell's count"""
-    boards = load_all(_source(args))
+    boards = load_all(_source(args), symbols=args.symbols)
     output.boards([fully_revealed(board == MINE, args.method) for board in boards], args.output)
 
 
 def capture(args: Namespace) -> None:
     """turn the surrounded regions of an X/O grid to X"""
-    walls = _one(load_grids(_source(args)), args)
+    walls, *others = load_grids(_source(args))
+    if others:
+        raise FormatError(f"{args.file}: there are {1 + len(others)} grids here; expected one")
     walls = operations.capture_surrounded(walls, connectivity=args.connectivity, method=args.method)
     output.grid(np.where(walls, "X", "O"), args.output)
 
 
 def stats(args: Namespace) -> None:
     """print each board's size, mines, 3BV, openings and islands"""
-    figures = [_figures(board) for board in load_all(_source(args))]
+    figures = [_figures(board) for board in load_all(_source(args), symbols=args.symbols)]
     output.figures(figures, args.output, as_json=args.json)
 
 
@@ -158,14 +160,6 @@ def _source(args: Namespace) -> Source:
     if args.file == "-" and sys.stdin is None:
         raise FormatError("standard input is closed")
     return sys.stdin.buffer if args.file == "-" else str(args.file)
-
-
-def _one(boards: Sequence[Array], args: Namespace) -> Array:
-    if len(boards) > 1:
-        raise FormatError(
-            f"{args.file}: there are {len(boards)} boards here; this command takes one"
-        )
-    return boards[0]
 
 
 def _level(args: Namespace) -> LevelLike:

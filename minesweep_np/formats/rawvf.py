@@ -8,9 +8,9 @@ from .faults import Fault, check_claimed_size, quote
 from .parsing.alphabets import Alphabet
 from .parsing.claims import Claim
 from .parsing.decoding import filled
-from .parsing.dialects import Dialect
+from .parsing.dialects import Dialect, Edges
 from .parsing.meanings import Rectangle, to_board
-from .parsing.readers import read_characters
+from .parsing.readers import read_sheets
 
 _ALPHABET = Alphabet({"*": -1, "0": 0}, "only * and 0 in a replay's board")
 _FIELD = re.compile(r"(?i)\s*+(width|height|mines|board)\s*+:(.*)")
@@ -29,7 +29,7 @@ def read(lines: list[str]) -> Cells:
     height = fields["height"][0]
     rows = [*takewhile(lambda row: _could_be_a_row(lines[row]), below[:height])]
     rows += takewhile(lambda row: _ROW.fullmatch(lines[row]), below[len(rows) :])  # too many
-    (sheet,) = read_characters(lines, Dialect("characters", rows))
+    (sheet,) = read_sheets(lines, Dialect("characters", Edges(rows)))
     Rectangle(sheet, _ALPHABET)  # which refuses any other symbol
     kinds = {"height": "rows", "width": "cols", "mines": "mines"}
     return to_board(sheet._replace(claims=tuple(Claim(kinds[key], *fields[key]) for key in fields)))

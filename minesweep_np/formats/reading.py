@@ -12,15 +12,16 @@ from typing import IO, SupportsIndex, TypeAlias
 
 import numpy as np
 
-from ..base.cells import KNOWN, MINE, Cells, Mask
+from ..base.cells import BLANK, KNOWN, MINE, Cells, Mask
 from ..base.inputs.options import check_choice, check_integer
 from ..errors import FormatError
 from ..views import Position, Symbols, as_view, check_symbols
 from . import mbf, npy, rawvf, replays
 from .faults import DoubtError, Fault, check_total, in_file
-from .parsing import brackets, sections
-from .parsing.alphabets import BOARD, GRID, MINE_FILE, POSITION, of_symbols
+from .parsing import sections
+from .parsing.alphabets import BOARD, GRID, MINE_FILE, POSITION, Alphabet, of_symbols
 from .parsing.decoding import NOT_TEXT, check_text, check_text_size, decode, split_lines
+from .parsing.dialects import OPENING
 from .parsing.meanings import Rectangle, to_board, to_total, to_view
 from .parsing.sections import JUDGED_CHARACTERS, leading_titles
 
@@ -35,7 +36,7 @@ SUFFIXES[".abf"] = "mbf"
 MOST_BOARDS_BEYOND_BYTES = 1 << 20
 
 
-def load(source: Source, *, format: str | None = None) -> Cells:
+def load(source: Source, *, format: str | None = None, symbols: Symbols | None = None) -> Cells:
     """Read the one board in a file.
 
     Parameters
@@ -43,6 +44,9 @@ def load(source: Source, *, format: str | None = None) -> Cells:
     source : path, or file object in text or binary mode
     format : {"text", "csv", "json", "npy", "npz", "mbf", "rawvf", "avf", "rmv", "evf"}, optional
         By default it is told from the file's suffix and content.
+    symbols : mapping, optional
+        For other text, the cell that each symbol stands for, as in ``{"#": MINE, "-": HIDDEN}``.
+        1 to 8 are counts and 0 is a revealed zero, unless they are named.
 
     Returns
     -------
@@ -55,21 +59,25 @@ def load(source: Source, *, format: str | None = None) -> Cells:
         With the file, line, column and cause, if it is not exactly one sound board.
     """
     with in_file(name_of(source)), opened(source) as file:
-        return _only(_read(file, _format_of(source, format)))
+        return _only(
+            _read(file, _format_of(source, format), _alphabet_of_boards(symbols), is_one=True)
+        )
 
 
-def load_all(source: Source, *, format: str | None = None) -> list[Cells]:
+def load_all(
+    source: Source, *, format: str | None = None, symbols: Symbols | None = None
+) -> list[Cells]:
     """Read every board in a file, as `load` reads one."""
     with in_file(name_of(source)), opened(source) as file:
         most = bytes_left(file) + MOST_BOARDS_BEYOND_BYTES
-        found = _read(file, _format_of(source, format))
+        found = _read(file, _format_of(source, format), _alphabet_of_boards(symbols), is_one=False)
         if (count := _count(found)) > most:
             raise Fault(f"{count:,} boards are too many for a list; open the file with numpy.load")
         return [board for one in found for board in (one if one.ndim > 2 else [one])]
 
 
-def parse(text: str) -> Cells:
-    """Read the one board in a string, in any of the text formats.
+def parse(text: str, *, symbols: Symbols | None = None) -> Cells:
+    """Read the one board in a string, in any of the text formats. `symbols` is as in `load`.
 
     Examples
     --------
@@ -81,7 +89,7 @@ def parse(text: str) -> Cells:
            [-2,  1,  0]], dtype=int8)
     """
     with in_file("<text>"):
-        return _only(_read_text(check_text(text), None))
+        return _only(_read_text(check_text(text), None, _alphabet_of_boards(symbols), is_one=True))
 
 
 def load_position(
@@ -167,12 +175,24 @@ def _format_of(source: Source, format: str | None) -> str | None:
     return check_choice(format, FORMATS, "format")
 
 
-def _read(file: IO[bytes], format: str | None) -> list[Cells]:
+def _alphabet_of_boards(symbols: Symbols | None) -> Alphabet:
+    if symbols is None:
+        return BOARD
+    if min((cells := check_symbols(symbols)).values(), default=BLANK) < BLANK:
+        raise ValueError("symbols names a cell that only a view has; see load_position")
+    return of_symbols(cells)
+
+
+def _read(file: IO[bytes], format: str | None, alphabet: Alphabet, *, is_one: bool) -> list[Cells]:
     """Boards or, from NumPy's files, stacks of them."""
     start = file.tell()
     magic = file.read(len(npy.NPY_MAGIC))
     file.seek(start)
-    if format in (None, "npy", "npz") and magic.startswith(npy.ZIP_MAGIC):
+    if alphabet is not BOARD:
+        if format in SUFFIXES.values() or magic.startswith((*npy.ZIP_MAGIC, npy.NPY_MAGIC)):
+            raise Fault("symbols are for text, and this format has its own")
+        found = _read_text(decode(read_whole(file)), format, alphabet, is_one=is_one)
+    elif format in (None, "npy", "npz") and magic.startswith(npy.ZIP_MAGIC):
         found = npy.read_archive(file)
     elif format in ("npy", "npz") or (format is None and magic == npy.NPY_MAGIC):
         found = [npy.read(file, bytes_left(file))]
@@ -181,13 +201,13 @@ def _read(file: IO[bytes], format: str | None) -> list[Cells]:
     ):
         found = [replays.read(read_whole(file), format or "rmv")]
     else:
-        found = _read_bytes(read_whole(file), format)
+        found = _read_bytes(read_whole(file), format, is_one=is_one)
     if not found:
         raise Fault("there is no board here")
     return found
 
 
-def _read_bytes(data: bytes, format: str | None) -> list[Cells]:
+def _read_bytes(data: bytes, format: str | None, *, is_one: bool) -> list[Cells]:
     if format in (None, "mbf") and mbf.has_its_length(data):
         with suppress(Fault):  # text can have the right length by chance
             return [mbf.read(data)]
@@ -197,7 +217,7 @@ def _read_bytes(data: bytes, format: str | None) -> list[Cells]:
             text = _below_titles(decode(data))
         return [mbf.read_hex(text) if mbf.is_hex(text) else mbf.read(data)]
     try:
-        return _read_text(text := decode(data), format)
+        return _read_text(text := decode(data), format, BOARD, is_one=is_one)
     except Fault:
         if data.startswith(replays.MVF_MAGIC):
             raise Fault(replays.NO_MVF) from None
@@ -206,14 +226,15 @@ def _read_bytes(data: bytes, format: str | None) -> list[Cells]:
         raise
 
 
-def _read_text(text: str, format: str | None) -> list[Cells]:
-    if format == "rawvf" or (format is None and rawvf.is_replay(text)):
+def _read_text(text: str, format: str | None, alphabet: Alphabet, *, is_one: bool) -> list[Cells]:
+    is_untold = format is None and alphabet is BOARD
+    if format == "rawvf" or (is_untold and rawvf.is_replay(text)):
         return [rawvf.read(split_lines(sections.BOUNDARY.sub("", text)))]
-    if format == "json" and not brackets.OPENING.match(sections.BOUNDARY.sub("", text)):
+    if format == "json" and not OPENING.match(sections.BOUNDARY.sub("", text)):
         raise Fault("expected a list of rows, such as [[0, -1], [0, 0]]", 1, 1)
-    if format is None and mbf.is_hex(below := _below_titles(text)) and mbf.is_spaced(below):
+    if is_untold and mbf.is_hex(below := _below_titles(text)) and mbf.is_spaced(below):
         return [mbf.read_hex(below)]
-    return list(map(to_board, sections.read(text, BOARD)))
+    return [to_board(sheet, alphabet) for sheet in sections.read(text, alphabet, is_one=is_one)]
 
 
 def _read_position(text: str, given: SupportsIndex | None, symbols: Symbols | None) -> Position:
@@ -246,7 +267,7 @@ def _count(found: list[Cells]) -> int:
 
 def _only(found: list[Cells]) -> Cells:
     if (count := _count(found)) != 1:
-        raise Fault(f"there are {count} boards here; read them with load_all")
+        raise Fault(f"there are {count} boards here; expected one, or read them with load_all")
     return found[0].reshape(found[0].shape[-2:])
 
 

@@ -81,6 +81,9 @@ def test_a_given_total_settles_a_doubtful_title_and_a_board_ignores_a_bare_total
     ("text", "rows", "total"),
     [
         ("1 2 1\n- - -", "121 ...", None),
+        ("|   | A | B |\n| - | - | - |\n| 1 | 1 | - |\n| 2 | 1 | - |", "1. 1.", None),
+        ("| 0 | 1 | 2 |\n| - | - | - |\n| 1 | - | - |", "1..", None),
+        ("mines: 4\n2 3 2\n- - -\n- - -", "232 ... ...", 4),
         ("_ 1 -", "_1.", None),
         ("1-1\n111", "1.1 111", None),
         ("2 3 1\n---\n111", "... 111", 1),
@@ -136,6 +139,14 @@ def test_under_a_header_a_question_mark_is_a_known_mine():
         ("[[0, 1], [0, 0]]", 1, "no cell is hidden"),
         ("-2,1,0\n-2,1,0", 1, "unknown symbol '-2'"),
         ("1*\n..", 1, "unknown symbol"),
+        ("   \n111\n???", None, "spaces here may be cells.*symbols"),
+        ("  1.\n111.\n....", None, "spaces here may be cells.*symbols"),
+        ("1.1 1.\n111 11", None, "spaces here may be cells.*symbols"),
+        ("3 3 2\n. . .\n. . .\n. . 1", None, "a header or a row"),
+        (",A,B,C\ninf,0,1,?\n2,0,1,?\n3,0,1,?", None, "line 2"),
+        (",A,B,C\n,0,1,?\n2,0,1,?\n3,0,1,?", None, "line 1"),
+        ("2\n? ? ?\n1 2 1", None, "line 1.*'mines: 10'"),
+        ("| 1 | 1 |\n| - | - |\n| 1 | 1 |", None, "line 2.*rule or a row"),
         ("1.5,?\n?,?", 1, "unknown symbol '1.5'"),
         ("A B C\n\n1 ? 1 ?", None, "remove the labels"),
         ("2 3 1\n- - -\n1 1 1", None, "a header or a row"),
@@ -214,3 +225,8 @@ def test_symbols_name_all_but_the_counts():
         ms.parse_position("1 ? F", symbols={"?": ms.HIDDEN})
     with pytest.raises(ValueError, match="two meanings"):
         ms.parse_position("1 .", symbols={".": ms.HIDDEN, "·": ms.BLANK})
+
+
+def test_named_spaces_that_may_be_gaps_are_refused():
+    with pytest.raises(ms.FormatError, match="cells or gaps"):
+        ms.parse_position("  1 ?\n  1 ?", symbols={" ": ms.BLANK, "?": ms.HIDDEN})

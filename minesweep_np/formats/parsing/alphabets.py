@@ -25,6 +25,11 @@ class Alphabet(NamedTuple):
     def knows(self, words: Iterable[str]) -> bool:
         return all(self.name(word) is not None for word in set(words))
 
+    def is_alone(self, symbol: str, text: str) -> bool:
+        """Whether it is a symbol, and `text` does not use another for the same cell."""
+        meanings = (self.cells.get(str(self.name(other))) for other in set(text) - {symbol})
+        return symbol in self.cells and self.cells[symbol] not in meanings
+
 
 def whole_number(word: str) -> str:
     """The plain spelling of a word that is a whole number; any other word as it is."""
@@ -39,7 +44,7 @@ BOARD = Alphabet(
     | dict.fromkeys([*MINE_MARKS, "m", "true"], MINE)
     | dict.fromkeys(SAFE_MARKS, HIDDEN)
     | dict.fromkeys("_b", BLANK),
-    "* x . _ M E B, a number from -2 to 8, true or false",
+    "* x . _ M E B, a number from -2 to 8, true or false; name any others with symbols",
 )
 GRID = Alphabet({"x": True, "o": False}, "X or O")
 POSITION = Alphabet(

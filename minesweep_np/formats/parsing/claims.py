@@ -4,6 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
+from ..faults import Fault
+
 _NAMES = {"rows": "rows?|height", "cols": "col(?:umn)?s?|width", "mines": "mines?|bombs?"}
 _KEYS = {
     kind: re.compile(rf"(?i)(?:(?:n|num|number of|total)[ _]?)?(?:{names})(?:[ _]?count)?")
@@ -33,6 +35,7 @@ _PLAIN = re.compile(
     r"(?i)with|has|have|contains|and|of|is|are|total|in|on|at|board|grid|cells|rows|columns|puzzle"
     r"|game|level|position|minesweeper|beginner|intermediate|expert|custom|easy|medium|hard"
 )
+TOTALS = "mines", "total"
 MOST_CLAIMS = 32
 CLAUSE = 80  # characters on either side of a count that may qualify it
 
@@ -55,7 +58,7 @@ def in_title(title: str, line: int) -> Iterator[Claim]:
     title = SIZE.sub(";", title)
     for match in *_AFTER_NAME.finditer(title), *_BEFORE_NAME.finditer(title):
         for claim in _named(match["key"], match["token"], line):
-            yield from _qualified(claim, match) if claim.kind in ("mines", "total") else [claim]
+            yield from _qualified(claim, match) if claim.kind in TOTALS else [claim]
 
 
 def distinct(claims: Iterable[Claim]) -> tuple[Claim, ...]:
@@ -72,6 +75,8 @@ def in_json(key: str, value: object, line: int) -> Iterator[Claim]:
     match value:
         case [int(one), int(other)] if key.lower() in ("size", "shape"):
             yield Claim("sides", tuple(sorted((one, other))), line)
+        case list() if _KEYS["mines"].fullmatch(key):
+            raise Fault(f'"{key}" is not a number; put the mines on the board, and remove it', line)
         case int() | float() | str() if re.fullmatch(_TOKEN, str(value)):
             yield from _named(key, str(value).removesuffix(".0"), line)
 

@@ -10,7 +10,8 @@ from ...operations import count_adjacent
 from ...views import first_contradiction, fully_revealed
 from ..faults import Doubt, Fault, quote
 from .alphabets import BOARD, MINE_MARKS, POSITION, SAFE_MARKS, Alphabet
-from .sheets import SHORTENED, Sheet
+from .claims import TOTALS
+from .readers import SHORTENED, Sheet
 
 BLANKS = {"", " "}
 
@@ -53,16 +54,14 @@ class Rectangle:
         """It checks the size that the file claims."""
         meanings = dict.fromkeys(safe_blanks, HIDDEN) | self.alphabet.cells
         if empty := self.used - meanings.keys():
-            way_out = "name it with symbols" if self.alphabet is POSITION else "write its symbol"
+            way_out = "write its symbol" if self.alphabet is BOARD else "name it with symbols"
             raise Fault(f"this cell is empty; {way_out}", *self.first(empty))
         rows, cols = shape = self.indices.shape
         facts = {"rows": rows, "cols": cols, "sides": tuple(sorted(shape))}
         for kind, value, line, is_plain in self.sheet.claims:
             if is_plain and value != facts.get(kind, value):
-                cause = (
-                    f"the file says {value} for the {kind}, but the {rows}×{cols} grid disagrees"
-                )
-                raise Fault(cause, line)
+                cause = f"the {rows}×{cols} grid disagrees"
+                raise Fault(f"the file says {value} for the {kind}, but {cause}", line)
         return self._translated([meanings.get(str(name), 0) for name in self.names])
 
     def _translated(self, values: list[int] | list[bool]) -> Cells:
@@ -77,25 +76,29 @@ class Rectangle:
         return SHORTENED if word == "..." else cause
 
 
-def to_board(sheet: Sheet) -> Cells:
-    grid = Rectangle(sheet, BOARD)
-    if grid.used >= MINE_MARKS:
-        raise Doubt("x is a mine only where there is no *", *grid.first({"x"}))
-    if sheet.has_margins and grid.used & BLANKS:
-        _trim_margins(grid)
-    safe_blanks = {""} if grid.used & MINE_MARKS else set()
-    board = grid.cells(safe_blanks if grid.used & SAFE_MARKS else safe_blanks | {" "})
-    if grid.used <= {"0", "1"}:  # a mine mask
+def to_board(sheet: Sheet, alphabet: Alphabet = BOARD) -> Cells:
+    grid = Rectangle(sheet, alphabet)
+    board = grid.cells(_safe_blanks(grid) if alphabet is BOARD else set())
+    if alphabet is BOARD and grid.used <= {"0", "1"}:  # a mine mask
         np.negative(board, out=board)
     elif cell := first_contradiction(board, solution := fully_revealed(board == MINE)):
         shown, count = max(board[cell], 0), max(solution[cell], 0)
-        raise Fault(
-            f"this cell shows {shown}, but the mines around it number {count}", *grid.place(cell)
-        )
+        cause = f"this cell shows {shown}, but the mines around it number {count}"
+        raise Fault(cause, *grid.place(cell))
     for kind, value, line, _ in sheet.claims:  # a bare "total" may count anything here
         if kind == "mines" and isinstance(value, int) and value != (mines := (board == MINE).sum()):
             raise Fault(f"the file says {value} mines, but the grid has {mines}", line)
     return board
+
+
+def _safe_blanks(grid: Rectangle) -> set[str]:
+    """The kinds of blank that are safe cells on this board."""
+    if grid.used >= MINE_MARKS:
+        raise Doubt("x is a mine only where there is no *", *grid.first({"x"}))
+    if grid.sheet.has_margins and grid.used & BLANKS:
+        _trim_margins(grid)
+    empty = {""} if grid.used & MINE_MARKS else set()
+    return empty if grid.used & SAFE_MARKS else empty | {" "}
 
 
 def _trim_margins(grid: Rectangle) -> None:
@@ -121,8 +124,6 @@ def _trim_margins(grid: Rectangle) -> None:
 
 def to_view(sheet: Sheet, alphabet: Alphabet) -> Cells:
     grid, line = Rectangle(sheet, alphabet), sheet.lines[0] + 1
-    if sheet.has_odd_spaces:
-        raise Doubt("spaces here may be cells; name them with symbols, or write _ or ?", line)
     view = grid.cells(set())
     hidden = sorted(name for name in grid.used if alphabet.cells[name] == HIDDEN)
     if alphabet is POSITION and len(hidden) > 1:
@@ -131,39 +132,36 @@ def to_view(sheet: Sheet, alphabet: Alphabet) -> Cells:
     if any(claim.kind == "rows" for claim in sheet.claims):
         return view
     is_listed = sheet.is_list and "_" in grid.used  # where _ is a variable, as in Prolog
-    if (
-        alphabet is POSITION
-        and not hidden
-        and (is_listed or (view.min() > FLAG and grid.used != {"_"}))
-    ):
+    is_suspect = is_listed or (view.min() > FLAG and grid.used != {"_"})
+    if alphabet is POSITION and not hidden and is_suspect:
         cause = f"{'0' if '0' in grid.used else '_'} is a revealed zero here, yet no cell is hidden"
         raise Doubt(f"{cause}; write those as . or ?, or name them with symbols", line)
-    if _has_counting_edge(np.where(view > 0, view, np.where(view == BLANK, 0, np.int8(-9)))):
+    if not sheet.has_index and _has_counting_edge(view):
         raise Doubt("an edge counts the rows or columns; label both, or remove those labels", line)
     return view
 
 
 def to_total(sheet: Sheet, total: int | None) -> int | None:
     """The file's or the caller's, which must agree."""
-    counts = [claim for claim in sheet.claims if claim.kind in ("mines", "total")]
+    counts = [claim for claim in sheet.claims if claim.kind in TOTALS]
     for _, value, line, is_plain in sorted(counts, key=lambda claim: not claim.is_plain):
         if is_plain and isinstance(value, int):
             if total not in (None, value):
                 raise Fault(f"the file says {value} mines, but the total is given as {total}", line)
             total = value
         elif total is None:
-            raise Doubt(
-                f"{value} may not be all the mines; write 'total: N', or give the total", line
-            )
+            cause = f"{value} may not be all the mines; write 'total: N', or give the total"
+            raise Doubt(cause, line)
     return total
 
 
-def _has_counting_edge(numbers: Array) -> bool:
+def _has_counting_edge(view: Cells) -> bool:
     """No layout of mines makes a whole edge count up from 0 or 1, nor three cells into a corner."""
 
     def counts(run: Array, least: int) -> bool:
         return len(run) >= least and run[0] in (0, 1) and bool((np.diff(run) == 1).all())
 
+    numbers = np.where(view > 0, view, np.where(view == BLANK, 0, np.int8(-9)))
     edges = numbers[0], numbers[-1], numbers[:, 0], numbers[:, -1]
     return (counts(numbers[0, 1:], 2) and counts(numbers[1:, 0], 2)) or any(
         counts(run, 2) or counts(run[1:], 3) for edge in edges for run in (edge, edge[::-1])

@@ -1,57 +1,93 @@
-"""A reader for each kind of dialect. They do as it says, and know nothing of Minesweeper."""
+"""A reader for each dialect gives rows of symbols. It guesses nothing."""
 
 import csv
+import json
+import re
 from array import array
-from collections.abc import Callable
+from collections.abc import Iterable, Sequence
+from typing import Any, NamedTuple, TypeAlias
 
-from ..faults import Fault
-from . import brackets
+from ..faults import Fault, quote
+from . import claims
+from .claims import Claim
 from .decoding import filled
-from .dialects import Dialect
-from .sheets import Numbering, Sheet
+from .dialects import BOARD_KEY, OPENING, QUOTED, Dialect
 
-EMPTY = bytes(1)
-
-
-def read_brackets(lines: list[str], dialect: Dialect) -> list[Sheet]:
-    text = "\n".join(lines[row] for row in dialect.rows)
-    return brackets.read(text, dialect.rows[0], strings_are_rows=not dialect.separator)
+SHORTENED = "the array was shortened with '...'; print all of it, or save it with np.save"
+MOST_SYMBOLS, EMPTY = 255, bytes(1)
 
 
-def read_characters(lines: list[str], dialect: Dialect) -> list[Sheet]:
-    symbols, rows = (
-        Numbering(),
-        dialect.rows if dialect.keeps_blanks else filled(lines, dialect.rows),
-    )
-    texts = {line: dialect.inside(line) for line in dict.fromkeys(lines[row] for row in rows)}
+class Numbering(dict[Any, int]):
+    """Numbers each word, or each character's code point, as it is met. 0 is the empty word."""
+
+    def __init__(self) -> None:
+        super().__init__({"": 0})
+
+    def __missing__(self, key: str | int) -> int:
+        return self.setdefault(key, min(len(self), MOST_SYMBOLS))
+
+    def of_words(self, words: Iterable[str]) -> bytes:
+        return bytes(map(self.__getitem__, map(str.strip, words)))
+
+    def of_characters(self, row: str) -> bytes:
+        return row.translate(self).encode("latin-1")
+
+    def spelled(self) -> list[str]:
+        """Without their quotes. Any past the most share a spelling that no alphabet has."""
+        words = [chr(key) if isinstance(key, int) else _unquoted(key) for key in self]
+        return [*words[:MOST_SYMBOLS], "one of too many"]
+
+
+class Sheet(NamedTuple):
+    rows: Sequence[bytes]
+    """Each cell as an index into `symbols`."""
+    symbols: list[str]
+    lines: Sequence[int]
+    """Of each row, from 0."""
+    first_column: int = 1
+    claims: tuple[Claim, ...] = ()
+    has_margins: bool = False
+    """Whether blanks around the cells might be only indentation or trailing separators."""
+    is_list: bool = False
+    has_index: bool = False
+
+
+def _unquoted(word: str) -> str:
+    is_quoted = len(word) > 1 and word[0] == word[-1] in "'\""
+    return word[1:-1].strip() or word[1:2].strip(word[0]) if is_quoted else word
+
+
+def read_sheets(lines: list[str], dialect: Dialect) -> list[Sheet]:
+    kind, (rows, is_framed, labels), separator, _ = dialect
+    if kind == "brackets":
+        return _read_brackets("\n".join(lines[row] for row in rows), rows[0], not separator)
+    sheet = (_read_table if separator else _read_characters)(lines, dialect)
+    return [sheet._replace(has_margins=not is_framed, has_index=bool(labels and labels.has_index))]
+
+
+def _read_characters(lines: list[str], dialect: Dialect) -> Sheet:
+    symbols, edges = Numbering(), dialect.edges
+    rows = edges.rows if dialect.keeps_blanks else filled(lines, edges.rows)
+    texts = {line: edges.inside(line) for line in dict.fromkeys(lines[row] for row in rows)}
+    has_gaps = bool(rows) and rows[-1] - rows[0] >= len(rows)
     if not dialect.keeps_blanks:
         texts = {line: text.strip() for line, text in texts.items()}
-    elif (
-        rows
-        and rows[-1] - rows[0] >= len(rows)
-        and not any(line.endswith((" ", "|")) for line in texts)
-    ):
+    elif has_gaps and not any(line.endswith((" ", "|")) for line in texts):
         cause = "this empty line may be a row that lost its spaces; write safe cells as '.'"
         raise Fault(cause, lines.index("", rows[0]) + 1, 1)
     coded = {line: symbols.of_characters(text) for line, text in texts.items()}
     indent = next((line.rfind(text) for line, text in texts.items()), 0)
-    return [
-        Sheet(
-            [coded[lines[row]] for row in rows],
-            symbols.spelled(),
-            rows,
-            indent + 1,
-            has_margins=not dialect.is_framed,
-        )
-    ]
+    return Sheet([coded[lines[row]] for row in rows], symbols.spelled(), rows, indent + 1)
 
 
-def read_table(lines: list[str], dialect: Dialect) -> list[Sheet]:
-    symbols, rows = Numbering(), filled(lines, dialect.rows, " ")
+def _read_table(lines: list[str], dialect: Dialect) -> Sheet:
+    symbols, rows = Numbering(), filled(lines, dialect.edges.rows, " ")
     coded: dict[str, bytes] = {}  # by their text, so that equal lines are split once
     for row in rows:
         if lines[row] not in coded:
-            coded[lines[row]] = symbols.of_words(_split(dialect.inside(lines[row]), dialect, row))
+            coded[lines[row]] = symbols.of_words(
+                _split(dialect.edges.inside(lines[row]), dialect, row)
+            )
     left = 0
     if not dialect.keeps_blanks:  # a spreadsheet's empty rows and margins are padding
         coded = {line: cells for line, cells in coded.items() if cells.strip(EMPTY)}
@@ -59,16 +95,8 @@ def read_table(lines: list[str], dialect: Dialect) -> list[Sheet]:
         right = max((len(cells.rstrip(EMPTY)) for cells in coded.values()), default=0)
         coded = {line: cells[left:right] for line, cells in coded.items()}
         rows = array("i", (row for row in rows if lines[row] in coded))
-    first_column = left + 1 + bool(dialect.labels and dialect.labels.has_index)
-    return [
-        Sheet(
-            [coded[lines[row]] for row in rows],
-            symbols.spelled(),
-            rows,
-            first_column,
-            has_margins=not dialect.is_framed,
-        )
-    ]
+    left += bool(dialect.edges.labels and dialect.edges.labels.has_index)
+    return Sheet([coded[lines[row]] for row in rows], symbols.spelled(), rows, left + 1)
 
 
 def _split(text: str, dialect: Dialect, row: int) -> list[str]:
@@ -84,8 +112,119 @@ def _split(text: str, dialect: Dialect, row: int) -> list[str]:
         raise Fault(f"bad quoting: {error}", row + 1) from None
 
 
-READERS: dict[str, Callable[[list[str], Dialect], list[Sheet]]] = {
-    "brackets": read_brackets,
-    "characters": read_characters,
-    "table": read_table,
-}
+# JSON, pasted Python lists and printed NumPy arrays. Nothing is evaluated.
+#
+# One scanner reads all three, because `json` and `ast` keep no line for a value and cannot read
+# an array printed without commas.
+
+DEEPEST = 3  # a stack of boards of rows
+
+_CALL_END = re.compile(r"(?i)\s*+(,\s*+(dtype=[\w.'\"<>|]++|shape=\([0-9, ]*+\))\s*+)*+\)[\s;]*+")
+_SCALAR = re.compile(r"(?i)np\.(?:\w++\(([^()]{0,50})\)|(True|False)_)")  # as NumPy 2 prints one
+
+
+class Leaf(NamedTuple):
+    """A list that holds no lists."""
+
+    text: str
+    line: int
+
+    def words(self) -> list[str]:
+        if "," in self.text:
+            return self.text.rstrip().removesuffix(",").split(",")
+        return QUOTED.findall(self.text)
+
+
+Node: TypeAlias = "Leaf | list[Node]"
+
+
+def _read_brackets(text: str, line: int, strings_are_rows: bool) -> list[Sheet]:
+    """Read `text`, which starts at the index `line` with an OPENING."""
+    if not (opening := OPENING.match(text)):  # its first line only seemed to be one
+        raise Fault("expected a list of rows, such as [[0, -1], [0, 0]]", line + 1, 1)
+    line += text.count("\n", 0, opening.end())
+    text, stated = text[opening.end() :], tuple[claims.Claim, ...]()
+    if text.startswith("{"):
+        text, line, stated = _unwrap(text, line)
+    if opening["call"] and (end := _CALL_END.fullmatch(text, text.rfind("]") + 1)):
+        text = text[: end.start()]
+    text = _SCALAR.sub(lambda scalar: scalar[1] or scalar[2] or "", text)
+    root = _scan(text.rstrip("; \t\n"), line + 1)
+    sheets = _sheets(root[0] if len(root) == 1 else root, strings_are_rows)
+    return [sheet._replace(claims=stated) for sheet in sheets]
+
+
+def _unwrap(text: str, line: int) -> tuple[str, int, tuple[claims.Claim, ...]]:
+    """The board in a JSON object, the line on which it starts, and what the other keys claim."""
+    try:
+        pairs = json.loads(text, object_pairs_hook=list)
+    except json.JSONDecodeError as error:
+        raise Fault(f"bad JSON: {error.msg}", line + error.lineno, error.colno) from None
+    except (RecursionError, ValueError):
+        raise Fault("the JSON is nested too deeply, or has a huge number", line + 1) from None
+    keys = list(BOARD_KEY.finditer(text))
+    if len(keys) != 1 or keys[0][1] not in dict(pairs):
+        raise Fault('expected a list of rows, or an object with one under "board"', line + 1, 1)
+    start = keys[0].end()
+    end = json.JSONDecoder().raw_decode(text, start)[1]
+    stated = (claim for key, value in pairs for claim in claims.in_json(key, value, line + 1))
+    return text[start:end], line + text.count("\n", 0, start), claims.distinct(stated)
+
+
+def _scan(text: str, line: int) -> list[Node]:
+    """The lists at the top level."""
+    stack: list[list[Node]] = [[]]
+    closers, last = "", 0
+    for bracket in re.finditer(r"[][()]|\Z", text):
+        between, last = text[last : bracket.start()], bracket.end()
+        is_leaf = bool(closers) and bracket[0] == closers[-1] and not stack[-1]
+        if not bracket[0] and closers:
+            raise Fault(f"a closing {closers[-1]!r} is missing; was the text cut off?", line)
+        if not is_leaf:
+            _check_gap(between, line)
+        if bracket[0] in ("[", "("):
+            if len(closers) == DEEPEST:
+                raise Fault("the lists are nested too deeply for a board or a list of boards", line)
+            stack.append([])
+            closers += "]" if bracket[0] == "[" else ")"
+        elif bracket[0]:
+            if not closers.endswith(bracket[0]):
+                raise Fault(f"unexpected {bracket[0]!r}", line + between.count("\n"))
+            closers, items = closers[:-1], stack.pop()
+            stack[-1].append(Leaf(between, line) if is_leaf else items)
+        line += between.count("\n")
+    return stack[0]
+
+
+def _check_gap(gap: str, line: int) -> None:
+    if stray := gap.strip().removeprefix(",").strip():
+        line += gap.count("\n", 0, gap.index(stray))
+        if stray.startswith("..."):
+            raise Fault(SHORTENED, line)
+        raise Fault(f"unexpected {quote(stray)} between rows", line)
+
+
+def _sheets(node: Node, strings_are_rows: bool) -> list[Sheet]:
+    """A list of rows is a board, and so is a leaf of strings; any other list holds boards."""
+    if isinstance(node, Leaf):
+        return [_sheet_of_strings(node)]
+    leaves = [item for item in node if isinstance(item, Leaf)]
+    if strings_are_rows or not leaves:
+        return [sheet for item in node for sheet in _sheets(item, strings_are_rows)]
+    if len(leaves) < len(node):
+        raise Fault("ragged: this row stands beside a list of rows", leaves[0].line)
+    symbols = Numbering()
+    rows = [symbols.of_words(leaf.words()) for leaf in leaves]
+    return [Sheet(rows, symbols.spelled(), [leaf.line - 1 for leaf in leaves], is_list=True)]
+
+
+def _sheet_of_strings(leaf: Leaf) -> Sheet:
+    symbols, rows, lines, line, last = Numbering(), [], [], leaf.line, 0
+    for word in map(str.strip, leaf.words()):
+        start = leaf.text.index(word, last)
+        line, last = line + leaf.text.count("\n", last, start), start + len(word)
+        if len(word) < 2 or word[0] not in "'\"" or word[-1] != word[0]:
+            raise Fault(SHORTENED if word == "..." else f"expected a row, not {quote(word)}", line)
+        rows.append(symbols.of_characters(word[1:-1]))
+        lines.append(line - 1)
+    return Sheet(rows, symbols.spelled(), lines or [leaf.line - 1])

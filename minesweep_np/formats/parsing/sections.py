@@ -6,21 +6,20 @@ from itertools import islice
 from typing import NamedTuple
 
 from ..faults import Doubt, Fault, check_claimed_size, quote
-from . import brackets, claims, dialects
+from . import claims, dialects
 from .alphabets import Alphabet
-from .claims import Claim
+from .claims import TOTALS, Claim
 from .decoding import filled, split_lines
-from .dialects import Dialect, is_rule
-from .readers import READERS
-from .sheets import Sheet
+from .dialects import DRAWN, OPENING, Dialect
+from .readers import Sheet, read_sheets
 
 # A Markdown fence or a heading such as "Field #2:" ends a grid. A blank line does not.
 BOUNDARY = re.compile(r"(?im)^[ \t]*+(?:(?:```|~~~)[\w-]*+|(?:field|case) #?[0-9]++:)[ \t]*+$")
 _N, _GAP = "([0-9]{1,30})", r"""[ \t,;"]"""
-MINE_HEADER = re.compile(
-    rf"(?im)^{_GAP}*+{_N} ?[x×] ?{_N} ?[x×] ?{_N}{_GAP}*+$"
-)  # cols, rows, mines
+# Cols, rows and mines.
+MINE_HEADER = re.compile(rf"(?im)^{_GAP}*+{_N} ?[x×] ?{_N} ?[x×] ?{_N}{_GAP}*+$")
 _PUZZLE_HEADER = re.compile(rf"{_GAP}*+{_N}{_GAP}++{_N}{_GAP}++{_N}{_GAP}*+")  # rows, cols, mines
+_BARE = re.compile(rf"{_GAP}*+(?:{_N}{_GAP}*+){{1,3}}")
 _CONTEST_HEADER = re.compile(rf"\s*+{_N}[ \t]++{_N}\s*+")  # rows, cols; and 0 0 after the last
 
 
@@ -30,29 +29,46 @@ class Section(NamedTuple):
     header: tuple[Claim, ...] = ()
 
 
-def read(text: str, alphabet: Alphabet, *, is_position: bool = False) -> Iterator[Sheet]:
+def read(
+    text: str, alphabet: Alphabet, *, is_position: bool = False, is_one: bool = False
+) -> Iterator[Sheet]:
+    """If the caller takes just one grid, that needs no closing "0 0"."""
     lines = split_lines(text)
-    for section in _sections(lines, alphabet, is_position):
-        dialect = dialects.sniff(
-            lines, [] if section.header else section.titles, section.span, alphabet
-        )
-        titles, stated = section.titles, [*section.header]
-        if labels := dialect.labels:
-            titles = [title for title in titles if title < labels.header]
-            stated.append(Claim("cols", labels.columns, labels.header + 1))
-        stated += (claim for at in titles for claim in claims.in_title(lines[at], at + 1))
-        has_odd_spaces = is_position and dialects.has_odd_spaces(lines, dialect)
-        shared = claims.distinct(stated)
-        for number, sheet in enumerate(READERS[dialect.kind](lines, dialect)):
-            if sheet.rows and not (number or section.header or labels):
+    for span, titles, stated in _sections(lines, alphabet, is_position, is_one or is_position):
+        dialect = dialects.sniff(lines, titles, span, alphabet)
+        if labels := dialect.edges.labels:
+            titles = [title for title in titles if title < labels.line]
+            stated += (Claim("cols", labels.columns, labels.line + 1),)
+        shared = claims.distinct(stated + _claims_in(lines, titles))
+        for number, sheet in enumerate(read_sheets(lines, dialect)):
+            if sheet.rows and not (number or stated):
+                _check_top(lines, sheet)
                 check_titles(lines, titles, sheet, dialect, alphabet)
-            yield sheet._replace(claims=sheet.claims + shared, has_odd_spaces=has_odd_spaces)
+            if is_position:
+                dialects.check_spaces(lines, dialect, alphabet)
+            yield sheet._replace(claims=sheet.claims + shared)
 
 
-def _sections(lines: list[str], alphabet: Alphabet, is_position: bool) -> Iterator[Section]:
+def _claims_in(lines: list[str], titles: list[int]) -> tuple[Claim, ...]:
+    return claims.distinct(claim for at in titles for claim in claims.in_title(lines[at], at + 1))
+
+
+def _check_top(lines: list[str], sheet: Sheet) -> None:
+    """Bare numbers over a sound grid are at fault themselves; its rows are not ragged."""
+    top, width = len(sheet.rows[0]), len(sheet.rows[-1])
+    odd = [at for at, row in zip(sheet.lines, sheet.rows, strict=False) if len(row) != width]
+    is_header = odd == [*sheet.lines[: len(odd)]] and all(_BARE.fullmatch(lines[at]) for at in odd)
+    if 0 < len(odd) <= 3 and is_header and (top < width or len(sheet.rows) > len(odd) + 1):
+        cause = "these numbers may be a header; name each, as in 'rows: 9' or 'mines: 10'"
+        raise Fault(f"{cause}, for as a row they are not as wide as the others", odd[0] + 1, 1)
+
+
+def _sections(
+    lines: list[str], alphabet: Alphabet, is_position: bool, is_one: bool
+) -> Iterator[Section]:
     def begins_a_format(line: str) -> object:
         has_size = _CONTEST_HEADER.fullmatch(line) or (is_position and _any_position_header(line))
-        return has_size or brackets.OPENING.match(line)
+        return has_size or OPENING.match(line)
 
     ends = [index for index, line in enumerate(lines) if BOUNDARY.match(line)]
     titles, is_found = list[int](), False
@@ -65,8 +81,10 @@ def _sections(lines: list[str], alphabet: Alphabet, is_position: bool) -> Iterat
         section, is_found = Section(span, titles), True
         if is_position and (headed := _under_position_header(lines, section, alphabet)):
             yield headed
+        elif _is_contest(lines, span, alphabet):
+            yield from _contest(lines, section, is_one)
         else:
-            yield from _contest(lines, section) if _is_contest(lines, span) else [section]
+            yield section
         titles = []
     if titles:
         cause = f"{quote(lines[titles[0]])} is not {alphabet.expected}"
@@ -85,52 +103,44 @@ def _under_position_header(
     at, *below = filled(lines, section.span, SEPARATORS[:-3]) or [section.span.start]
     if not (header := _any_position_header(lines[at])):
         return None
+    titled = _claims_in(lines, section.titles)
     rows, cols, mines = numbers = tuple(map(int, header.groups()))
     if header.re is MINE_HEADER:
         rows, cols, words = cols, rows, [*lines[at].strip()]
         is_as_wide = bool(below) and len(lines[below[0]].strip()) == len(words)
-    elif numbers in ((0, 1, 2), (1, 2, 3)) or not any(
-        re.search("-(?![0-9])", lines[i]) for i in below
-    ):
-        return None  # these label columns, and only a puzzle in dashes has such a header
+    elif not (below and rows and cols) or numbers == (1, 2, 3) or alphabet.knows(" "):
+        return None  # those label columns; and where blanks are cells, it may be any row
     else:
         words = [*header.groups()]
         is_as_wide = len(re.findall(r"""[^\s,;"]+""", lines[below[0]])) == len(words)
     if alphabet.knows(words) and (is_as_wide or not below):
-        if (rows, cols) == (len(below), len(words)):
+        if (rows, cols) == (len(below), len(words)) and not any(c.kind in TOTALS for c in titled):
             raise Doubt("this may be a header or a row; put 'mines: N' above the rows", at + 1, 1)
         return None
     check_claimed_size(rows, cols, at + 1)
-    # A program may sign its file.
-    while (
-        below and is_prose(lines[below[-1]], alphabet) and not MINE_HEADER.match(lines[below[-1]])
-    ):
-        below.pop()
+    while below and is_prose(last := lines[below[-1]], alphabet) and not MINE_HEADER.match(last):
+        below.pop()  # a program may sign its file
     stated = Claim("rows", rows, at + 1), Claim("cols", cols, at + 1), Claim("mines", mines, at + 1)
-    return Section(range(at + 1, max(below, default=at) + 1), section.titles, stated)
+    return Section(range(at + 1, max(below, default=at) + 1), [], stated + titled)
 
 
-def _is_contest(lines: list[str], span: range) -> bool:
+def _is_contest(lines: list[str], span: range, alphabet: Alphabet) -> bool:
     marked = filled(lines, span)
     header = _CONTEST_HEADER.fullmatch(lines[marked[0]]) if len(marked) > 1 else None
     if not header or 0 in (size := tuple(map(int, header.groups()))):
         return False
-    if size != (1, 2) and len(lines[marked[1]].split(maxsplit=2)) != 2:
-        return True
-    # It might label two columns, or be a row, whose two cells would then show the same.
     is_closed = lines[marked[-1]].split() == ["0", "0"]
-    if (
-        size == (2, 2)
-        and is_closed
-        and len(marked) > 3
-        and _CONTEST_HEADER.fullmatch(lines[marked[3]])
-    ):
+    if size != (1, 2) and len(lines[marked[1]].split(maxsplit=2)) != 2:
+        return is_closed or not alphabet.knows(" ")
+    # It might label two columns, or be a row, whose two cells would then show the same.
+    has_next = any(_CONTEST_HEADER.fullmatch(lines[at]) for at in marked[3:4])
+    if size == (2, 2) and is_closed and has_next:
         raise Doubt("this may be a 'rows cols' header or a row; use commas", marked[0] + 1, 1)
     return is_closed and size not in ((1, 1), (2, 2))
 
 
-def _contest(lines: list[str], section: Section) -> Iterator[Section]:
-    remaining, at = iter(section.span), section.span.start
+def _contest(lines: list[str], section: Section, is_one: bool) -> Iterator[Section]:
+    remaining, boards, titled = iter(section.span), 0, _claims_in(lines, section.titles)
     for at in (index for index in remaining if lines[index].strip()):
         if not (header := _CONTEST_HEADER.fullmatch(lines[at])):
             cause = f"expected 'rows cols' or '0 0', not {quote(lines[at])}"
@@ -146,8 +156,10 @@ def _contest(lines: list[str], section: Section) -> Iterator[Section]:
         if len(found) < rows:
             raise Fault(f"the header says {rows} rows, but {len(found)} follow", at + 1, 1)
         stated = Claim("rows", rows, at + 1), Claim("cols", cols, at + 1)
-        yield Section(range(at + 1, found[-1] + 1), section.titles, stated)
-    raise Fault("the file ends without '0 0'; was it cut off?", filled(lines, section.span)[-1] + 1)
+        yield Section(range(at + 1, found[-1] + 1), [], stated + titled)
+        boards += 1
+    if boards > 1 or not is_one:
+        raise Fault("the file ends without '0 0'; was it cut off?", found[-1] + 1)
 
 
 # Tell a title from a grid's first row. A line is a title only if it could not be a row.
@@ -168,10 +180,10 @@ def leading_titles(
         line = lines[index][:JUDGED_CHARACTERS]
         if begins_a_format(line):
             break
-        is_drawn = is_rule(line, alphabet, in_frame="|" in line)
-        if not line.strip(SEPARATORS) or (is_drawn and line.strip(" =")):  # perhaps the frame
-            continue
         underlines = titles[-1:] == [index - 1] and line == "-" * len(lines[index - 1])
+        is_drawn = DRAWN.fullmatch(line) and not (underlines or line == "=" * len(line))
+        if not line.strip(SEPARATORS) or (is_drawn and not alphabet.knows(line.split())):
+            continue  # it may be the frame
         if not (underlines or is_prose(line, alphabet) or _is_foreign(line, alphabet)):
             break
         titles.append(index)
@@ -198,14 +210,13 @@ def check_titles(
     padding = " \t" + separator * (not dialect.keeps_blanks)
     for index in reversed(titles):
         line = lines[index]
-        if dialect.is_framed and "|" not in line:
+        if dialect.edges.is_framed and "|" not in line:
             continue
         if any(_rows_within(line, sheet, separator, alphabet)):
             cause = "holds a row of cells beside other text; put the row on a line of its own"
             raise Fault(f"{quote(line)} {cause}, or reword the title", index + 1, 1)
-        is_set_off |= (
-            lines[index + 1].strip(padding)[:3] in ("", "```") and index + 1 != sheet.lines[0]
-        )
+        below = lines[index + 1].strip(padding)[:3]
+        is_set_off |= below in ("", "```") and index + 1 != sheet.lines[0]
         words = line.strip(padding).split(separator.strip(" ") or None)
         if is_prose(line, alphabet) or not line.strip(" -="):
             width = len(words if separator else line.strip())
@@ -220,6 +231,7 @@ def check_titles(
 
 def _is_foreign(line: str, alphabet: Alphabet) -> bool:
     words = [word for word in re.split(f"[{SEPARATORS}]", line) if word]
+    words += " " * line.count(" ") * alphabet.knows(" ")
     known = sum(len(w) if alphabet.knows([w]) else sum(map(alphabet.knows, w)) for w in words)
     return 2 * known < sum(map(len, words))
 

@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 import minesweep_np as ms
-from minesweep_np.formats.parsing import sections
+from minesweep_np.formats.parsing import claims, sections
 from minesweep_np.formats.parsing.alphabets import BOARD
 from tests.helpers import assert_same, drawn, peak_bytes
 
@@ -159,6 +159,10 @@ def test_a_file_as_people_save_it_reads_as_a_clean_one(case):
         ("My board\n0 0 1\n1 0 0", "..* *.."),
         ("+------+\n| Easy |\n+------+\n*..", "*.."),
         ("Game\n\n..*.\n", "..*."),
+        ("2 3\n..*\n...", "..* ..."),
+        ("-  -\n.  *\n-  -", ".*"),
+        ("-----\n| | |\n-----\n| |*|\n-----", ".. .*"),
+        ("  0 1\n0 . *\n1 . .\n  0 1", ".* .."),
         ("Game 1\n..*.\n", "..*."),
         ("[Level one]\n..*.\n", "..*."),
     ],
@@ -172,6 +176,10 @@ def test_texts_near_another_format(text, board):
     [
         ("", "", "no board"),
         ("  \n\n", "", "no board"),
+        ("0,1\n.,*\n.,*", "line 1, column 1", "a header or a row"),
+        ("3\n2\n0,0,1\n0,0,0", "line 1, column 1", "may be a header"),
+        ('{"board": [[0, 0]], "mines": [[0, 1]]}', "line 1", '"mines" is not a number'),
+        ("---\n***\n---", "line 1, column 1", "symbols"),
         ("hello", "line 1, column 1", "no board"),
         ("...\n\n..\n...", "line 3, column 3", "ragged: this row has 2 cells, but line 1 has 3"),
         ("0,0,0\n0,0", "line 2, column 3", "ragged"),
@@ -241,11 +249,11 @@ def test_texts_near_another_format(text, board):
         ("2 3\n...\n0 0", "line 1, column 1", "says 2 rows, but 1 follow"),
         ("1 3\n...\n...\n0 0", "line 3, column 1", "more rows"),
         ("1 4\n...\n0 0", "line 1", "says 4 for the cols, but the 1×3"),
-        ("1 3\n...\n", "line 2", "cut off"),
+        ("1 3\n...\n1 3\n...\n", "line 4", "cut off"),
         ("1 3\n...\n0 0\n1 1", "line 4, column 1", "after the closing"),
         ("99999 99999\n...", "line 1", "at most 2**30"),
         ("2 2\n* *\n. .\n0 0", "line 1, column 1", "ambiguous"),
-        ("1 1\n*\n1 1\n.\n0 0", "", "2 boards here; read them with load_all"),
+        ("1 1\n*\n1 1\n.\n0 0", "", "2 boards here; expected one, or read them with load_all"),
         ("Width: 2\nHeight: 2\nBoard:\n00\nEvents:", "line 2", "says 2 for the rows, but the 1×2"),
         ("Width: 2\nHeight: 1\nBoard:\n00\n00", "line 2", "says 1 for the rows, but the 2×2"),
         ("Width: 3\nHeight: 1\nBoard:\n00", "line 1", "says 3 for the cols"),
@@ -300,3 +308,30 @@ def test_a_repeated_key_is_checked_once():
 
 def test_windows_bytes_that_look_like_cells():
     assert_same(ms.load(io.BytesIO("0\xa0–1\n·\xa00".encode("cp1252"))), drawn(".* .."))
+
+
+def test_several_boards_need_their_end():
+    with pytest.raises(ms.FormatError, match="ends without '0 0'"):
+        ms.load_all(io.StringIO("2 3\n..*\n..."))
+
+
+def test_a_title_is_read_once_for_all_its_boards():
+    with mock.patch.object(claims, "in_title", wraps=claims.in_title) as reading:
+        assert len(ms.load_all(io.StringIO("some words\n" * 5 + "1 3\n.*.\n" * 9 + "0 0"))) == 9
+    assert reading.call_count == 5
+
+
+def test_boards_take_symbols(tmp_path):
+    assert_same(ms.parse("[[0, 1, 9], [0, 1, 1]]", symbols={9: ms.MINE}), drawn("_1* _11"))
+    (path := tmp_path / "a.txt").write_text("#--\n--#")
+    symbols = {"#": ms.MINE, "-": ms.HIDDEN}
+    assert_same(ms.load(path, symbols=symbols), drawn("*.. ..*"))
+    assert_same(*ms.load_all(path, symbols=symbols), drawn("*.. ..*"))
+    assert_same(ms.parse("01\n10", symbols={1: ms.MINE, 0: ms.HIDDEN}), drawn(".* *."))
+    with pytest.raises(ms.FormatError, match="shows 2"):
+        ms.parse("#2", symbols=symbols)
+    with pytest.raises(ValueError, match="only a view has"):
+        ms.parse("#F", symbols={"#": ms.MINE, "F": ms.FLAG})
+    ms.save(tmp_path / "a.npy", drawn("*."))
+    with pytest.raises(ms.FormatError, match="symbols are for text"):
+        ms.load(tmp_path / "a.npy", symbols=symbols)
