@@ -34,7 +34,8 @@ __all__ = [  # noqa: RUF022 (by topic)
     "mine_probabilities", "deduce", "Deduction", "best_click", "win_chances",
     "hint", "Hint", "explain", "Reason", "Logic", "grade", "is_solvable",
     "autoplay", "Outcome", "autoplay_steps", "Turn", "win_rate", "WinRate",
-    "Game", "GameBatch", "Status", "Move", "review", "Guess",
+    "Game", "GameBatch", "Status", "Move", "load_game",
+    "review", "Guess", "judge", "Verdict", "evaluate", "Evaluation",
     "load", "load_all", "parse", "save", "to_text",
     "load_position", "parse_position", "save_position",
     "show", "Picture", "play",
@@ -53,12 +54,13 @@ _LOADED_LATER = {
     "games.batch": ["GameBatch"],
     "games.game": ["Game"],
     "games.records": ["Move"],
-    "games.review": ["review"],
+    "games.playback": ["load_game"],
+    "games.review": ["Evaluation", "evaluate", "review"],
     "puzzles": ["revealMinesweeper"],
     "solver.playing": ["Outcome", "Turn", "autoplay", "autoplay_steps", "is_solvable"],
     "solver.questions": ["Deduction", "best_click", "deduce", "mine_probabilities", "win_chances"],
     "solver.reasons.grading": ["grade"],
-    "solver.reasons.guesses": ["Guess"],
+    "solver.reasons.guesses": ["Guess", "Verdict", "judge"],
     "solver.reasons.hints": ["Hint", "explain", "hint"],
     "solver.reasons.logic": ["Logic", "Reason"],
     "views": ["Position", "as_view"],
@@ -78,13 +80,14 @@ if TYPE_CHECKING:
     from .games.basics import Status
     from .games.batch import GameBatch
     from .games.game import Game
+    from .games.playback import load_game
     from .games.records import Move
-    from .games.review import review
+    from .games.review import Evaluation, evaluate, review
     from .puzzles import revealMinesweeper
     from .solver.playing import Outcome, Turn, autoplay, autoplay_steps, is_solvable
     from .solver.questions import Deduction, best_click, deduce, mine_probabilities, win_chances
     from .solver.reasons.grading import grade
-    from .solver.reasons.guesses import Guess
+    from .solver.reasons.guesses import Guess, Verdict, judge
     from .solver.reasons.hints import Hint, explain, hint
     from .solver.reasons.logic import Logic, Reason
     from .views import Position, as_view

@@ -67,6 +67,12 @@ def as_view(board: ArrayLike, *, symbols: Symbols | None = None) -> Board:
     return view
 
 
+def view_of(thing: object) -> object:
+    """The view of a game, or of anything else that has one; or else the thing itself."""
+    view = getattr(thing, "view", None)  # an array's own `view` is a method
+    return view if isinstance(view, np.ndarray) else thing
+
+
 def secret_mines(cells: Array) -> Mask:
     """The mines that no player sees. What has any is a board, and anything else is a view."""
     secret: Mask = mines_of(cells) & ~(cells == EXPLODED).any(axis=(-2, -1), keepdims=True)

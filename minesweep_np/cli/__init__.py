@@ -95,8 +95,10 @@ def make_parser() -> Parser:
         "minesweep new beginner --first-click 4 4 | minesweep reveal - 4 4 | minesweep hint -",
     )
 
-    review = command(commands.review, "minesweep review game.json")
-    review.add_argument("file", metavar="FILE", help="a game's to_dict() as JSON, or -")
+    review = command(
+        commands.review, "minesweep review game.avf\nminesweep review game.json --json"
+    )
+    review.add_argument("file", metavar="FILE", help="a replay, a game's to_dict() as JSON, or -")
     hint.add_argument("file", metavar="FILE", help="a position or a board, or - for standard input")
     hint.add_argument("--total", type=int, metavar="N", help="the mines, if the file does not say")
     for reader in reveal, count, stats, hint:

@@ -15,23 +15,12 @@ from ..boards.generation import random_mines
 from ..boards.levels import LevelLike, as_level
 from ..boards.stats import board_stats, count_islands
 from ..errors import FormatError
-from ..formats.faults import Fault, in_file
-from ..formats.reading import (
-    Source,
-    load,
-    load_all,
-    load_grids,
-    load_position_or_board,
-    name_of,
-    opened,
-    read_whole,
-)
+from ..formats.reading import Source, load, load_all, load_grids, load_position_or_board
 from ..games import review as reviews
-from ..games.game import Game
+from ..games.playback import load_game
 from ..solver.questions import deduce
 from ..solver.reasons import hints
-from ..solver.reasons.guesses import NO_GUESSES, Guess
-from ..solver.reasons.logic import Reason
+from ..solver.reasons.guesses import NO_GUESSES
 from ..views import fully_revealed
 from . import output
 
@@ -109,45 +98,24 @@ def hint(args: Namespace) -> None:
     safe, mines = (list(map(tuple, np.argwhere(mask).tolist())) for mask in deduce(view, total))
     found = hints.hint(view, total)
     figures: output.Figures = {"read": "a board, as a player sees it"} if is_board else {}
-    figures |= {
-        "safe": safe,
-        "mines": mines,
-        "click": found.cell,
-        "risk": found.risk,
-        "reasons": list(map(_step, found.reasons)),
-    }
-    if found.wrong_flags or output.is_json(args.output, args.json):
-        figures |= {"wrong_flags": list(found.wrong_flags)}
+    figures |= {"safe": safe, "mines": mines}
+    if output.is_json(args.output, args.json):
+        figures |= found.to_dict()
+    else:
+        figures |= {"click": found.cell, "risk": found.risk, "reasons": found.reasons}
+        figures |= {"wrong_flags": list(found.wrong_flags)} if found.wrong_flags else {}
     output.figures([figures], args.output, as_json=args.json)
     if total is None and not safe:
         print("minesweep: no cell is safe, and a guess needs --total", file=sys.stderr)
 
 
 def review(args: Namespace) -> None:
-    """judge the guesses of a saved game"""
-    guesses = reviews.review(_saved_game(_source(args)))
+    """judge the guesses of a replay or a saved game"""
+    guesses = reviews.review(load_game(_source(args)))
     if output.is_json(args.output, args.json):
-        output.write(json.dumps(list(map(_verdict, guesses))), args.output)
+        output.write(json.dumps([guess.to_dict() for guess in guesses]), args.output)
     else:
         output.write("\n".join(map(str, guesses)) or NO_GUESSES, args.output)
-
-
-def _saved_game(source: Source) -> Game:
-    with in_file(name_of(source)), opened(source) as file:
-        try:
-            data = json.loads(read_whole(file))
-        except (ValueError, RecursionError) as error:
-            raise Fault(f"expected the JSON of a game's to_dict(): {error}") from None
-    return Game.from_dict(data)
-
-
-def _verdict(guess: Guess) -> output.Figures:
-    risk = None if guess.kind == "unknown" else guess.risk  # JSON has no NaN
-    return guess._asdict() | {"view": guess.view.tolist(), "risk": risk}
-
-
-def _step(reason: Reason) -> output.Figures:
-    return reason._asdict() | {"logic": reason.logic.name, "text": str(reason)}
 
 
 def _figures(board: Cells) -> output.Figures:

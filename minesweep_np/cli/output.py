@@ -14,6 +14,7 @@ from ..base.cells import Array, Cells
 from ..errors import FormatError
 from ..formats.text import to_text
 from ..formats.writing import save
+from ..solver.reasons.logic import Reason
 
 Figures: TypeAlias = dict[str, Any]
 
@@ -77,8 +78,8 @@ def figures(records: list[Figures], path: str, *, as_json: bool) -> None:
 
 
 def _plain(value: Any) -> str:
-    if isinstance(value, list) and value and isinstance(value[0], dict):
-        return f"\n{'':9}".join(step["text"] for step in value)
+    if isinstance(value, list) and value and isinstance(value[0], Reason):
+        return f"\n{'':9}".join(map(str, value))
     if value is None or isinstance(value, list):
         return " ".join(map(_plain, value or ["none"]))
     if not isinstance(value, dict):

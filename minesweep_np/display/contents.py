@@ -13,7 +13,7 @@ from ..base.inputs.boards import check_drawable, to_cells
 from ..base.inputs.grids import Grid, check_grid, holds_text
 from ..errors import BoardError
 from ..steps import Openings, RevealSteps
-from ..views import secret_mines
+from ..views import secret_mines, view_of
 from .overlays import check_chances, check_chances_fit, check_overlay
 from .styles import (
     CELL_LOOKS,
@@ -64,7 +64,7 @@ def to_panels(
     if isinstance(thing, Mapping) and thing:
         shape, boards = _titled(thing)
     else:
-        array, to_panel = _drawable(_view_of(thing))
+        array, to_panel = _drawable(view_of(thing))
         shape = array.shape
         boards = [_Board(at, array[at], to_panel, _title(at)) for at in _first_indices(shape[:-2])]
     are_views = all(board.to_panel is board_panel for board in boards)
@@ -100,17 +100,12 @@ def _titled(things: Mapping[Any, Any]) -> tuple[Shape, list[_Board]]:
     """Each value, read as it would be alone; and the shape of them all as a stack."""
     boards: list[_Board] = []
     for index, (key, thing) in enumerate(things.items()):
-        cells, to_panel = _drawable(_view_of(thing), name := f"thing[{key!r}]")
+        cells, to_panel = _drawable(view_of(thing), name := f"thing[{key!r}]")
         check_single(cells.shape, name)
         if boards and cells.shape != (shape := boards[0].cells.shape):
             raise BoardError(f"{name} has shape {cells.shape}; expected {shape}, as the first has")
         boards.append(_Board((index,), cells, to_panel, str(key)))
     return (len(boards), *boards[0].cells.shape), boards
-
-
-def _view_of(thing: object) -> object:
-    view = getattr(thing, "view", None)  # an array's own `view` is a method
-    return view if isinstance(view, np.ndarray) else thing
 
 
 def _drawable(thing: object, name: str = "thing") -> tuple[Array, Callable[[Array], Panel]]:

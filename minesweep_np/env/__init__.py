@@ -4,11 +4,11 @@ from ..base.extras import require
 
 _gymnasium = require("gymnasium", "gym")
 
-from .episodes import SYMBOLS  # noqa: E402
+from .episodes import SYMBOLS, observe  # noqa: E402
 from .single import MinesweeperEnv  # noqa: E402
 from .vector import MinesweeperVectorEnv  # noqa: E402
 
-__all__ = ["SYMBOLS", "MinesweeperEnv", "MinesweeperVectorEnv"]
+__all__ = ["SYMBOLS", "MinesweeperEnv", "MinesweeperVectorEnv", "observe"]
 
 # No max_episode_steps: the environments truncate by themselves. A change of behaviour is a new id.
 _gymnasium.register(

@@ -9,6 +9,7 @@ from typing import Any, Generic, NamedTuple, TypeVar, cast
 
 import numpy as np
 from gymnasium import spaces
+from numpy.typing import ArrayLike
 
 from ..base.cells import (
     BLANK,
@@ -25,7 +26,7 @@ from ..base.cells import (
     translation,
 )
 from ..base.chunks import ALONE, Chunk, for_each_tile
-from ..base.inputs.boards import check_mines
+from ..base.inputs.boards import check_drawable, check_mines, to_cells
 from ..base.inputs.clicks import check_indices, flat
 from ..base.inputs.options import check_choice
 from ..boards.generation import Rule, check_first_click
@@ -161,6 +162,15 @@ class Setting(Generic[Value]):
         if self.name == "level" and (shape := as_level(value)[:2]) != env.level[:2]:
             raise ValueError(f"level has shape {shape}; the spaces need {env.level[:2]}")
         env._next = check_task(**env._next._asdict() | {self.name: value})
+
+
+def observe(view: ArrayLike) -> Cells:
+    """What an agent would observe of a view, or of a stack. Flags and unseen mines are hidden.
+
+    >>> observe([[-2, 1, 0, -4]])
+    array([[ 0,  1,  9, 10]], dtype=int8)
+    """
+    return observe_one(to_cells(check_drawable(view, "view")))[0]
 
 
 def observe_one(view: Cells) -> tuple[Cells, Cells]:

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 import io
+import json
 import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import IO, SupportsIndex, TypeAlias
+from typing import IO, Any, SupportsIndex, TypeAlias
 
 import numpy as np
 
@@ -16,7 +17,7 @@ from ..base.cells import BLANK, KNOWN, MINE, Cells, Mask
 from ..base.inputs.options import check_choice, check_integer
 from ..errors import FormatError
 from ..views import Position, Symbols, as_view, check_symbols
-from . import mbf, npy, rawvf, replays
+from . import mbf, npy, replays
 from .faults import DoubtError, Fault, check_total, in_file
 from .parsing import sections
 from .parsing.alphabets import BOARD, GRID, MINE_FILE, POSITION, Alphabet, of_symbols
@@ -31,6 +32,7 @@ PIECE_BYTES = 1 << 24
 # Content decides between the text formats. These have to be known for a damaged file to say so.
 SUFFIXES = {f".{name}": name for name in ("npy", "npz", "mbf", "rawvf", *replays.READERS)}
 FORMATS = "text", "csv", "json", *SUFFIXES.values()
+GAME_FORMATS = "json", "rawvf", *replays.READERS
 SUFFIXES[".abf"] = "mbf"
 # A board in a list takes over a hundred bytes, and compression can pack a thousand into one.
 MOST_BOARDS_BEYOND_BYTES = 1 << 20
@@ -199,7 +201,7 @@ def _read(file: IO[bytes], format: str | None, alphabet: Alphabet, *, is_one: bo
     elif format in replays.READERS or (
         format is None and magic.startswith(replays.RMV_MAGIC + b"\0")
     ):
-        found = [replays.read(read_whole(file), format or "rmv")]
+        found = [replays.read(read_whole(file), format or "rmv").board]
     else:
         found = _read_bytes(read_whole(file), format, is_one=is_one)
     if not found:
@@ -228,13 +230,35 @@ def _read_bytes(data: bytes, format: str | None, *, is_one: bool) -> list[Cells]
 
 def _read_text(text: str, format: str | None, alphabet: Alphabet, *, is_one: bool) -> list[Cells]:
     is_untold = format is None and alphabet is BOARD
-    if format == "rawvf" or (is_untold and rawvf.is_replay(text)):
-        return [rawvf.read(split_lines(sections.BOUNDARY.sub("", text)))]
+    if format == "rawvf" or (is_untold and replays.is_rawvf(text)):
+        return [_read_rawvf(text).board]
     if format == "json" and not OPENING.match(sections.BOUNDARY.sub("", text)):
         raise Fault("expected a list of rows, such as [[0, -1], [0, 0]]", 1, 1)
     if is_untold and mbf.is_hex(below := _below_titles(text)) and mbf.is_spaced(below):
         return [mbf.read_hex(below)]
     return [to_board(sheet, alphabet) for sheet in sections.read(text, alphabet, is_one=is_one)]
+
+
+def _read_rawvf(text: str) -> replays.Replay:
+    return replays.read_rawvf(split_lines(sections.BOUNDARY.sub("", text)))
+
+
+def read_game(source: Source, format: str | None) -> replays.Replay | Any:
+    """A replay, or else the data of a JSON file."""
+    format = _format_of(source, format and check_choice(format, GAME_FORMATS, "format"))
+    with opened(source) as file:
+        data = read_whole(file)
+    if format in replays.READERS or (format is None and data.startswith(replays.RMV_MAGIC)):
+        return replays.read(data, format or "rmv")
+    if format == "rawvf" or (format is None and replays.is_rawvf(decode(data))):
+        return _read_rawvf(decode(data))
+    try:
+        return json.loads(data)
+    except (ValueError, RecursionError) as error:
+        expected = (
+            "a replay, with its suffix if it is AVF or EVF, or the JSON of a game's to_dict()"
+        )
+        raise Fault(f"expected {expected}: {error}") from None
 
 
 def _read_position(text: str, given: SupportsIndex | None, symbols: Symbols | None) -> Position:

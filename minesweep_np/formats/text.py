@@ -2,39 +2,85 @@
 
 from __future__ import annotations
 
-import numpy as np
-from numpy.typing import ArrayLike
+from typing import Any
 
-from ..base.cells import CHARACTERS, KNOWN, Array
-from ..base.inputs.arrays import to_array
+import numpy as np
+
+from ..base.cells import BLANK, CHARACTERS, KNOWN, MAX_COUNT, MINE, Array, as_stack
+from ..base.inputs.arrays import bad_value, first_where, to_array
 from ..base.inputs.boards import check_drawable, to_cells
 from ..base.inputs.grids import check_grid, holds_text
+from ..base.inputs.options import check_boolean
+from ..views import Symbols, check_symbols, view_of
 
 
-def to_text(board: ArrayLike) -> str:
+def to_text(board: object, *, symbols: Symbols | None = None, labels: bool = False) -> str:
     """Write a board, a line for each row.
 
     ``*`` is a mine, ``.`` hidden, ``_`` blank, ``F`` a flag, ``K`` a known mine and ``!`` an
-    exploded one. A view, counts and X/O grids are written as they are. A stack is written as a
-    contest file, with ``rows cols`` before each board and ``0 0`` at the end, and reads back.
+    exploded one. A view, counts and X/O grids are written as they are, and a game as its view.
+    A stack has a heading over each board, for `load_all`.
+
+    Parameters
+    ----------
+    symbols : mapping, optional
+        As the readers take it: the cell that each symbol stands for. 0 to 8 need no naming.
+    labels : bool
+        Number the rows and the columns, from 0.
 
     Examples
     --------
     >>> print(to_text([[-2, 1, -1], [-2, 1, 0]]))
     _1*
     _1.
+    >>> print(to_text([[-2, 1, 0], [-2, 1, 0]], symbols={"?": 0}, labels=True))
+      0 1 2
+    0 0 1 ?
+    1 0 1 ?
     """
-    array = to_array(board, "board")
-    if holds_text(array):
-        indices, symbols = check_grid(array, "board").walls().view(np.int8), "OX"
+    array, labels = to_array(view_of(board), "board"), check_boolean(labels, "labels")
+    if holds_text(array) and symbols is None:
+        indices, words = check_grid(array, "board").walls().view(np.int8), [*"OX"]
     else:
-        indices, symbols = to_cells(check_drawable(array)) - np.int8(KNOWN), CHARACTERS
+        indices = to_cells(check_drawable(array)) - np.int8(KNOWN)
+        words = [*CHARACTERS] if symbols is None else _words_for(indices, check_symbols(symbols))
+    if indices.size and (labels or symbols is not None):
+        tables = [_table(one, words, labels) for one in as_stack(indices)]
+        headed = (f"Field #{number}:\n{table}" for number, table in enumerate(tables, 1))
+        return tables[0] if indices.ndim == 2 else "\n".join(headed)
     if indices.ndim == 2 or not indices.size:
-        return spell(indices, symbols)
+        return spell(indices, "".join(words))
     rows, cols = indices.shape[-2:]
-    text, step = spell(indices.reshape(-1, cols), symbols) + "\n", rows * (cols + 1)
+    text, step = spell(indices.reshape(-1, cols), "".join(words)) + "\n", rows * (cols + 1)
     boards = (f"{rows} {cols}\n{text[start : start + step]}" for start in range(0, len(text), step))
     return "".join(boards) + "0 0"
+
+
+def _words_for(indices: Array, symbols: dict[Any, int]) -> list[str]:
+    """The word for each cell value from KNOWN up: the first that a reader would take for it."""
+    named = {str(symbol).strip(" ") or " ": cell for symbol, cell in symbols.items()}
+    if odd := [word for word in named if not word.isprintable() or " " in word.strip()]:
+        raise ValueError(f"symbols has {odd[0]!r}, which would not read back as one cell")
+    digits = {str(count): count or BLANK for count in range(MAX_COUNT + 1)}
+    words = {cell: word for word, cell in reversed((named | digits | named).items())}
+    words.setdefault(KNOWN, words.get(MINE, ""))  # in a position, a mine is a known one
+    found = [words.get(cell, "") for cell in range(KNOWN, MAX_COUNT + 1)]
+    if at := first_where(indices, np.logical_not(np.array(found, object)).take):
+        raise bad_value(indices.item(at) + KNOWN, at, "board", "but symbols has none for that cell")
+    return found
+
+
+def _table(indices: Array, words: list[str], labels: bool) -> str:
+    rows: list[list[str]] = np.array(words, object)[indices].tolist()
+    if labels:
+        header = ["", *map(str, range(indices.shape[1]))]
+        rows = [header, *([str(number), *row] for number, row in enumerate(rows))]
+    width = max(len(word) for row in rows for word in row)
+    rows = [[word.rjust(width) for word in row] for row in rows]
+    if " " not in words:
+        return "\n".join(map((" " * (labels or width > 1)).join, rows))
+    rule = "+" + ("-" * width + "+") * len(rows[0])  # spaces that are cells need a frame
+    return "\n".join([rule, *(f"|{'|'.join(row)}|" for row in rows), rule])
 
 
 def spell(indices: Array, symbols: str) -> str:

@@ -227,7 +227,7 @@ class Engine:
         left: Indices = self.mines - _count(self.visible == FLAG)
         return left
 
-    def playing(self, where: Mask) -> Indices:
+    def playing(self, where: Mask | bool = True) -> Indices:
         return (where & (self.safe_left > 0) & ~self.lost).nonzero()[0]
 
     def view(self) -> Cells:
@@ -239,10 +239,13 @@ class Engine:
         return as_played_board(self.visible, self.solution)
 
     def reveal(self, games: Indices, rows: Indices, cols: Indices, lay: Minelayer) -> None:
-        """Most clicks change one cell; only those on a zero flood."""
         free = self.visible[games, rows, cols] == HIDDEN
         games, rows, cols = games[free], rows[free], cols[free]
         self._lay_mines(games, rows, cols, lay)
+        self.show(games, rows, cols)
+
+    def show(self, games: Indices, rows: Indices, cols: Indices) -> None:
+        """Click hidden cells of laid boards. Most clicks change one cell; only a zero floods."""
         shown = self.solution[games, rows, cols]
         hit, zero = shown == MINE, shown == BLANK
         self.visible[games, rows, cols] = np.where(hit, EXPLODED, shown)

@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import migrations
-from ..base.cells import EXPLODED, FLAG, HIDDEN, MINE, Cells, Indices, Mask, is_covered
+from ..base.cells import EXPLODED, FLAG, HIDDEN, MINE, Cell, Cells, Indices, Mask, is_covered
 from ..base.inputs.arrays import check_single
 from ..base.inputs.boards import check_board, to_cells
 from ..base.inputs.clicks import check_click, check_mask
 from ..base.inputs.options import check_rng
-from ..boards.generation import Rule, Seed
-from ..boards.levels import Level, LevelLike, as_level
+from ..boards.generation import Rule, Seed, good_first_click
+from ..boards.levels import Level, LevelLike
 from ..display.picture import show
 from ..views import fully_revealed, solution_and_view
 from . import records
@@ -85,13 +85,16 @@ class Game:
         self._told: tuple[State, tuple[Move, ...]] = self._state, ()  # the last `history` read
 
     @classmethod
-    def from_mines(cls, board: ArrayLike) -> Self:
-        """Play a given board or bool mine mask, keeping what it already shows."""
+    def from_mines(cls, board: ArrayLike, *, rule: Rule = "none") -> Self:
+        """Play a given board or bool mine mask, keeping what it already shows.
+
+        `rule` says what protected its first click, for `review` and `hint`. It moves no mine.
+        """
         cells = to_cells(check_board(board))
         check_single(cells.shape, "board")
-        level = as_level((*cells.shape, int(np.count_nonzero(cells == MINE))))
+        level = playable_level((*cells.shape, int(np.count_nonzero(cells == MINE))), rule)
         game = object.__new__(cls)
-        game._set_up(level, "none", None, cells)
+        game._set_up(level, rule, None, cells)
         return game
 
     @property
@@ -100,7 +103,7 @@ class Game:
 
     @property
     def rule(self) -> Rule:
-        """What protects the first click: "none" after `from_mines`."""
+        """What protects the first click."""
         return self._rule
 
     @property
@@ -238,6 +241,12 @@ class Game:
         if self._dealer:
             twin._dealer = self._dealer._replace(stream=copy.deepcopy(self._dealer.stream, memo))
         return twin
+
+    def _protected_click(self) -> Cell | None:
+        """Before anything is revealed, a good cell at which the rule holds."""
+        if not is_covered(view := self._visible()).all():
+            return None
+        return good_first_click(self._level, self._rule, self.board == MINE, view == FLAG)
 
     def _entries(self) -> Iterator[Entry]:
         """From the last move to the first."""

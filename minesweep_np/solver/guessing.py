@@ -114,21 +114,26 @@ def _with_local_evidence(known: Knowledge, odds: Odds, totals: Indices) -> Odds:
 
 
 def ask(chooser: Chooser, views: Cells, totals: Indices, known: Knowledge, odds: Odds) -> Indices:
-    """Ask a caller's function where to click, and check what it says."""
+    """Ask a caller's function where to click."""
     chances = np.empty(views.shape)
     odds.spread(known, chances)
-    answer = chooser(views.copy(), totals.copy(), chances)
+    rows, cols = check_answer(chooser(views.copy(), totals.copy(), chances), views, "strategy")
+    return rows * known.cols + cols
+
+
+def check_answer(answer: Any, views: Cells, who: str) -> tuple[Indices, Indices]:
+    """A caller's function must click one hidden cell of each view."""
     try:
         row, col = answer
     except (TypeError, ValueError):
         raise TypeError(
-            f"strategy returned {reprlib.repr(answer)}; expected (rows, cols), with a click a view"
+            f"{who} returned {reprlib.repr(answer)}; expected (rows, cols), with a click a view"
         ) from None
     # NumPy gives rows and columns as a tuple of arrays. Anything else could be a click a view.
     is_plain = isinstance(answer, tuple) and not (isinstance(row, tuple) and isinstance(col, tuple))
     if len(views) == 2 and not is_plain and reads_two_ways([row, col]):
         raise ClickError(
-            f"strategy returned {reprlib.repr(answer)} for two views, which may be a click each, "
+            f"{who} returned {reprlib.repr(answer)} for two views, which may be a click each, "
             "or rows and columns; return a tuple of two arrays: (np.array(rows), np.array(cols)) "
             "or, from clicks, tuple(np.transpose(clicks))"
         )
@@ -137,10 +142,10 @@ def ask(chooser: Chooser, views: Cells, totals: Indices, known: Knowledge, odds:
     if is_revealed.any():
         board = int(is_revealed.argmax())
         raise ClickError(
-            f"strategy clicked ({rows[board]}, {cols[board]}) of its view {board}, "
+            f"{who} clicked ({rows[board]}, {cols[board]}) of its view {board}, "
             "which is revealed already; expected a hidden cell"
         )
-    return rows * known.cols + cols
+    return rows, cols
 
 
 # Order each board's cells from the best guess to the worst.

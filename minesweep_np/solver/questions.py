@@ -86,7 +86,7 @@ def mine_probabilities(
     >>> mine_probabilities([[0, 1, 0, 0, 0, 0, 0]], 2)
     array([[0.5 , 0.  , 0.5 , 0.25, 0.25, 0.25, 0.25]])
     """
-    views, totals = check_view(view, _required(total), trust_flags)
+    views, totals = check_view(view, required(total), trust_flags)
     if views.ndim == 2:
         check_workers(workers)
         found = quick_probabilities(views, check_integer(total, "total"))
@@ -97,7 +97,7 @@ def mine_probabilities(
     def answer(case: Case) -> None:
         case.odds.spread(case.known, out=as_stack(chances[case.chunk]))
 
-    _ask(answer, views, totals, workers)
+    ask_each(answer, views, totals, workers)
     return chances
 
 
@@ -128,7 +128,7 @@ def deduce_checked(views: Array, totals: Array | None, workers: int = 1) -> Dedu
         as_stack(found.safe[case.chunk])[...] = hidden & safe
         as_stack(found.mines[case.chunk])[...] = mines
 
-    _ask(answer, views, totals, workers)
+    ask_each(answer, views, totals, workers)
     return found
 
 
@@ -163,7 +163,7 @@ def best_click(
     (0, 1)
     """
     strategy = check_strategy(strategy)
-    views, totals = check_view(view, _required(total), trust_flags)
+    views, totals = check_view(view, required(total), trust_flags)
     if 0 in views.shape[-2:]:
         raise ClickError(f"view has shape {views.shape}, and so no cell to click")
     clicks = np.zeros(views.shape[:-2], np.int64)
@@ -177,7 +177,7 @@ def best_click(
         cells = merit.reshape(len(merit), -1).argmax(axis=1)
         clicks[case.chunk] = cells.reshape(clicks[case.chunk].shape)
 
-    _ask(answer, views, totals, workers)
+    ask_each(answer, views, totals, workers)
     rows, cols = np.divmod(clicks, views.shape[-1])
     return (rows, cols) if clicks.ndim else (int(rows), int(cols))
 
@@ -202,7 +202,7 @@ def win_chances(view: ArrayLike, total: SupportsIndex, *, trust_flags: bool = Fa
     >>> win_chances([[0, 1, 0, 0, 0]], 2)
     array([[0.25,  nan, 0.5 , 0.5 , 0.25]])
     """
-    views, _ = check_view(view, _required(total))
+    views, _ = check_view(view, required(total))
     check_single(views.shape, "view")
     chances = np.where(is_covered(views), 0, np.nan)
 
@@ -219,11 +219,11 @@ def win_chances(view: ArrayLike, total: SupportsIndex, *, trust_flags: bool = Fa
             raise LimitError("view has too many ways to be played to search them all") from None
         chances.put(cells, shares)
 
-    _ask(answer, *check_view(views, total, trust_flags), workers=1)
+    ask_each(answer, *check_view(views, total, trust_flags), workers=1)
     return chances
 
 
-def _required(total: object) -> object:
+def required(total: object) -> object:
     if total is None:
         raise TypeError(
             "total is None; pass the board's number of mines, or use deduce, which needs none"
@@ -241,14 +241,23 @@ class Case(NamedTuple):
     odds: Odds
 
 
-def _ask(answer: Callable[[Case], None], views: Array, totals: Array | None, workers: int) -> None:
+def ask_each(
+    answer: Callable[[Case], None],
+    views: Array,
+    totals: Array | None,
+    workers: int,
+    *,
+    strict: bool = True,
+) -> None:
+    """A contradiction is an error. So is a position past the limit, if `strict`."""
+
     def ask_chunk(chunk: Chunk, plan: Plan) -> None:
         cells = as_stack(to_cells(views[chunk]))
         some = None if totals is None else flat(totals[chunk])
         known = Knowledge.of_views(cells)
-        case = Case(chunk, cells, some, known, settle_and_count(known, some, strict=True))
-        if not np.isfinite(case.odds.layouts).all():
-            board = int(np.isfinite(case.odds.layouts).argmin())
+        case = Case(chunk, cells, some, known, settle_and_count(known, some, strict=strict))
+        if (is_refused := np.isinf(case.odds.layouts) | (case.odds.is_limited & strict)).any():
+            board = int(is_refused.argmax())
             numbers = np.arange(math.prod(stack := views.shape[:-2])).reshape(stack)
             where = tuple(map(int, np.unravel_index(numbers[chunk].flat[board], stack)))
             total = None if some is None else int(some[board])

@@ -11,6 +11,7 @@ import pytest
 
 import minesweep_np as ms
 from minesweep_np.cli import main
+from tests.games.test_playback import rawvf
 
 
 @pytest.fixture
@@ -108,7 +109,7 @@ def test_output_files_take_their_format_from_the_suffix(run, tmp_path):
         ("hint -", "EE\nEE", "H or - for hidden"),
         ("hint -", "_2*.", "mines around"),
         ("hint -", "0 1 0\n0 0 0", "ambiguous"),
-        ("review -", "..*", "expected the JSON of a game"),
+        ("review -", "..*", "or the JSON of a game"),
         ("review -", "{}", "the version is None"),
         ("count - -o nowhere/a.txt", "..*", "nowhere/a.txt: No such file"),
         ("count - -o a.mbf", "..*", "revealed cells"),
@@ -164,6 +165,7 @@ def test_python_m_stops_quietly_when_its_reader_does():
 def test_a_hint(run):
     found = json.loads(run("hint - --json", "4x1x1\nH1HH")[1])
     assert [(step["logic"], step["safe"]) for step in found.pop("reasons")] == [("TOTAL", [[0, 3]])]
+    assert found.pop("text").startswith("Click (0, 3).")
     assert found == {"safe": [[0, 3]], "mines": [], "click": [0, 3], "risk": 0, "wrong_flags": []}
     assert run("hint - --total 2", "1??1??")[1].splitlines() == [
         "safe     (0, 5)",
@@ -234,14 +236,13 @@ def test_a_review(run):
         == "No move that can be judged was a guess.\n"
     )
     game.reveal(0, 2)
-    assert run("review -", saved := json.dumps(game.to_dict()))[1] == f"{ms.review(game)[0]}\n"
-    assert json.loads(run("review - --json", saved)[1]) == [
-        {
-            "move": 0,
-            "view": [[0, 1, 0, 0]],
-            "cell": [0, 2],
-            "risk": 0.5,
-            "kind": "needless",
-            "better": [0, 3],
-        }
-    ]
+    saved = json.dumps(game.to_dict())
+    assert run("review -", saved)[1] == f"{ms.review(game)[0]}\n"
+    (found,) = json.loads(run("review - --json", saved)[1])
+    expected = {"move": 0, "view": [[0, 1, 0, 0]], "cell": [0, 2], "risk": 0.5, "better": [0, 3]}
+    assert found.items() >= (expected | {"kind": "needless"}).items()
+    assert "(0, 0)" in run("review -", rawvf("lr11 lr00").decode())[1]
+
+
+def test_a_board_in_other_symbols(run):
+    assert run("reveal - 0 0 --symbols #=mine,-=hidden", "--#")[1] == "_1*\n"

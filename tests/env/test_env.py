@@ -9,6 +9,8 @@ from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
 import minesweep_np as ms
 from minesweep_np.env import SYMBOLS
+from minesweep_np.env.episodes import observe
+from minesweep_np.env.vector import MinesweeperVectorEnv
 from tests.helpers import assert_same, drawn
 
 ID = "minesweep_np.env:Minesweeper-v1"
@@ -252,3 +254,12 @@ def test_symbols_turn_observations_into_views():
     env = gymnasium.make(ID, level=(1, 4, 1))
     env.reset(options={"mines": drawn("..*.")}), env.step(0)
     assert_same(ms.as_view(env.step(2)[0], symbols=SYMBOLS), drawn("_1!."))
+
+
+def test_observe_gives_what_the_environments_do():
+    envs = MinesweeperVectorEnv(40)
+    envs.reset(seed=1), envs.step([40] * 40)
+    observations = envs.step([0] * 40)[0]
+    assert (observations == 10).any()
+    assert np.array_equal(observe(envs.view), observations)
+    assert observe([[ms.FLAG, ms.KNOWN, 2]]).tolist() == [[9, 9, 2]]

@@ -2,6 +2,7 @@ import copy
 import json
 import math
 import pickle
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -111,3 +112,89 @@ def test_guesses_are_whole_values():
     assert np.array_equal(copy.copy(last).probabilities, ms.mine_probabilities(last.view, 2))
     with pytest.raises(AttributeError, match="a Guess does not change"):
         last.probabilities = None
+
+
+def kind_of(view, total, cell):
+    risks = ms.mine_probabilities(view, total)
+    if risks[cell] in (0, 1):
+        return "blunder" if risks[cell] else "safe"
+    return "forced" if risks[view == ms.HIDDEN].all() else "needless"
+
+
+def careless(views, totals):
+    noise = np.sin(np.arange(30).reshape(5, 6) * np.abs(views).sum(axis=(1, 2), keepdims=True))
+    cost = np.where(views == ms.HIDDEN, ms.mine_probabilities(views, totals).round(6) + noise, 9)
+    views[...] = 1  # they are the policy's own
+    return np.divmod(cost.reshape(len(views), -1).argmin(axis=1), 6)
+
+
+def test_evaluate_counts_what_judge_says_of_each_click():
+    mines, expected = ms.random_mines((5, 6, 4), size=(2, 40), rule="none", rng=1), []
+    for board in mines.reshape(-1, 5, 6):
+        game, kinds = ms.Game.from_mines(board), []
+        game.reveal(1, 1)
+        while game.status is ms.Status.PLAYING:
+            cell = tuple(np.concatenate(careless(game.view[None].copy(), 4)))
+            kinds.append(kind_of(game.view, 4, cell))
+            assert ms.judge(game.view, 4, *cell).kind == kinds[-1]
+            game.reveal(*cell)
+        counts = map(kinds.count, ("forced", "needless", "blunder"))
+        expected.append([game.status is ms.Status.WON, len(kinds), *counts])
+    assert np.any(expected, axis=0).all()
+    found = ms.evaluate(careless, mines, 1, 1)
+    assert np.stack(found, axis=-1).tolist() == np.reshape(expected, (2, 40, 5)).tolist()
+    assert found.win_rate == ms.WinRate(80, found.won.sum())
+
+
+def test_a_policy_must_click_a_hidden_cell():
+    with pytest.raises(ms.ClickError, match=r"policy clicked \(0, 0\) .* revealed already"):
+        ms.evaluate(lambda views, totals: (0, 0), [[0, 1, 0]], 0, 0)
+    with pytest.raises(TypeError, match="policy must be a function"):
+        ms.evaluate("safest", [[0, 1, 0]], 0, 0)
+
+
+def test_judge_takes_stacks_and_refuses_what_cannot_be_clicked(monkeypatch):
+    kinds, risks = ms.judge([drawn(".1.."), drawn("K1.F"), drawn("F1..")], 1, 0, [3, 0, 0])
+    assert (kinds.tolist(), risks.tolist()) == (["safe", "blunder", "needless"], [0, 1, 0.5])
+    with pytest.raises(ms.ClickError, match=r"\(0, 1\) of board 1 is on a revealed cell"):
+        ms.judge([drawn(".1.")] * 2, 1, 0, [0, 1])
+    with pytest.raises(ms.ContradictionError):
+        ms.judge(drawn("_.1"), 1, 0, 1)
+    monkeypatch.setattr(integers, "MOST_BITS", 0)
+    monkeypatch.setattr(sweep, "MOST_STATES", -1)
+    assert ms.judge(drawn(".1."), 1, 0, 0).kind == "unknown"
+
+
+@pytest.mark.parametrize(("col", "guesses"), [(0, 0), (1, 1), (2, 1)])
+def test_a_rule_on_given_mines_protects_a_first_click_that_keeps_it(col, guesses):
+    game = ms.Game.from_mines(drawn("..*.."), rule="zero")
+    game.reveal(0, col)
+    assert len(ms.review(ms.Game.from_dict(game.to_dict()))) == guesses
+
+
+@pytest.mark.parametrize("rule", ["safe", "zero", "no_guess"])
+def test_a_hint_for_a_game_knows_its_total_and_its_first_click(rule):
+    given = drawn("*... .... ..*. ...* .... ....")
+    for game in ms.Game((6, 4, 3), rule=rule, rng=1), ms.Game.from_mines(given, rule=rule):
+        game.flag(0, 0)
+        cell, risk, *_ = ms.hint(game)
+        assert (risk, game.reveal(*cell) > 0, ms.review(game)) == (0, True, [])
+        assert ms.hint(game) == ms.hint(game.view, 3)
+    assert ms.hint(ms.Game((1, 4, 1), rule="none")).risk == 0.25
+
+
+def test_hints_and_guesses_as_json():
+    game = ms.Game.from_mines(drawn("..*.*"))
+    game.reveal(0, 0), game.reveal(0, 2)
+    data = ms.review(game)[1].to_dict()
+    assert data == json.loads(json.dumps(data))
+    assert (data["cell"], data["kind"], data["view"]) == ([0, 2], "blunder", [[-2, 1, 0, 0, 0]])
+    data = ms.hint(drawn(".12.1 ....1")).to_dict()
+    assert (data["click"], data["risk"], data["wrong_flags"]) == ([0, 0], 0, [])
+    assert [link["mines"] for link in data["reasons"][0]["links"]][:2] == [[[0, 0]], []]
+
+
+def test_a_stored_verdict_and_evaluation_open():
+    stored = (Path(__file__).parents[1] / "samples" / "verdicts-1.pickle").read_bytes()
+    verdict, evaluation = pickle.loads(stored)
+    assert (verdict.kind, verdict.risk, evaluation.blunders) == ("forced", 0.5, 1)

@@ -1,22 +1,96 @@
 """Judge clicks from their views alone, so that luck changes no verdict."""
 
+from __future__ import annotations
+
 import math
 from collections.abc import Iterable, Iterator
 from itertools import islice
-from typing import Any, Literal, NamedTuple
+from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import ArrayLike, NDArray
 
-from ...base.cells import Cell, Cells, Floats, Indices, Shape, is_covered
+from ...base.cells import KNOWN, Array, Cell, Cells, Floats, Indices, Mask, Shape, is_covered
+from ...base.chunks import ALONE
+from ...base.inputs.arrays import first_where, place
+from ...base.inputs.clicks import check_any_clicks, flat
+from ...bitplanes.planes import Plane, count_cells, from_mask
+from ...errors import ClickError
+from ...views import check_view
 from .. import rules
 from ..counting import count_odds
 from ..knowledge import POSSIBLE, Knowledge
-from ..questions import CHUNK_CELLS, best_click
+from ..questions import CHUNK_CELLS, Case, ask_each, best_click, required
 from .hints import hint
-from .logic import Detailed
+from .logic import Detailed, as_data
 from .sentences import percent
 
 NO_GUESSES = "No move that can be judged was a guess."
+
+Kind: TypeAlias = Literal["safe", "forced", "needless", "blunder", "unknown"]
+
+
+class Verdict(NamedTuple):
+    """A str and a float for one view; for a stack, arrays shaped like its leading axes."""
+
+    kind: Kind | NDArray[np.str_]
+    risk: float | Floats
+
+
+def judge(
+    view: ArrayLike, total: ArrayLike, row: ArrayLike, col: ArrayLike, *, workers: int = 1
+) -> Verdict:
+    """Score one click on each view, before anyone knows whether it survives.
+
+    The other arguments are those of `mine_probabilities`. A revealed cell is a `ClickError`.
+
+    Returns
+    -------
+    kind : str
+        "safe"; "forced" if no cell was safe; "needless" if another was; "blunder" on a certain
+        mine; or "unknown" past the solver's limit.
+    risk : float
+        The cell's chance of a mine; NaN if that is unknown.
+
+    Examples
+    --------
+    >>> judge([[0, 1, 0]], 1, 0, 0)
+    Verdict(kind='forced', risk=0.5)
+    """
+    views, totals = check_view(view, required(total))
+    rows, cols = check_any_clicks(views.shape, row, col)
+    clicked = views[*np.indices(rows.shape, sparse=True), rows, cols]
+    if (at := first_where(~is_covered(clicked) & (clicked != KNOWN), np.asarray)) is not None:
+        raise ClickError(f"the click at {place((*at, rows[at], cols[at]))} is on a revealed cell")
+    kinds, risks = np.empty(rows.shape, "U8"), np.empty(rows.shape)
+
+    def answer(case: Case) -> None:
+        case.odds.spread(case.known, chances := np.empty(case.views.shape))
+        found = verdicts(case.views, chances, flat(rows[case.chunk]), flat(cols[case.chunk]))
+        for whole, part in zip((kinds, risks), found, strict=True):
+            whole[case.chunk] = part.reshape(whole[case.chunk].shape)
+
+    ask_each(answer, views, totals, workers, strict=False)
+    return Verdict(kinds, risks) if risks.ndim else Verdict(kinds.item(), risks.item())
+
+
+def verdicts(views: Cells, chances: Floats, rows: Indices, cols: Indices) -> tuple[Array, Floats]:
+    """The kind and the risk of one click on each view of a stack."""
+    risks = chances[np.arange(len(views)), rows, cols]
+    has_safe_cell = (is_covered(views) & (chances == 0)).any(axis=(1, 2))
+    cases = [np.isnan(risks), risks == 0, risks == 1, has_safe_cell]
+    return np.select(cases, ["unknown", "safe", "blunder", "needless"], "forced"), risks
+
+
+def chances_if_in_doubt(known: Knowledge, totals: Indices, clicks: Plane) -> tuple[Indices, Floats]:
+    """The boards on which the local rules do not clear every click, and their cells' chances."""
+    rules.glance(known)
+    boards = count_cells(clicks & known.planes[POSSIBLE]).nonzero()[0]
+    chances = np.empty((len(boards), *known.shape[1:]))
+    if len(boards):
+        some = known.take(boards)
+        count_odds(some, totals[boards], strict=False).spread(some, chances)
+    return boards, chances
 
 
 class _Judged(NamedTuple):
@@ -24,7 +98,7 @@ class _Judged(NamedTuple):
     view: Cells
     cell: Cell
     risk: float
-    kind: Literal["forced", "needless", "blunder", "unknown"]
+    kind: Kind
     better: Cell | None
 
 
@@ -50,6 +124,13 @@ class Guess(Detailed, _Judged):
     def __ne__(self, other: object) -> bool:
         return not self == other
 
+    def to_dict(self) -> dict[str, Any]:
+        """Its fields and its `text`, as JSON data. An unknown risk is None."""
+        risk = None if self.kind == "unknown" else self.risk
+        return as_data(
+            self._asdict() | {"view": self.view.tolist(), "risk": risk, "text": str(self)}
+        )
+
     def __str__(self) -> str:
         move, risk = f"Move {self.move}, on {self.cell},", percent(self.risk)
         if self.kind == "unknown":
@@ -65,38 +146,30 @@ class Guess(Detailed, _Judged):
 class Attempt(NamedTuple):
     move: int
     view: Cells
-    cells: Indices
-    """Flat, and hidden in the view."""
+    clicks: Mask
 
 
-def find_guesses(clicks: Iterable[Attempt], shape: Shape, total: int) -> Iterator[Guess]:
-    """The clicks go through the solver a stack at a time, and only the guesses are kept."""
-    todo = iter(clicks)
+def find_guesses(attempts: Iterable[Attempt], shape: Shape, total: int) -> Iterator[Guess]:
+    """The attempts go through the solver a stack at a time, and only the guesses are kept."""
+    todo = iter(attempts)
     while some := [*islice(todo, max(CHUNK_CELLS // math.prod(shape), 1))]:
-        known = Knowledge.of_views(np.array([click.view for click in some]))
-        rules.glance(known)
-        possible = known.to_mask(known.planes[POSSIBLE])
-        doubtful = np.flatnonzero(
-            [mask.take(c.cells).any() for mask, c in zip(possible, some, strict=True)]
-        )
-        if len(doubtful):
-            known = known.take(doubtful)
-            chances = np.empty(known.shape)
-            count_odds(known, np.full(len(doubtful), total), strict=False).spread(known, chances)
-            for index, odds in zip(doubtful, chances, strict=True):
-                if odds.take(some[index].cells).any():
-                    yield _judge(some[index], odds, total)
+        known = Knowledge.of_views(np.array([one.view for one in some]))
+        clicks = from_mask(np.array([one.clicks for one in some]), ALONE)
+        boards, chances = chances_if_in_doubt(known, np.full(len(some), total), clicks)
+        for board, odds in zip(boards, chances, strict=True):
+            if odds[some[board].clicks].any():
+                yield _as_guess(some[board], odds, total)
 
 
-def _judge(click: Attempt, odds: Floats, total: int) -> Guess:
-    move, view, cells = click
-    cell = divmod(int(cells[odds.take(cells).argmax()]), view.shape[1])
-    if math.isnan(risk := float(odds[cell])):
-        return Guess(move, view, cell, risk, "unknown", None)
-    if was_safe := (is_covered(view) & (odds == 0)).any():
+def _as_guess(attempt: Attempt, odds: Floats, total: int) -> Guess:
+    move, view, clicks = attempt
+    cell = divmod(int(np.where(clicks, odds, -1).argmax()), view.shape[1])
+    kind, risk = (part.item() for part in verdicts(view[None], odds[None], *np.array([cell]).T))
+    if kind == "unknown":
+        return Guess(move, view, cell, risk, kind, None)
+    if (is_covered(view) & (odds == 0)).any():
         better = hint(view, total).cell
     else:
         row, col = best_click(view, total, strategy="strongest")
         better = int(row), int(col)
-    kind = "blunder" if risk == 1 else "needless" if was_safe else "forced"
     return Guess(move, view, cell, risk, kind, better, probabilities=odds.copy())

@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections import deque
 from collections.abc import Iterable, Iterator
 from itertools import combinations
-from typing import NamedTuple, SupportsIndex
+from typing import Any, NamedTuple, Protocol, SupportsIndex, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -17,7 +17,7 @@ from ...base.inputs.clicks import check_click_pair
 from ...views import check_view
 from ..questions import Deduction, best_click, deduce_checked, mine_probabilities
 from .clues import Clue, Link, alone, together
-from .logic import Detailed, Logic, Reason
+from .logic import Detailed, Logic, Reason, as_data
 from .prover import Prover, cells_of, needed_by_last, prove
 from .sentences import listed, percent
 
@@ -40,6 +40,12 @@ class Hint(Detailed, _Advice):
     aside: str = ""
     """What more there is to say, where there is no proof."""
 
+    def to_dict(self) -> dict[str, Any]:
+        """As JSON data: `click`, `risk`, `reasons`, `wrong_flags` and `text`."""
+        reasons = [reason.to_dict() for reason in self.reasons]
+        advice = {"click": self.cell, "risk": self.risk, "reasons": reasons}
+        return as_data(advice | {"wrong_flags": self.wrong_flags, "text": str(self)})
+
     def __str__(self) -> str:
         return " ".join(filter(None, [self._advice(), *map(str, self.reasons), self._warning()]))
 
@@ -47,7 +53,7 @@ class Hint(Detailed, _Advice):
         if self.cell is None:
             return self.aside or "There is nothing to click."
         if not self.risk:
-            return f"Click {self.cell}."
+            return f"Click {self.cell}.{self.aside}"
         guess = f"Try {self.cell}: its chance of a mine is {percent(self.risk)}."
         return f"No cell is safe, so this is a guess. {guess}{self.aside}"
 
@@ -57,11 +63,23 @@ class Hint(Detailed, _Advice):
         return f"Your flag at {flags[0]} is wrong." if flags else ""
 
 
-def hint(view: ArrayLike, total: SupportsIndex | None = None) -> Hint:
+@runtime_checkable
+class GameLike(Protocol):
+    """What `hint` reads of a `Game`."""
+
+    @property
+    def view(self) -> Cells: ...
+    @property
+    def level(self) -> tuple[int, int, int]: ...
+    def _protected_click(self) -> Cell | None: ...
+
+
+def hint(view: ArrayLike | GameLike, total: SupportsIndex | None = None) -> Hint:
     """The safe cell whose proof cites the fewest numbers, or else `best_click`'s guess.
 
     A flag on a certain mine is not proved again, and no other flag is believed. With no safe cell
     and no `total`, nothing to click, or a lost game, the cell is None. The errors are `deduce`'s.
+    `view` may be a `Game`, which brings its total, and a first click that its rule protects.
 
     See Also
     --------
@@ -72,6 +90,10 @@ def hint(view: ArrayLike, total: SupportsIndex | None = None) -> Hint:
     >>> print(hint([[1, FLAG, 1, 0, 0]]))
     Click (0, 3). The 1 at (0, 2) already has its mine, at (0, 1), so (0, 3) is safe.
     """
+    if isinstance(view, GameLike):
+        if first := view._protected_click():
+            return Hint(first, 0.0, [], (), aside=" The game's rule makes that first click safe.")
+        return hint(view.view, view.level[2] if total is None else total)
     views, totals = check_view(view, total)
     check_single(views.shape, "view")
     if EXPLODED in views:

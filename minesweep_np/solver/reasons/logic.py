@@ -1,5 +1,6 @@
 """The levels of reasoning, and one step of it."""
 
+import json
 from enum import IntEnum
 from typing import Any, NamedTuple, Self
 
@@ -41,6 +42,11 @@ class Detailed:
         vars(self).update(migrations.pickled_details(self, state))
 
 
+def as_data(fields: dict[str, Any]) -> dict[str, Any]:
+    """With lists in the place of tuples, as it would come back from JSON."""
+    return dict(json.loads(json.dumps(fields)))
+
+
 class _Proof(NamedTuple):
     logic: Logic
     numbers: tuple[Cell, ...]
@@ -59,6 +65,11 @@ class Reason(Detailed, _Proof):
     """The cells that its two numbers both touch."""
     links: tuple["Reason", ...] = ()
     """Of a chain: the supposition, each step that follows from it, and the numbers that break."""
+
+    def to_dict(self) -> dict[str, Any]:
+        """Its fields, its `text` and any `links` of its chain, as JSON data."""
+        more = {"text": str(self), "links": [link.to_dict() for link in self.links]}
+        return as_data(self._asdict() | {"logic": self.logic.name} | more)
 
     def __str__(self) -> str:
         return self.sentence or repr(self)

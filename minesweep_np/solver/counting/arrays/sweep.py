@@ -45,7 +45,7 @@ def floored(values: Array) -> Floats:
     return raised
 
 
-class Edges(NamedTuple):
+class Transitions(NamedTuple):
     """The edges of one step of a batch."""
 
     states: int
@@ -80,7 +80,7 @@ class Sweeps:
         self.frontier, self.schedule, self.budget = frontier, schedule, budget
         self.sizes = frontier.sizes[schedule.group]
         self.reached = np.zeros(len(self.sizes), bool)
-        self.history: list[Edges] = []
+        self.history: list[Transitions] = []
         cells = np.add.reduceat(self.sizes, schedule.first_step)
         self.used_bits = np.frexp(cells)[1]
         nothing = np.zeros(0, np.intp)
@@ -171,7 +171,7 @@ class Sweeps:
             going_on = int(keys.searchsorted(int(unfinished) << component_at))
             edges = (part.astype(np.int32) for part in (source, target, step * _CHOICES + placed))
             self.history.append(
-                Edges._make((len(place), going_on, len(keys) - going_on, *edges, share))
+                Transitions._make((len(place), going_on, len(keys) - going_on, *edges, share))
             )
             ended = (keys[going_on:] >> used_at).astype(np.intp)
             which, used = np.divmod(ended, 1 << component_at - used_at)

@@ -1,0 +1,46 @@
+import io
+
+import numpy as np
+import pytest
+
+import minesweep_np as ms
+from tests.formats.parsing.test_round_trips import sample
+from tests.helpers import assert_same, drawn
+
+SIGNS = [None, "P#.", "F?0", "F- ", "+=-", "9 0", ("flag", "??", "-"), ("🚩", "🟦", "⬜")]
+
+
+@pytest.mark.parametrize("labels", [False, True])
+@pytest.mark.parametrize("signs", SIGNS)
+@pytest.mark.parametrize(("kind", "marked"), [("board", ms.MINE), ("position", ms.FLAG)])
+def test_what_is_written_reads_back(kind, marked, signs, labels, rng):
+    symbols = signs and dict(zip(signs, (marked, ms.HIDDEN, ms.BLANK), strict=True))
+    for _ in range(40):
+        cells, _ = sample(kind, rng, 3 if " " in (signs or ()) else 1)
+        text = ms.to_text(cells, symbols=symbols, labels=labels)
+        read = ms.parse if kind == "board" else lambda *a, **k: ms.parse_position(*a, **k).view
+        assert read(text, symbols=symbols).tolist() == cells.tolist(), text
+
+
+def test_a_stack_with_labels_reads_back():
+    boards = np.array([drawn("*1_ 11_"), drawn("..* ...")])
+    assert_same(np.array(ms.load_all(io.StringIO(ms.to_text(boards, labels=True)))), boards)
+
+
+def test_a_game_is_written_as_its_view():
+    game = ms.Game.from_mines(drawn("..*."))
+    game.reveal(0, 0)
+    assert ms.to_text(game, symbols={"?": ms.HIDDEN}) == "01??"
+
+
+@pytest.mark.parametrize(
+    ("symbols", "cause"),
+    [
+        ({"?": ms.HIDDEN}, r"-3 at \(0, 2\); but symbols has none"),
+        ({"?": ms.HIDDEN, "1": ms.FLAG}, r"1 at \(0, 1\); but symbols has none"),
+        ({"a\nb": ms.HIDDEN}, "would not read back"),
+    ],
+)
+def test_a_cell_that_could_not_be_read_back_is_refused(symbols, cause):
+    with pytest.raises(ValueError, match=cause):
+        ms.to_text(drawn(".1F"), symbols=symbols)
