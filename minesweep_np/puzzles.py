@@ -135,6 +135,7 @@ def check(solution: Callable[[list[list[int]], int, int], object]) -> str | Pict
     'Your solution returned None, not the board: 6 lists of 9 cells.'
     """
     from .boards.generation import random_mines  # here, so that the puzzles load only the kernel
+    from .display.overlays import Overlay
     from .display.picture import show
 
     if not callable(solution):
@@ -154,7 +155,7 @@ def check(solution: Callable[[list[list[int]], int, int], object]) -> str | Pict
             result = solution(board.tolist(), row, col)
         except Exception as error:
             caption = f"For this click, {name} raised {error!r}{_where(error)}"
-            return show(board, highlight=(row, col), caption=caption)
+            return show(board, highlight=Overlay(marks={"clicked": [(row, col)]}), caption=caption)
         if fault := _fault_in(result):
             return f"{name} {fault}"
         found.append(np.array(result, int))
@@ -162,9 +163,10 @@ def check(solution: Callable[[list[list[int]], int, int], object]) -> str | Pict
     if not len(wrong := np.flatnonzero(np.not_equal(found, expected).any(axis=(1, 2)))):
         return f"{name} agrees on all {len(boards)} boards."
     first = wrong[0]
+    click = int(rows[first]), int(cols[first])
     return show(
         {"yours": found[first], "expected": expected[first]},
-        highlight=found[first] != expected[first],
+        highlight=Overlay(found[first] != expected[first], {"clicked": [click]}),
         caption=f"{name} differs on {len(wrong)} of {len(boards)} boards. "
         f"Here the click was at row {rows[first]}, column {cols[first]}.",
     )

@@ -53,7 +53,8 @@ def test_records_hints_and_guesses_keep_their_values():
     assert laid.board[1].tolist() == [-1, -1, 0, 0]
     assert kept["hint"] == ((0, 3), 0.5, [], ())
     assert (guess.move, *guess[2:]) == (3, (0, 2), 1, "blunder", (0, 3))
-    assert ms.show(guess)._repr_svg_() == ms.show(ms.review(game)[1])._repr_svg_()
+    old, new = (ms.show(one, caption="") for one in (guess, ms.review(game)[1]))
+    assert old._repr_svg_() == new._repr_svg_()
 
 
 @pytest.fixture(
@@ -105,10 +106,11 @@ def test_a_positions_mines_become_known():
 def test_a_chain_keeps_its_words_and_its_picture():
     stored = pickle.loads((Path(__file__).parent / "samples/release-258753c.pickle").read_bytes())
     view = ms.parse_position(".12.1\n....1").view
-    old, new = (
-        ms.show(view, highlight=one) for one in (pickle.loads(stored["chain"]), ms.hint(view))
-    )
-    assert old._repr_svg_() == new._repr_svg_()
+    old, new = pickle.loads(stored["chain"]), ms.hint(view)
+    assert (old, str(old)) == (new, str(new))
+    marks = [ms.show(view, highlight=one)._panels[0].marks for one in (old, new)]
+    for name in "supposed mine", "if safe", "if mine":
+        assert sorted(marks[0][name]) == sorted(marks[1][name]) != []
 
 
 def test_a_pickle_names_no_private_class():

@@ -1,6 +1,6 @@
 """The rules for what `show` lays over a board: a highlight, and probabilities."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -26,6 +26,8 @@ class Overlay(NamedTuple):
 def check_overlay(highlight: object, shape: Shape) -> Overlay:
     """A proof's last step, or else plain cells."""
     steps: Any = [highlight] if isinstance(highlight, Reason) else highlight
+    if isinstance(highlight, Overlay):
+        return highlight._replace(outlined=_check_cells(highlight.outlined, shape))
     if isinstance(highlight, Hint):
         marked = of_hint(highlight)
         outlined, words = [highlight.cell] if highlight.cell else [], str(highlight)
@@ -39,35 +41,59 @@ def check_overlay(highlight: object, shape: Shape) -> Overlay:
     return Overlay(_check_cells(outlined, shape), marked, words)
 
 
-def of_proof(steps: Sequence[Reason]) -> Marked:
-    """The cells of each mark: for the last step, and more faintly for those before it."""
+def of_proof(steps: Sequence[Reason], link: int | None = None) -> Marked:
+    """The last step, or that `link` of its chain; and more faintly the steps before it."""
     *earlier, last = steps
     firsts = 1 if last.logic == Logic.TWO else len(last.numbers)
+    numbers = {"number": last.numbers[:firsts], "second": last.numbers[firsts:]}
+    plain = numbers | {"shared": last.shared, "safe": last.safe, "mine": last.mines}
     return {
-        "number": last.numbers[:firsts],
-        "second": last.numbers[firsts:],
-        "shared": last.shared,
-        "safe": last.safe,
-        "mine": last.mines,
+        **(_of_chain(last.links, link) if last.links else plain),
         "was safe": [cell for step in earlier for cell in step.safe],
         "was mine": [cell for step in earlier for cell in step.mines],
-        "if safe": [cell for link in last.links[1:] for cell in link.safe],
-        "if mine": [cell for link in last.links[1:] for cell in link.mines],
     }
 
 
-def of_hint(hint: Hint) -> Marked:
-    return {**(of_proof(hint.reasons) if hint.reasons else {}), "wrong": hint.wrong_flags}
+def _of_chain(links: Sequence[Reason], link: int | None) -> Marked:
+    supposed, *followed = links if link is None else links[: link + 1]
+    current = followed if link is None else followed[-1:]
+    broken = links[-1].numbers[: len(followed) + 1 == len(links)]
+    return {
+        "number": sorted({cell for step in current for cell in step.numbers} - {*broken}),
+        "broken": broken,
+        "shared": sorted({cell for step in current for cell in step.shared}),
+        "supposed safe": supposed.safe,
+        "supposed mine": supposed.mines,
+        "if safe": [cell for step in followed for cell in step.safe],
+        "if mine": [cell for step in followed for cell in step.mines],
+    }
+
+
+def of_hint(hint: Hint, link: int | None = None) -> Marked:
+    """A flag leaves room for one mark: that of a supposition, or else that it is wrong."""
+    marked = dict(of_proof(hint.reasons, link)) if hint.reasons else {}
+    wrong = {*hint.wrong_flags}
+    for name in marked.keys() & {"safe", "was safe"}:
+        marked[name] = [cell for cell in marked[name] if cell not in wrong]
+    supposing = (cells for name, cells in marked.items() if name.startswith(("if", "supposed")))
+    return marked | {"wrong": sorted(wrong.difference(*supposing))}
 
 
 def of_guess(guess: Guess) -> Marked:
-    return {"clicked": [guess.cell], "better": [guess.better] if guess.better else []}
+    return {
+        "clicked": [guess.chord or guess.cell],
+        "trusted": guess.trusted,
+        "hit": guess.hit if guess.hit and (guess.chord or guess.hit != (guess.cell,)) else (),
+        "better": [guess.better] if guess.better else [],
+    }
 
 
 def _check_cells(highlight: object, shape: Shape) -> Mask | None:
     """From a bool mask, one (row, col), several, or what `numpy.nonzero` gives."""
     if highlight is None:
         return None
+    if isinstance(highlight, Set) and all(isinstance(cell, tuple) for cell in highlight):
+        highlight = list(highlight)
     given = to_array(highlight, "highlight")
     if (
         isinstance(highlight, tuple)

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import os
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from numpy.typing import ArrayLike
 
 from .. import migrations
 from ..base.atomic import write_atomically
+from ..base.cells import Cell
 from ..base.terminal import printable
 from ..formats.text import spell
 from ..solver.reasons.guesses import Guess
@@ -18,10 +19,15 @@ from ..solver.reasons.hints import Hint
 from ..solver.reasons.logic import Reason
 from . import raster, svg
 from .contents import Panel, to_panels
+from .overlays import Overlay
 from .styles import Look
 
 MOST_ECHOED_CELLS = 100_000
 CORNER = slice(20), slice(60)
+
+Highlight: TypeAlias = (
+    ArrayLike | Set[Cell] | Guess | Hint | Reason | Sequence[Reason] | Overlay | None
+)
 
 
 class Picture:
@@ -79,7 +85,7 @@ class Picture:
 def show(
     thing: object,
     *,
-    highlight: ArrayLike | Guess | Hint | Reason | Sequence[Reason] | None = None,
+    highlight: Highlight = None,
     caption: str | None = None,
     probabilities: ArrayLike | None = None,
     win_chances: ArrayLike | None = None,
@@ -93,9 +99,9 @@ def show(
         large for numbers becomes a raster overview. A dict of boards is titled by its keys.
         A `Guess` is drawn with its odds, and its two cells marked.
     highlight : array_like, Hint, Reason or list of Reason, optional
-        Cells to outline: a bool mask, one (row, col), a list of them, or a tuple of two NumPy
-        arrays, (rows, cols). For a proof, its last step is drawn over what the earlier ones
-        settled, and its words are the default caption.
+        Cells to outline: a bool mask, one (row, col), a list or set of them, or a tuple of two
+        NumPy arrays, (rows, cols). For a proof, its last step is drawn over what the earlier
+        ones settled, and its words are the default caption.
     caption : str, optional
         Plain text to go below.
     probabilities, win_chances : array_like, optional

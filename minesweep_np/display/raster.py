@@ -10,14 +10,15 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from ..base.cells import Mask
+from ..base.cells import Array, Floats, Mask
 from .contents import Panel, key_looks
 from .layout import AXIS, CELL, LEAST_CELL, MARGIN, Layout, arrange, label_width
 from .styles import FAINT, GRID, HIGHLIGHT, PAPER, Look, Mark, in_use, mine, without_percentages
 
 Pixels: TypeAlias = NDArray[np.uint8]
 
-MOST_MARKED = 0.15  # the share of an overview that scattered marks may grow to cover
+MOST_RINGED = 100  # cells of a highlight on an overview
+FULL_TINT = 0.85  # of the highlight's colour there, on a pixel whose cells are all in it
 TINT = 0.35  # of the highlight's colour, inside an outline that holds most of its board
 MOST_SAMPLES = 3  # cells averaged into a pixel of an overview, along each axis
 
@@ -53,11 +54,11 @@ def draw_board(panel: Panel, layout: Layout) -> Pixels:
     else:
         pixels = _overview(panel, layout)
     if panel.highlight is not None:
-        _highlight(pixels, panel.highlight, layout)
+        (_outline if layout.cell >= LEAST_CELL else _tint_by_share)(pixels, panel.highlight, layout)
     for mark, cells in in_use(panel.marks):
         mask = np.zeros(panel.cells.shape, bool)
         mask[*np.transpose(cells)] = True
-        picked = _resample_mask(mask, layout)
+        picked = _resample(mask, layout) > 0
         if layout.cell >= LEAST_CELL:
             picked &= np.tile(_stencil(mark, int(layout.cell)), mask.shape)
         pixels[picked] = _rgb(mark.ink)
@@ -69,16 +70,19 @@ def reads_inside_out(highlight: Mask) -> bool:
     return bool(highlight.mean() > 0.5)
 
 
-def _highlight(pixels: Pixels, cells: Mask, layout: Layout) -> None:
-    if reads_inside_out(cells):  # tinted by each pixel's nearest cell, so that small holes show
-        sides = zip(cells.shape, pixels.shape[:2], strict=True)
-        inside = cells[np.ix_(*(np.arange(size) * length // size for length, size in sides))]
-        pixels[inside] = (1 - TINT) * pixels[inside] + TINT * _rgb(HIGHLIGHT)
-    picked = _resample_mask(cells, layout)
-    if layout.cell < LEAST_CELL and picked.any():
-        picked = _grown(picked)
-        pixels[~picked] = pixels[~picked] // 2 + 128  # faded, or its noise would hide them
+def _outline(pixels: Pixels, cells: Mask, layout: Layout) -> None:
+    picked = _resample(cells, layout) > 0
+    if reads_inside_out(cells):
+        pixels[picked] = (1 - TINT) * pixels[picked] + TINT * _rgb(HIGHLIGHT)
     pixels[picked & ~ndimage.minimum_filter(picked, 5, mode="constant")] = _rgb(HIGHLIGHT)
+
+
+def _tint_by_share(pixels: Pixels, cells: Mask, layout: Layout) -> None:
+    """An overview has no room for outlines. A few lone cells would be lost, so they get rings."""
+    shares = np.sqrt(_resample(cells, layout))  # so that a small share still shows
+    if np.count_nonzero(cells) <= MOST_RINGED:
+        shares[ndimage.maximum_filter(shares > 0, 9) > ndimage.maximum_filter(shares > 0, 5)] = 1
+    pixels[...] = pixels + FULL_TINT * shares[..., None] * (_rgb(HIGHLIGHT) - pixels.astype(float))
 
 
 def draw_cells(panel: Panel, size: int) -> Pixels:
@@ -101,15 +105,6 @@ def encode_png(pixels: Pixels, title: str = "") -> bytes:
         struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
         for kind, data in chunks
     )
-
-
-def _grown(picked: Mask) -> Mask:
-    """So that a lone cell shows and small holes close; but not until scattered ones merge."""
-    for size in 9, 5, 3:
-        grown: Mask = ndimage.maximum_filter(picked, size)
-        if grown.mean() < max(MOST_MARKED, 1.3 * picked.mean()):
-            return grown
-    return picked
 
 
 def _stencil(mark: Mark, size: int) -> Mask:
@@ -164,11 +159,14 @@ def _tint(look: Look) -> str:
     return "#" + mixed.astype(np.uint8).tobytes().hex()
 
 
-def _resample_mask(mask: Mask, layout: Layout) -> Mask:
-    """The pixels that hold any set cell."""
+def _resample(mask: Mask, layout: Layout) -> Floats:
+    """For each pixel, the share of its cells that are set."""
+    shares: Array = mask
     for axis, pixels in enumerate((layout.board_height, layout.board_width)):
-        mask = np.logical_or.reduceat(mask, np.arange(pixels) * mask.shape[axis] // pixels, axis)
-    return mask
+        starts = np.arange(pixels) * mask.shape[axis] // pixels
+        sizes = np.diff(starts, append=mask.shape[axis]).clip(min=1)
+        shares = np.add.reduceat(shares, starts, axis, np.float32) / np.expand_dims(sizes, 1 - axis)
+    return shares
 
 
 def _stamp(pixels: Pixels, mark: Mask, x: float, y: float, colour: str) -> None:

@@ -127,11 +127,11 @@ def mine(ink: str, size: float = 8, label: str = "mine") -> Mark:
     """Four spokes through a disc."""
     spokes = (cmath.rect(size, eighth * math.pi / 4) for eighth in range(4))
     strokes = [[(12 - to.real, 12 - to.imag), (12 + to.real, 12 + to.imag)] for to in spokes]
-    return Mark(label, ink, size / 5, strokes, disc=0.75 * size)
+    return Mark(label, ink, size / 5, strokes, disc=0.68 * size)
 
 
-def _supposed(mark: Mark) -> Mark:
-    return mark._replace(strokes=[*mark.strokes, *_BRACKETS])
+def _within(strokes: list[Stroke], mark: Mark) -> Mark:
+    return mark._replace(strokes=[*mark.strokes, *strokes])
 
 
 _BRACKETS: list[Stroke] = [
@@ -139,6 +139,7 @@ _BRACKETS: list[Stroke] = [
     [(18, 4), (21, 4), (21, 20), (18, 20)],
 ]
 _SQUARE: Stroke = [(3, 3), (21, 3), (21, 21), (3, 21), (3, 3)]
+_DIAMOND: Stroke = [(12, 0), (24, 12), (12, 24), (0, 12), (12, 0)]
 _RIM: Stroke = [(1.5, 1.5), (22.5, 1.5), (22.5, 22.5), (1.5, 22.5), (1.5, 1.5)]
 _STRIPES: list[Stroke] = [[(2, 10), (10, 2)], [(2, 22), (22, 2)], [(14, 22), (22, 14)]]
 
@@ -150,8 +151,14 @@ MARKS = {
     "mine": mine(TEXT),
     "was safe": Mark("safe, from before", FAINT, 1.5, _tick(5)),
     "was mine": mine(FAINT, 6, "mine, from before"),
-    "if safe": _supposed(Mark("would be safe", PURPLE, 1.5, _tick(4.5))),
-    "if mine": _supposed(mine(PURPLE, 6, "would be a mine")),
+    "if safe": _within(_BRACKETS, Mark("would be safe", PURPLE, 1.5, _tick(4.5))),
+    "if mine": _within(_BRACKETS, mine(PURPLE, 6, "would be a mine")),
+    "supposed safe": _within([_SQUARE], Mark("supposed safe", PURPLE, 2.2, _tick(5))),
+    "supposed mine": _within([_SQUARE], mine(PURPLE, 7, "supposed a mine")._replace(width=2)),
+    "broken": Mark("the number that breaks", RED, 2.4, [_DIAMOND]),
+    "flag": Mark("your flag", RED, 2, [[(2.5, 8), (2.5, 2), (7, 3.5), (2.5, 5)]]),
+    "trusted": Mark("flag trusted", RED, 2, _BRACKETS),
+    "hit": mine(RED, 7, "the mine that was hit"),
     "wrong": Mark("wrong flag", RED, 2, [[(4, 4), (20, 20)], [(20, 4), (4, 20)]]),
     "clicked": Mark("clicked", VIOLET, 2.4, [_RIM]),
     "better": Mark("the solver's choice", GROUNDS, 2, [_circle(11.5)]),

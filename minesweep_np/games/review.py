@@ -10,7 +10,18 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base.cells import HIDDEN, MINE, Array, Cells, Count, Indices, Mask, around, is_covered
+from ..base.cells import (
+    EXPLODED,
+    HIDDEN,
+    MINE,
+    Array,
+    Cells,
+    Count,
+    Indices,
+    Mask,
+    around,
+    is_covered,
+)
 from ..base.chunks import ALONE
 from ..base.inputs.clicks import one_a_board
 from ..bitplanes.planes import count_cells, from_clicks
@@ -20,6 +31,8 @@ from ..solver.guessing import check_answer
 from ..solver.knowledge import MINES, POSSIBLE, SPEAKS, Knowledge
 from ..solver.playing import play_chunks
 from ..solver.reasons.guesses import Attempt, Guess, chances_if_in_doubt, find_guesses, verdicts
+from ..solver.reasons.prover import cells_of
+from .basics import Status
 from .batch import GameBatch
 from .game import Game
 from .records import CHANGED
@@ -39,8 +52,10 @@ def review(game: Game) -> list[Guess]:
     >>> game.reveal(0, 0), game.reveal(0, 2)
     (2, 0)
     >>> print(*review(game), sep="\\n")
-    Move 0, on (0, 0), was a forced guess, at 40% risk. The solver would try the same.
-    Move 1, on (0, 2), was a blunder: it was certainly a mine. (0, 3) was better.
+    The click on (0, 0) was a forced guess, at 40% risk. The solver would try the same.
+    You survived.
+    The click on (0, 2) was a blunder: it was certainly a mine. (0, 3) was better.
+    You hit the mine.
     """
     if not isinstance(game, Game):
         raise TypeError(f"game must be a Game, not {type(game).__name__}")
@@ -51,18 +66,19 @@ def review(game: Game) -> list[Guess]:
 def _clicks_backwards(game: Game) -> Iterator[Attempt]:
     past, record = copy.copy(game), game._record()
     for move, (action, cells) in reversed([*enumerate(record.moves)]):
+        hit = cells_of(past.view == EXPLODED) if past.status is Status.LOST else []
         past.undo()
         if action == "flag" or (action == CHANGED and len(cells) > 1):
             continue
         view, clicks = past.view, np.zeros(game.level[:2], bool)
         clicks.put(cells, True)
-        if action == "chord":
-            clicks[around(*divmod(cells[0], game.level.cols))] = True
+        if chord := divmod(cells[0], game.level.cols) if action == "chord" else None:
+            clicks[around(*chord)] = True
         clicks &= view == HIDDEN
         first = divmod(int(clicks.argmax()), game.level.cols)
         if is_covered(view).all() and keeps_rule(game.board == MINE, first, game.rule):
             clicks.put(check_room(game.level, first, game.rule), False)
-        yield Attempt(move, view, clicks)
+        yield Attempt(move, view, clicks, chord, tuple(hit))
 
 
 class Evaluation(NamedTuple):

@@ -28,11 +28,12 @@ GUESS_WORK, ANALYSIS_WORK = 60_000, 6_000_000
 Option: TypeAlias = tuple[int, int, list[int]]
 
 
-def best_cell(known: Knowledge, total: int) -> int | None:
+def best_cell(known: Knowledge, total: int, flags: Mask) -> int | None:
     """The best flat cell of one board; None if no click tells anything, or the search is long."""
     try:
         cells, shown = list_numbers(known, total)
         search = _Search(shown, GUESS_WORK)
+        search.options.sort(key=lambda option: flags.item(cells[option[0]]))  # ties go to the first
         best = search.best(search.layouts, search.options)[1]
     except (TooLong, RecursionError):
         return None

@@ -7,7 +7,7 @@ from typing import Any, Literal, TypeAlias, get_args
 import numpy as np
 from scipy import ndimage
 
-from ..base.cells import Array, Cells, Floats, Indices, Mask, is_covered, starts_of
+from ..base.cells import FLAG, Array, Cells, Floats, Indices, Mask, is_covered, starts_of
 from ..base.chunks import ALONE, chunks
 from ..base.inputs.clicks import check_clicks, flat, reads_two_ways
 from ..base.inputs.options import check_choice
@@ -71,7 +71,10 @@ def _guess(
 
     forced = np.full(len(totals), -1)
     if is_strongest:
-        forced = _forced(known, odds, totals)
+        # Among equals it takes a cell with no flag, which a player can click.
+        flags = np.zeros(known.shape, bool) if views is None else views == FLAG
+        rank += np.int32(FLAGGED) * flags.reshape(rank.shape)
+        forced = _forced(known, odds, totals, flags)
         rank += np.int32(DEAD) * known.to_mask(rules.dead_cells(known)).reshape(rank.shape)
     cells, is_close = take_candidates(rank, CANDIDATES[strategy])
     is_close &= ((is_close.sum(axis=1) > 1) & is_counted & (forced < 0))[:, None]
@@ -83,12 +86,13 @@ def _guess(
     return np.where(forced < 0, best, forced)
 
 
-def _forced(known: Knowledge, odds: Odds, totals: Indices) -> Indices:
+def _forced(known: Knowledge, odds: Odds, totals: Indices, flags: Mask) -> Indices:
     """A click that no other can beat, or -1: from an endgame's search, or else a coin flip."""
-    flips = known.to_mask(rules.coin_flips(known)).reshape(len(totals), -1)
+    is_flip = known.to_mask(rules.coin_flips(known, from_mask(flags, ALONE)))
+    flips = (is_flip * (np.int8(2) - flags)).reshape(len(totals), -1)
     cells = np.where(flips.any(axis=1), flips.argmax(axis=1), -1)
     for board in np.flatnonzero(odds.layouts < np.log(ENDGAME_LAYOUTS + 0.5)).tolist():
-        cell = endgame.best_cell(known.take(np.array([board])), int(totals[board]))
+        cell = endgame.best_cell(known.take(np.array([board])), int(totals[board]), flags[board])
         if cell is not None:
             cells[board] = cell
     return cells
@@ -155,9 +159,9 @@ def check_answer(answer: Any, views: Cells, who: str) -> tuple[Indices, Indices]
 #     NEVER     set unless the cell is unknown and might be safe
 #     DEAD      set, by the strongest strategy, if the cell would tell nothing
 #     25 bits   its chance of a mine, in STEPS
-#     4 bits    its unknown neighbours: with fewer, it is likelier to open a zero
+#     4 bits    its unknown neighbours: with fewer, it is likelier to open a zero. And FLAGGED
 
-NEVER, DEAD, RISK_UNIT = 1 << 30, 1 << 29, 1 << 4
+NEVER, DEAD, RISK_UNIT, FLAGGED = 1 << 30, 1 << 29, 1 << 4, 7
 
 # Chances are compared in this many steps, so that rounding errors, which differ between the two
 # counts, break no tie. No simple fraction falls halfway between two steps.

@@ -284,10 +284,11 @@ def swappable(mines: Plane, click: Plane, cols: int) -> Plane:
     return found
 
 
-def coin_flips(known: Knowledge) -> Plane:
+def coin_flips(known: Knowledge, flags: Bits = 0) -> Plane:
     """One cell of each unknown pair that holds at most one mine, and that no number can split.
 
     Such a cell is safe, or is a risk that must be taken some time. Taken now, it shows a number.
+    It is the first of the two, unless that has one of the `flags`.
     """
     go = Compass.for_planes(known.planes)
     unknown, numbers, (ones, twos, fours), _ = clues(known.planes, go)
@@ -296,12 +297,9 @@ def coin_flips(known: Knowledge) -> Plane:
     found: Plane = unknown & 0
     for turn in go.turns()[::2]:
         beside = turn.column(needs_one)
-        found |= (
-            unknown
-            & turn.west(unknown)
-            & (beside | turn.west(beside))
-            & ~_beyond_pair(not_mines, turn)
-        )
+        firsts = unknown & turn.west(unknown) & (beside | turn.west(beside))
+        firsts &= ~_beyond_pair(not_mines, turn)
+        found |= firsts ^ (passed := firsts & flags) | turn.east(passed)
     return found
 
 

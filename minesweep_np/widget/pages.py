@@ -3,6 +3,7 @@
 Until the game is over, none of it depends on the hidden mines.
 """
 
+import itertools
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -16,8 +17,9 @@ from ..games.game import Game
 from ..games.review import review
 from ..solver.questions import mine_probabilities
 from ..solver.reasons.guesses import NO_GUESSES
-from ..solver.reasons.hints import hint
+from ..solver.reasons.hints import Hint, hint
 from ..solver.reasons.logic import Logic, Reason
+from ..solver.reasons.prover import cells_of
 
 MOST_PLAIN_STEPS = 3  # more steps that only mark one number's mines are shown as one
 FIRST_CLICK = "The first click is safe anywhere."
@@ -37,29 +39,36 @@ class Page(NamedTuple):
     has_odds: bool = False
 
 
-def pages_of(game: Game) -> list[Page]:
+def pages_of(game: Game) -> tuple[list[Page], int]:
+    """A hint's pages or a review's, and the one to open on."""
     if game.status is not Status.PLAYING:
         return _review_pages(game)
     try:
-        return [Page(FIRST_CLICK)] if is_protected(game) else _hint_pages(game)
+        return [Page(FIRST_CLICK)] if is_protected(game) else _hint_pages(hint(game)), 0
     except LimitError:
-        return [Page(PAST_THE_LIMIT)]
+        return [Page(PAST_THE_LIMIT)], 0
 
 
 def is_protected(game: Game) -> bool:
     return game.rule != "none" and not game.board.any()
 
 
-def _hint_pages(game: Game) -> list[Page]:
-    found = hint(game.view, game.level.mines)
+def _hint_pages(found: Hint) -> list[Page]:
+    """Its advice heads every page, and its words on flags close the last."""
     if not found.reasons:
         return [Page(str(found), found.cell)]
-    steps, pages = _condensed(found.reasons), []
+    *pages, last = _proof_pages(found, found.advice)
+    return [*pages, last._replace(text=f"{last.text} {found.remarks}".strip())]
+
+
+def _proof_pages(found: Hint, heading: str) -> list[Page]:
+    """One for each step, or for each link of its chain."""
+    steps, parts = _condensed(found.reasons), []
     for count, step in enumerate(steps, 1):
-        place = f" Step {count} of {len(steps)}:" * (len(steps) > 1)
-        text = f"{found._replace(reasons=[])}{place} {step}"
-        pages.append(Page(text, found.cell, of_hint(found._replace(reasons=steps[:count]))))
-    return pages
+        so_far = found._replace(reasons=steps[:count])
+        parts += [(part, of_hint(so_far, link)) for link, part in enumerate(step.links or [step])]
+    places = (f" Step {count} of {len(parts)}:" * (len(parts) > 1) for count in itertools.count(1))
+    return [Page(f"{heading}{next(places)} {part}", found.cell, marks) for part, marks in parts]
 
 
 def _condensed(steps: list[Reason]) -> list[Reason]:
@@ -82,32 +91,35 @@ def _is_plain(step: Reason) -> bool:
     return step.logic == Logic.ONE and bool(step.mines)
 
 
-def _review_pages(game: Game) -> list[Page]:
-    guesses = review(game)
-    return [
-        Page(
-            f"Guess {count} of {len(guesses)}: {guess}",
-            guess.cell,
-            of_guess(guess),
-            guess.view,
-            has_odds=guess.kind != "unknown",
-        )
-        for count, guess in enumerate(guesses, 1)
-    ] or [Page(NO_GUESSES)]
+def _review_pages(game: Game) -> tuple[list[Page], int]:
+    """Each guess, and then why its better cell was safe. A lost game opens on its last."""
+    guesses, pages, opening = review(game), list[Page](), 0
+    for count, guess in enumerate(guesses, 1):
+        opening = len(pages) if guess.hit else 0
+        text, has_odds = f"Guess {count} of {len(guesses)}: {guess}", guess.kind != "unknown"
+        pages.append(Page(text, guess.chord or guess.cell, of_guess(guess), guess.view, has_odds))
+        if guess.reasons:
+            why = _proof_pages(
+                Hint(guess.better, 0, [*guess.reasons], ()), f"Why {guess.better} was safe."
+            )
+            pages += [page._replace(view=guess.view) for page in why]
+    return pages or [Page(NO_GUESSES)], opening
 
 
 def describe(game: Game, page: Page | None, *, odds: bool) -> dict[str, Any]:
     """`rows` has the name of each cell's face."""
     page = page or Page("")
     view, note = game.view if page.view is None else page.view, page.text
-    faces, is_shaded = _FACES[view - KNOWN], False
+    faces, marks, is_shaded = _FACES[view - KNOWN], dict(page.marks or {}), False
     if page.has_odds or (odds and game.status is Status.PLAYING):
         if is_protected(game):
             note = FIRST_CLICK
         elif (risks := _risks(view, game.level.mines)) is None:
             note = PAST_THE_LIMIT
         else:
-            faces, is_shaded, note = np.where(view == HIDDEN, risks, faces), True, note or ODDS_NOTE
+            is_unproved = (view == FLAG) & (risks != _RISKS[-1])
+            faces = np.where((view == HIDDEN) | is_unproved, risks, faces)
+            marks["flag"], is_shaded, note = cells_of(is_unproved), True, note or ODDS_NOTE
     elif page.view is None and game.status is Status.WON:
         faces[view == HIDDEN] = "*"  # not flags, which the counter would have to count
     elif page.view is None and game.status is Status.LOST:
@@ -120,7 +132,7 @@ def describe(game: Game, page: Page | None, *, odds: bool) -> dict[str, Any]:
         "odds": odds,
         "isShaded": is_shaded,
         "hint": page.cell,
-        "marks": page.marks or {},
+        "marks": marks,
         "note": note,
     }
 

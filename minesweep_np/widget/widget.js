@@ -24,12 +24,21 @@ const KEYS = {
   o: "odds",
   u: "undo",
   n: "new",
+  escape: "close",
 };
-const BUTTONS = { hint: "Hint", back: "Back", next: "Next", odds: "Odds", undo: "Undo", new: "New game" };
+const BUTTONS = {
+  hint: "Hint",
+  back: "Back",
+  next: "Next",
+  close: "Close",
+  odds: "Odds",
+  undo: "Undo",
+  new: "New game",
+};
 const PAGING = ["hint", "back", "next"];
 const HELP =
   "Click or Enter reveals, or chords on a number. Right-click or F flags. Arrows move. " +
-  "H hints, H again gives the next step, and B goes back. O shows each cell's chance of a mine, " +
+  "H hints, H again gives the next step, B goes back and Escape closes. O shows each cell's chance of a mine, " +
   "U undoes, N starts again. Cells are named (row, column).";
 const COORDINATE = /(\(\d+, \d+\))/;
 const CONFIRM = "Give up this game? Press N or New game once more, or Escape to play on.";
@@ -65,6 +74,28 @@ function claim(event) {
   event.stopPropagation();
 }
 
+// How far an element's top is above what its scrolling ancestors show.
+function hiddenAbove(element) {
+  let top = 0;
+  for (let at = element.parentElement; at; at = at.parentElement ?? at.getRootNode().host) {
+    if (getComputedStyle(at).overflowY !== "visible") top = Math.max(top, at.getBoundingClientRect().top);
+  }
+  return Math.max(top - element.getBoundingClientRect().top, 0);
+}
+
+// After a reload JupyterLab no longer knows the still picture's display id, so find it by its name.
+function initialize({ model }) {
+  model.on("msg:custom", ({ still }) => {
+    for (const { outputs } of (still && model.widget_manager?.context?.model?.cells) ?? []) {
+      for (let index = 0; index < (outputs?.length ?? 0); index++) {
+        const html = String(outputs.get(index).data["text/html"]);
+        if (!html.includes(model.get("_still")) || html === still["text/html"]) continue;
+        outputs.set(index, { output_type: "display_data", data: still, metadata: {} });
+      }
+    }
+  });
+}
+
 function render({ model, el }) {
   const root = add(el, "div", "game", { tabindex: -1 });
   const { theme, faces, marks: markLooks, key: oddsKey } = model.get("_looks");
@@ -75,9 +106,11 @@ function render({ model, el }) {
   const buttons = Object.fromEntries(
     Object.entries(BUTTONS).map(([move, text]) => [move, add(bar, "button", "button", { type: "button" }, text)]),
   );
+  // Above the board, and of one height, so that no message moves anything.
+  const slot = add(root, "div", "slot");
+  const message = add(slot, "div", "message", { role: "status" });
   const board = add(root, "div", "board", { role: "grid", "aria-label": "Minesweeper board" });
   const cells = addCells(board, model.get("_position").rows);
-  const message = add(root, "div", "message", { role: "status" });
   const legend = add(root, "div", "key");
   add(root, "div", "help", {}, HELP);
 
@@ -108,9 +141,15 @@ function render({ model, el }) {
   function goToHint() {
     const cell = root.querySelector("[data-hint]");
     if (!cell || !hasFocus(root)) return;
-    if (hasFocus(board)) return focus(cell);
+    if (hasFocus(board)) cell.focus({ preventScroll: true });
     moveCursor(cell);
-    cell.scrollIntoView({ block: "nearest", inline: "nearest" });
+    // Only a board that is too large for its box scrolls, and never the page.
+    const [box, at] = [board, cell].map((element) => element.getBoundingClientRect());
+    const beyond = (start, end, size) => Math.min(start - at.width, 0) || Math.max(end - size, 0);
+    board.scrollBy(
+      beyond(at.left - box.left, at.right - box.left, board.clientWidth),
+      beyond(at.top - box.top, at.bottom - box.top, board.clientHeight),
+    );
   }
 
   function ask(wanted) {
@@ -125,6 +164,7 @@ function render({ model, el }) {
 
   function send(move) {
     const { status, canUndo } = model.get("_position");
+    if (move === "close" && isAsking) return ask(false);
     if (move === "review") return status === "playing" ? ask(false) : send("hint");
     ask(move === "new" && status === "playing" && canUndo && !isAsking);
     if (isAsking) return;
@@ -133,7 +173,8 @@ function render({ model, el }) {
     model.send({ move, ...place() });
   }
 
-  function onAnswer() {
+  function onAnswer({ answered }) {
+    if (!answered) return;
     timers.forEach(clearTimeout);
     timers = [];
     onSilence("");
@@ -166,7 +207,8 @@ function render({ model, el }) {
     if (event.ctrlKey || event.metaKey || event.altKey) return;
     const step = STEPS[event.key];
     const move = !event.shiftKey && KEYS[event.key.toLowerCase()];
-    if (!(step || move || event.key.length === 1 || (isAsking && event.key === "Escape"))) return;
+    if (!(step || move || event.key.length === 1)) return;
+    if (move === "close" && !isAsking && !model.get("_position").pages) return;
     if (move === "click" && event.target.matches("button")) return event.stopPropagation();
     claim(event);
     const { row, col } = place();
@@ -180,7 +222,15 @@ function render({ model, el }) {
     message.textContent = "";
     // Every second piece is a coordinate, which is never broken across lines.
     text.split(COORDINATE).forEach((piece, index) => add(message, "span", index % 2 ? "place" : "words", {}, piece));
-    if (text && hasFocus(root)) legend.scrollIntoView({ block: "nearest" });
+    message.scrollTop = 0;
+    keepInSight();
+  }
+
+  // If its place has scrolled out of the window, the message floats over the board.
+  function keepInSight() {
+    const shift = message.textContent ? Math.min(hiddenAbove(slot), board.offsetHeight) : 0;
+    message.style.top = `${shift}px`;
+    message.toggleAttribute("data-floating", shift > 0);
   }
 
   function drawKey(marks, isShaded) {
@@ -216,6 +266,7 @@ function render({ model, el }) {
     buttons.undo.ariaDisabled = String(!canUndo);
     buttons.back.ariaDisabled = String(page === 0);
     buttons.next.ariaDisabled = String(page >= pages - 1);
+    buttons.close.ariaDisabled = String(!pages);
     buttons.hint.textContent = status === "playing" ? "Hint" : "Review";
     buttons.odds.setAttribute("aria-pressed", odds);
   }
@@ -239,14 +290,16 @@ function render({ model, el }) {
   board.addEventListener("click", onCell("click"));
   board.addEventListener("contextmenu", onCell("flag"));
   for (const [move, button] of Object.entries(buttons)) button.addEventListener("click", onButton(move));
+  document.addEventListener("scroll", keepInSight, true);
   model.on("change:_position", onPosition);
   model.on("msg:custom", onAnswer);
   draw();
   return () => {
     timers.forEach(clearTimeout);
+    document.removeEventListener("scroll", keepInSight, true);
     model.off("change:_position", onPosition);
     model.off("msg:custom", onAnswer);
   };
 }
 
-export default { render };
+export default { initialize, render };

@@ -1,6 +1,8 @@
 """The widget behind `play`. The page gets only the player's view, and sends only clicks."""
 
+import asyncio
 import secrets
+import time
 from pathlib import Path
 from typing import Any
 
@@ -45,6 +47,9 @@ _FACES = {
 _MARKS = {name: {"picture": draw_mark(mark), "label": mark.label} for name, mark in MARKS.items()}
 _KEY = [ODDS_LOOKS[place].mark for place in KEY_PLACES]
 STILL_NOTE = "To play, run this cell again."
+# A loop of moves in Python is shown at this many positions a second, after a burst of as many.
+POSITIONS_A_SECOND = 10
+PAUSE = 0.3  # seconds without a move, after which the still picture is drawn
 
 
 class GameWidget(anywidget.AnyWidget):
@@ -60,6 +65,9 @@ class GameWidget(anywidget.AnyWidget):
     def __init__(self, game: Game) -> None:
         self._game, self._odds, self._is_displayed = game, False, False
         self._pages, self._page, self._is_answering = list[Page](), 0, False
+        self._busy_until = 0.0
+        self._waiting: asyncio.TimerHandle | None = None
+        self._is_behind = False
         super().__init__(_still=f"minesweep-still-{secrets.token_hex(8)}")
         self._draw()
         self._unwatch = game.watch(self._on_move)
@@ -72,15 +80,32 @@ class GameWidget(anywidget.AnyWidget):
 
     def close(self) -> None:
         self._unwatch()
+        if self._waiting:
+            self._catch_up()
         super().close()
 
     def _on_move(self, game: Game) -> None:
-        self._pages, self._page = [], 0
-        self._draw()
-        if self._is_displayed:
-            self._display_still(update=True)
+        self._pages, self._page, self._is_behind = [], 0, True
+        now = time.monotonic()
+        if self._is_answering or self._busy_until < now + 1:
+            self._busy_until = min(max(self._busy_until, now) + 1 / POSITIONS_A_SECOND, now + 2)
+            self._draw()
+        if self._waiting:
+            self._waiting.cancel()
+        try:  # the kernel's loop gets its turn once the running cell has ended
+            self._waiting = asyncio.get_running_loop().call_later(PAUSE, self._catch_up)
+        except RuntimeError:  # as on another thread, where nothing could catch up later
+            self._catch_up()
+
+    def _catch_up(self) -> None:
+        if self._is_behind and self.comm:
+            self._draw()
+        if self._is_displayed and self.comm:
+            display(still := self._still_picture(), raw=True, display_id=self._still, update=True)
+            self.send({"still": still})  # for a page that was reloaded, and has lost that id
 
     def _draw(self) -> None:
+        self._is_behind = False
         page = self._pages[self._page] if self._pages else None
         place = {"page": self._page, "pages": len(self._pages), "isAnswer": self._is_answering}
         self._position = describe(self._game, page, odds=self._odds) | place
@@ -110,6 +135,9 @@ class GameWidget(anywidget.AnyWidget):
                 game.reset()
             case {"move": "hint" | "next" | "back" as move}:
                 self._turn_page(-1 if move == "back" else 1)
+            case {"move": "close"}:
+                self._pages, self._page = [], 0
+                self._draw()
             case {"move": "odds"}:
                 self._odds = not self._odds
                 self._draw()
@@ -118,18 +146,17 @@ class GameWidget(anywidget.AnyWidget):
         if self._pages:
             self._page = max(self._page + by, 0) % len(self._pages)
         elif by > 0:
-            self._pages = pages_of(self._game)
+            self._pages, self._page = pages_of(self._game)
         self._draw()
 
     def _ipython_display_(self) -> None:
         """A notebook keeps no widget, so a still picture follows, for when it is opened again."""
-        data, _ = self._repr_mimebundle_() or ({}, {})
-        display(data, raw=True)
-        self._display_still(update=False)
+        if self.comm and (bundle := self._repr_mimebundle_()):
+            display(bundle[0], metadata=bundle[1], raw=True)
+        display(self._still_picture(), raw=True, display_id=self._still)
         self._is_displayed = True
 
-    def _display_still(self, *, update: bool) -> None:
+    def _still_picture(self) -> dict[str, str]:
         svg = self._game._repr_svg_()
         html = f'<div class="{self._still}">{as_image(svg, "The board")}<p>{STILL_NOTE}</p></div>'
-        data = {"text/html": html, "image/svg+xml": svg, "text/plain": repr(self._game)}
-        display(data, raw=True, display_id=self._still, update=update)
+        return {"text/html": html, "image/svg+xml": svg, "text/plain": repr(self._game)}

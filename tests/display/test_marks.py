@@ -37,13 +37,42 @@ def test_the_last_step_is_drawn_over_the_earlier_ones():
     assert all(f">{label}<" in picture._repr_svg_() for label in marked(picture))
 
 
-def test_a_hint_marks_what_its_chain_supposes_and_its_wrong_flags():
+def test_a_hint_marks_what_its_chain_supposes():
     view = drawn(".2.1 1..F")
     picture = ms.show(view, highlight=(hint := ms.hint(view)))
     assert marked(picture)["would be safe"] == [(0, 2), (1, 2)]
     assert marked(picture)["would be a mine"] == [(0, 0), (1, 1)]
-    assert marked(picture)["wrong flag"] == [(1, 3)]
     assert str(picture).endswith(str(hint))
+
+
+def test_a_chain_draws_its_supposition_and_the_number_that_breaks():
+    view = drawn(".12.1 ....1")
+    found = marked(ms.show(view, highlight=ms.hint(view)))
+    assert (found["supposed a mine"], found["the number that breaks"]) == ([(0, 0)], [(0, 4)])
+    assert (found["number used"], "safe" in found) == ([(0, 1), (0, 2)], False)
+
+
+def test_a_wrong_flag_has_one_mark():
+    view = drawn("_F")
+    assert marked(ms.show(view, highlight=ms.hint(view))) == {
+        "number used": [(0, 0)],
+        "wrong flag": [(0, 1)],
+    }
+
+
+def test_a_lost_chord_marks_its_number_its_flag_and_its_mine():
+    game = ms.Game.from_mines(drawn("1. .*"))
+    game.flag(0, 1), game.chord(0, 0)
+    found = marked(ms.show(guess := ms.review(game)[0]))
+    assert (found["clicked"], found["flag trusted"]) == ([(0, 0)], [(0, 1)])
+    assert found["the mine that was hit"] == [(1, 1)]
+    assert str(guess).startswith("The chord on (0, 0) trusted the flag at (0, 1), and opened")
+    assert str(guess).endswith("You hit the mine at (1, 1).")
+
+
+def test_the_checker_marks_its_click():
+    for solution in [lambda board, row, col: board, lambda board, row, col: 1 / 0]:
+        assert len(marked(ms.puzzles.check(solution))["clicked"]) == 1
 
 
 def test_no_two_marks_of_a_picture_differ_in_colour_alone():

@@ -164,12 +164,22 @@ def test_a_tuple_of_two_arrays_is_rows_and_cols(cells):
     )
 
 
+def tint(highlight, path):
+    """How much redder than blue each pixel of a hidden board has become."""
+    ms.show(np.zeros_like(highlight), highlight=highlight).save(path / "a.png")
+    red, _, blue = (
+        np.array(Image.open(path / "a.png")).astype(int)[40:-20, 45:-25].transpose(2, 0, 1)
+    )
+    return red - blue - (0xBC - 0xD4)
+
+
 @pytest.mark.parametrize("side", [200, 2000])
-def test_a_large_highlight_is_an_outline(side, rng, tmp_path):
-    area = rng.random((side, side)) > 0.05
-    ms.show(~area, highlight=area).save(tmp_path / "a.png")
-    with Image.open(tmp_path / "a.png") as image:
-        assert 0.005 < (np.asarray(image) == (0xF2, 0x60, 0x0C)).all(axis=2).mean() < 0.03
+def test_a_large_highlight_is_tinted_by_its_share(side, rng, tmp_path):
+    shares = np.repeat([0, 0.05, 0.21, 0.6, 1], side // 5)
+    bands = np.array_split(tint(rng.random((side, side)) < shares, tmp_path), 5, axis=1)
+    strengths = [band[:, 20:-20].mean() for band in bands]
+    assert strengths[0] == 0
+    assert (np.diff(strengths) > 5).all()
 
 
 @pytest.mark.parametrize(("letter", "pixels"), [("W", 12.9), ("地", 13), ("n", 8.2), ("N", 9.7)])
@@ -225,14 +235,17 @@ def test_several_boards_shrink_to_fit_and_their_caption_stays_text():
     assert ms.show([[0]])._repr_html_() is None
 
 
-@pytest.mark.parametrize("count", [30, 3000, 30_000])
-def test_scattered_cells_stay_marks_on_a_large_board(count, rng, tmp_path):
+def test_a_lone_cell_on_a_large_board_has_a_ring(tmp_path):
     picked = np.zeros((2000, 2000), bool)
-    picked[:, :1000].flat[rng.integers(2_000_000, size=count)] = True
-    ms.show(np.zeros_like(picked), highlight=picked).save(tmp_path / "a.png")
-    pixels = np.array(Image.open(tmp_path / "a.png"))
-    marked = (pixels == (0xF2, 0x60, 0x0C)).all(axis=2)[60:-40, 70:300]
-    assert min(count / 5000, 0.1) / 5 < marked.mean() < 0.4
+    picked[900, 1000] = True
+    assert np.count_nonzero(tint(picked, tmp_path) > 200) == 9**2 - 5**2
+
+
+def test_a_highlight_may_be_a_set_of_cells():
+    cells = [(0, 0), (1, 1)]
+    assert len({ms.show(BOARD, highlight=some)._repr_svg_() for some in (cells, {*cells})}) == 1
+    with pytest.raises(ms.BoardError, match="highlight has shape"):
+        ms.show(BOARD, highlight={0, 1})
 
 
 def test_an_empty_highlight_does_not_fade_a_large_board(tmp_path):

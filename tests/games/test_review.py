@@ -32,11 +32,7 @@ def test_each_move_is_judged_from_the_view_before_it(chunk_cells, rng, monkeypat
             cell = divmod(int((risks + 1.2 * rng.random(view.shape)).argmin()), 6)
             if risk := risks[cell]:
                 kind = "blunder" if risk == 1 else "forced" if risks.all() else "needless"
-                better = (
-                    ms.best_click(view, 7, strategy="strongest")
-                    if risks.all()
-                    else ms.hint(view, 7).cell
-                )
+                better = ms.hint(view, 7).cell
                 expected.append((len(game.history), view, cell, pytest.approx(risk), kind, better))
             game.reveal(*cell)
         resumed = ms.Game.from_dict(json.loads(json.dumps(game.to_dict())))
@@ -198,3 +194,16 @@ def test_a_stored_verdict_and_evaluation_open():
     stored = (Path(__file__).parents[1] / "samples" / "verdicts-1.pickle").read_bytes()
     verdict, evaluation = pickle.loads(stored)
     assert (verdict.kind, verdict.risk, evaluation.blunders) == ("forced", 0.5, 1)
+
+
+def test_a_player_who_follows_hints_is_never_contradicted_and_learns_what_survived():
+    endings = set()
+    for seed in range(15):
+        game = ms.Game((6, 6, 8), rng=seed)
+        while game.status is ms.Status.PLAYING:
+            game.reveal(*ms.hint(game).cell)
+        for guess in ms.review(game):
+            is_fatal = game.status is ms.Status.LOST and guess.move == len(game.history) - 1
+            assert (guess.better, guess.hit) == (guess.cell, (guess.cell,) * is_fatal)
+            endings.add(str(guess).rpartition(". ")[2])
+    assert endings == {"You survived.", "You hit the mine."}

@@ -42,11 +42,18 @@ def test_a_search_that_runs_out_still_guesses(monkeypatch):
 
 
 def test_a_search_is_given_up_on_too_many_partial_layouts(monkeypatch):
-    assert endgame.best_cell(knowledge_of(np.zeros((1, 70), np.int8)), 1) is not None
+    assert (
+        endgame.best_cell(knowledge_of(np.zeros((1, 70), np.int8)), 1, np.zeros(70, bool))
+        is not None
+    )
     monkeypatch.setattr(endgame, "MOST_PARTIAL_LAYOUTS", 10)
-    assert endgame.best_cell(knowledge_of(np.zeros((1, 70), np.int8)), 1) is None
+    assert (
+        endgame.best_cell(knowledge_of(np.zeros((1, 70), np.int8)), 1, np.zeros(70, bool)) is None
+    )
 
 
 def test_a_search_is_given_up_on_too_many_entries_over_all_its_cells(monkeypatch):
     monkeypatch.setattr(endgame, "MOST_ENTRIES", 1000)  # no one cell has over 70
-    assert endgame.best_cell(knowledge_of(np.zeros((1, 70), np.int8)), 1) is None
+    assert (
+        endgame.best_cell(knowledge_of(np.zeros((1, 70), np.int8)), 1, np.zeros(70, bool)) is None
+    )

@@ -9,6 +9,7 @@ import subprocess
 import sys
 import time
 from contextlib import contextmanager
+from functools import partial
 
 import nbformat
 import pytest
@@ -31,6 +32,10 @@ CELLS = [
     "print(game.status.name, game.mines_left, *ms.to_text(game.view).split())",
     "game.reveal(2, 6)",
     "import minesweep_np as ms\nms.play(ms.Game('expert', rule='no_guess', rng=1))",
+    "# Some code above the game.\n" * 7
+    + "import minesweep_np as ms\nms.play(ms.Game('expert', rule='no_guess', rng=11))",
+    "import minesweep_np as ms\nms.play(ms.Game.from_mines(ms.parse(\"['.12*1', '..*.1']\")))",
+    "for move in range(3001):\n    game.flag(2, move // 3000)\nprint('done')",
 ]
 
 
@@ -295,13 +300,70 @@ def test_a_finished_game_is_reviewed_by_mouse_and_keyboard(player):
     player.cell(0, 4).click()
     expect(player.message).to_contain_text("Press R or Review")
     player.button("Review").click()
-    expect(player.message).to_contain_text("Guess 1 of 2")
-    expect(player.cell(1, 1)).to_have_attribute("data-symbol", "14%")
-    player.press("r")
-    expect(player.message).to_contain_text("was a blunder")
+    expect(player.message).to_contain_text("Guess 2 of 2: The click on (0, 4) was a blunder")
     expect(player.cell(0, 4)).to_have_attribute("data-marks", "clicked")
     player.button("Back").click()
-    expect(player.message).to_contain_text("Guess 1 of 2")
+    expect(player.message).to_contain_text("You survived.")
+    expect(player.cell(1, 1)).to_have_attribute("data-symbol", "14%")
+    player.press("r"), player.press("r")
+    expect(player.message).to_contain_text("Why (0, 5) was safe.")
+    for leave in partial(player.press, "Escape"), player.button("Close").click:
+        leave()
+        expect(player.message).to_contain_text("You hit a mine.")
+        player.sees("___1!..")
+        player.press("r")
+        expect(player.message).to_contain_text("Guess 2 of 2")
+
+
+def test_a_chain_is_shown_a_link_at_a_time(lab):
+    game = run_cell(lab[0], 5)
+    game.get_by_role("button", name="Hint").click()
+    for words, marks in (
+        ("Suppose", "supposed mine"),
+        *[("Then the", "number")] * 2,
+        ("But", "broken"),
+    ):
+        expect(game.locator(".minesweep-message")).to_contain_text(f"of 4: {words}")
+        expect(game.locator(f'[data-marks="{marks}"]')).to_have_count(1)
+        if words != "But":
+            before = game.locator(".minesweep-message").inner_text()
+            game.get_by_role("button", name="Next").click()
+            expect(game.locator(".minesweep-message")).not_to_have_text(before)
+
+
+@pytest.mark.parametrize("above", [190, -170])
+def test_no_message_moves_the_board_or_the_buttons(lab, above):
+    """With the board's bottom at the window's edge; and with the buttons out of sight."""
+    page, _ = lab
+    page.set_viewport_size({"width": 1280, "height": 800})
+    game = run_cell(page, 4)
+    message, cell = (
+        game.locator(".minesweep-message"),
+        game.locator('[data-row="8"][data-col="15"]'),
+    )
+    cell.click()
+    expect(cell).to_have_attribute("data-symbol", "_")
+    game.evaluate(
+        """(game, above) => {
+            const scroller = game.closest(".jp-WindowedPanel-outer");
+            const [top, edge] = [game, scroller].map((part) => part.getBoundingClientRect().top);
+            scroller.scrollTop += top - edge - above;
+        }""",
+        above,
+    )
+    parts = [cell, *game.get_by_role("button").all()]
+    places = [part.bounding_box() for part in parts]
+    for key, words in ("h", "Click ("), ("n", "Give up"), ("o", "Click ("):
+        page.keyboard.press(key)
+        expect(message).to_contain_text(words)
+        expect(message).to_be_in_viewport(ratio=0.95)
+        assert [part.bounding_box() for part in parts] == places
+    page.set_viewport_size(VIEWPORT)
+
+
+def test_a_long_loop_of_moves_ends_with_its_output_and_its_last_position(player):
+    expect(run_cell(player.page, 6)).to_have_text("done")
+    player.sees("....... ....... .F.....")
 
 
 def test_a_low_window_shows_the_message_and_the_row_numbers(lab):
@@ -379,6 +441,22 @@ def test_a_narrow_page_scrolls_to_the_cursor(lab):
     page.set_viewport_size(VIEWPORT)
 
 
+def saved_picture_shows(page, text):
+    """Wait until the notebook, as it would be saved, has that still picture."""
+    page.wait_for_function(
+        """text => JSON.stringify(jupyterapp.shell.currentWidget.context.model.toJSON().cells[0])
+            .includes(text)""",
+        arg=text,
+    )
+
+
+def test_after_a_reload_the_saved_picture_still_follows_the_game(player):
+    player.page.evaluate("jupyterapp.shell.currentWidget.context.save()")
+    player.page.reload()
+    player.cell(1, 4).click()
+    saved_picture_shows(player.page, "....1..")
+
+
 def test_after_a_restart_the_page_says_to_run_the_cell_again(player):
     player.cell(1, 4).click()
     player.sees("....... ....1..")
@@ -400,6 +478,7 @@ def test_after_a_restart_and_a_reload_a_picture_is_left(player):
     page = player.page
     player.cell(1, 4).click()
     player.sees("....... ....1..")
+    saved_picture_shows(page, "....1..")
     still = page.locator(".jp-CodeCell").first.get_by_text("run this cell again")
     expect(still).to_be_hidden()
     page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")

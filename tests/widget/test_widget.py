@@ -1,7 +1,9 @@
+import asyncio
 import copy
 import json
 import pickle
 import sys
+import time
 from unittest import mock
 
 import pytest
@@ -142,12 +144,14 @@ def test_a_finished_game_steps_through_its_guesses():
     widget = ms.play(ms.Game.from_mines(drawn("*1..*.")))
     send(widget, "click", 0, 5), send(widget, "click", 0, 0)
     notes = []
-    for move in "hint", "next", "back", "back":
+    for move in "hint", "back", "back":
         send(widget, move)
         notes.append(scene(widget)["note"][:12])
-    assert notes == ["Guess 1 of 2", "Guess 2 of 2", "Guess 1 of 2", "Guess 1 of 2"]
+    assert notes == ["Guess 2 of 2", "Guess 1 of 2", "Guess 1 of 2"]
     assert scene(widget)["rows"] == [["50%", "1", "50%", "33%", "33%", "33%"]]
     assert scene(widget)["marks"]["clicked"] == [(0, 5)]
+    send(widget, "close")
+    assert shown(widget) == "!1..*1"
     send(widget, "undo")
     assert (shown(widget), scene(widget)["pages"]) == (".1...1", 0)
 
@@ -156,3 +160,46 @@ def test_a_game_with_no_guess_says_so():
     widget = ms.play((3, 3, 8))
     send(widget, "click"), send(widget, "hint")
     assert "was a guess" in scene(widget)["note"]
+
+
+def test_a_review_shows_why_the_better_cell_was_safe():
+    widget = ms.play(ms.Game.from_mines(drawn("1*1.*")))
+    send(widget, "click", 0, 1), send(widget, "hint"), send(widget, "next")
+    assert scene(widget)["note"].startswith("Why (0, 3) was safe. Step 1 of 2")
+    assert shown(widget) == "1.1.."
+
+
+def test_the_odds_show_under_a_flag_that_is_not_proved():
+    widget = ms.play(ms.Game.from_mines(drawn("1*.*.")))
+    send(widget, "flag", 0, 1), send(widget, "flag", 0, 2), send(widget, "odds")
+    assert (scene(widget)["rows"][0][1:3], scene(widget)["marks"]) == (
+        ["F", "33%"],
+        {"flag": [(0, 2)]},
+    )
+
+
+def test_a_loop_of_moves_sends_few_positions_and_then_the_last():
+    async def play():
+        widget, sent = ms.play("beginner"), []
+        widget._ipython_display_()
+        widget.observe(sent.append, "_position")
+        with mock.patch("time.monotonic", return_value=time.monotonic()):
+            for _ in range(3001):
+                widget.game.flag(0, 0)
+        assert (len(sent) <= 11, display.call_count) == (True, 2)
+        widget.game.flag(0, 1)
+        await asyncio.sleep(0.5)
+        assert (shown(widget)[:3], display.call_count) == ("FF.", 3)
+
+    with mock.patch("minesweep_np.widget.widget.display") as display:
+        asyncio.run(play())
+
+
+def test_the_bundle_keeps_its_metadata_and_a_closed_widget_shows_its_picture():
+    widget = ms.play("beginner")
+    with mock.patch("minesweep_np.widget.widget.display") as display:
+        widget._ipython_display_()
+        assert display.call_args_list[0].kwargs["metadata"] == widget._repr_mimebundle_()[1]
+        widget.close(), display.reset_mock(), widget._ipython_display_()
+    (call,) = display.call_args_list
+    assert "image/svg+xml" in call.args[0]

@@ -3,14 +3,15 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from functools import partial
 from itertools import islice
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ...base.cells import KNOWN, Array, Cell, Cells, Floats, Indices, Mask, Shape, is_covered
+from ...base.cells import FLAG, KNOWN, Array, Cell, Cells, Floats, Indices, Mask, Shape, is_covered
 from ...base.chunks import ALONE
 from ...base.inputs.arrays import first_where, place
 from ...base.inputs.clicks import check_any_clicks, flat
@@ -20,10 +21,12 @@ from ...views import check_view
 from .. import rules
 from ..counting import count_odds
 from ..knowledge import POSSIBLE, Knowledge
-from ..questions import CHUNK_CELLS, Case, ask_each, best_click, required
+from ..questions import CHUNK_CELLS, Case, ask_each, required
+from .clues import square
 from .hints import hint
-from .logic import Detailed, as_data
-from .sentences import percent
+from .logic import Detailed, Reason, as_data
+from .prover import cells_of
+from .sentences import listed, percent
 
 NO_GUESSES = "No move that can be judged was a guess."
 
@@ -108,11 +111,19 @@ class Guess(Detailed, _Judged):
     `move` is its index in the game's history, and `view` what the player saw before it. `cell` is
     the riskiest that it clicked, with that `risk`. Its `kind` is "forced" if no cell was safe,
     "needless" if one was, "blunder" on a certain mine, and "unknown" past the solver's limit.
-    `better` is a safe cell, or else the strongest strategy's guess.
+    `better` is the cell of `hint`.
     """
 
     probabilities: Floats | None = None
     """Of every cell in `view`; None past the solver's limit."""
+    reasons: Sequence[Reason] = ()
+    """Why `better` was safe, if it was."""
+    chord: Cell | None = None
+    """The number, if the move was a chord."""
+    trusted: tuple[Cell, ...] = ()
+    """The flags of that chord that were not proved."""
+    hit: tuple[Cell, ...] | None = None
+    """The mines that the move hit."""
 
     def __eq__(self, other: object) -> bool:
         """Views are compared whole, and an unknown risk equals another."""
@@ -125,28 +136,45 @@ class Guess(Detailed, _Judged):
         return not self == other
 
     def to_dict(self) -> dict[str, Any]:
-        """Its fields and its `text`, as JSON data. An unknown risk is None."""
-        risk = None if self.kind == "unknown" else self.risk
-        return as_data(
-            self._asdict() | {"view": self.view.tolist(), "risk": risk, "text": str(self)}
-        )
+        """As JSON data, with its `text` but not its `probabilities`. An unknown risk is None."""
+        data = self._asdict() | {"view": self.view.tolist(), "text": str(self)}
+        data |= {name: getattr(self, name) for name in ("chord", "trusted", "hit")}
+        data["reasons"] = [reason.to_dict() for reason in self.reasons]
+        return as_data(data | {"risk": None if self.kind == "unknown" else self.risk})
 
     def __str__(self) -> str:
-        move, risk = f"Move {self.move}, on {self.cell},", percent(self.risk)
+        move = f"The click on {self.cell}"
+        if self.chord:
+            flags = f"flag{'s' * (len(self.trusted) > 1)}"
+            trust = f" trusted the {flags} at {listed(self.trusted)}, and" if self.trusted else ""
+            move = f"The chord on {self.chord}{trust} opened {self.cell}, which"
+        return f"{move} {self._verdict()}{self._ending()}"
+
+    def _verdict(self) -> str:
+        risk = percent(self.risk)
         if self.kind == "unknown":
-            return f"{move} was in a position too tangled to judge."
+            return "was in a position too tangled to judge."
         if self.kind == "blunder":
-            return f"{move} was a blunder: it was certainly a mine. {self.better} was better."
+            return f"was a blunder: it was certainly a mine. {self.better} was better."
         if self.kind == "needless":
-            return f"{move} was a needless guess, at {risk} risk: {self.better} was certainly safe."
+            return f"was a needless guess, at {risk} risk: {self.better} was certainly safe."
         choice = "the same" if self.better == self.cell else self.better
-        return f"{move} was a forced guess, at {risk} risk. The solver would try {choice}."
+        return f"was a forced guess, at {risk} risk. The solver would try {choice}."
+
+    def _ending(self) -> str:
+        if not self.hit:
+            return "" if self.hit is None else " You survived."
+        if self.hit == (self.cell,):
+            return " You hit the mine."
+        return f" You hit the mine{'s' * (len(self.hit) > 1)} at {listed(self.hit)}."
 
 
 class Attempt(NamedTuple):
     move: int
     view: Cells
     clicks: Mask
+    chord: Cell | None
+    hit: tuple[Cell, ...]
 
 
 def find_guesses(attempts: Iterable[Attempt], shape: Shape, total: int) -> Iterator[Guess]:
@@ -162,14 +190,13 @@ def find_guesses(attempts: Iterable[Attempt], shape: Shape, total: int) -> Itera
 
 
 def _as_guess(attempt: Attempt, odds: Floats, total: int) -> Guess:
-    move, view, clicks = attempt
+    move, view, clicks, chord, hit = attempt
     cell = divmod(int(np.where(clicks, odds, -1).argmax()), view.shape[1])
     kind, risk = (part.item() for part in verdicts(view[None], odds[None], *np.array([cell]).T))
+    doubtful = cells_of((view == FLAG) & (odds != 1))
+    trusted = tuple(flag for flag in doubtful if chord and flag in square(chord))
+    guess = partial(Guess, move, view, cell, risk, kind, chord=chord, trusted=trusted, hit=hit)
     if kind == "unknown":
-        return Guess(move, view, cell, risk, kind, None)
-    if (is_covered(view) & (odds == 0)).any():
-        better = hint(view, total).cell
-    else:
-        row, col = best_click(view, total, strategy="strongest")
-        better = int(row), int(col)
-    return Guess(move, view, cell, risk, kind, better, probabilities=odds.copy())
+        return guess(None)
+    better, _, reasons, _ = hint(view, total)
+    return guess(better, probabilities=odds.copy(), reasons=tuple(reasons))

@@ -4,19 +4,19 @@ from __future__ import annotations
 
 from collections import deque
 from collections.abc import Iterable, Iterator
-from itertools import combinations
+from itertools import combinations, product
 from typing import Any, NamedTuple, Protocol, SupportsIndex, runtime_checkable
 
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...base.cells import EXPLODED, FLAG, KNOWN, Array, Cell, Cells, Click, is_covered
+from ...base.cells import EXPLODED, FLAG, KNOWN, MAX_COUNT, Array, Cell, Cells, Click, is_covered
 from ...base.inputs.arrays import check_single
 from ...base.inputs.boards import to_cells
 from ...base.inputs.clicks import check_click_pair
 from ...views import check_view
 from ..questions import Deduction, best_click, deduce_checked, mine_probabilities
-from .clues import Clue, Link, alone, together
+from .clues import Clue, Link, alone, square, together
 from .logic import Detailed, Logic, Reason, as_data
 from .prover import Prover, cells_of, needed_by_last, prove
 from .sentences import listed, percent
@@ -38,7 +38,7 @@ class Hint(Detailed, _Advice):
     """
 
     aside: str = ""
-    """What more there is to say, where there is no proof."""
+    """What more there is to say: of a guess, or of flags that a proof passes over."""
 
     def to_dict(self) -> dict[str, Any]:
         """As JSON data: `click`, `risk`, `reasons`, `wrong_flags` and `text`."""
@@ -47,20 +47,27 @@ class Hint(Detailed, _Advice):
         return as_data(advice | {"wrong_flags": self.wrong_flags, "text": str(self)})
 
     def __str__(self) -> str:
-        return " ".join(filter(None, [self._advice(), *map(str, self.reasons), self._warning()]))
+        return " ".join(filter(None, [self.advice, *map(str, self.reasons), self.remarks]))
 
-    def _advice(self) -> str:
+    @property
+    def advice(self) -> str:
+        """Its words before the proof."""
         if self.cell is None:
-            return self.aside or "There is nothing to click."
+            return "" if self.aside else "There is nothing to click."
+        if self.cell in self.wrong_flags:
+            return f"Take your flag off {self.cell}, and click there."
         if not self.risk:
-            return f"Click {self.cell}.{self.aside}"
+            return f"Click {self.cell}."
         guess = f"Try {self.cell}: its chance of a mine is {percent(self.risk)}."
-        return f"No cell is safe, so this is a guess. {guess}{self.aside}"
+        return f"No cell is safe, so this is a guess. {guess}"
 
-    def _warning(self) -> str:
-        if len(flags := self.wrong_flags) > 1:
-            return f"Your flags at {listed(flags, most=len(flags))} are wrong."
-        return f"Your flag at {flags[0]} is wrong." if flags else ""
+    @property
+    def remarks(self) -> str:
+        """Its words after the proof."""
+        warning = f"Your flag at {flags[0]} is wrong." if (flags := self.wrong_flags) else ""
+        if len(flags) > 1:
+            warning = f"Your flags at {listed(flags, most=len(flags))} are wrong."
+        return f"{self.aside} {warning}".strip()
 
 
 @runtime_checkable
@@ -75,8 +82,9 @@ class GameLike(Protocol):
 
 
 def hint(view: ArrayLike | GameLike, total: SupportsIndex | None = None) -> Hint:
-    """The safe cell whose proof cites the fewest numbers, or else `best_click`'s guess.
+    """The safe cell that is easiest to prove, or else the "strongest" strategy's guess.
 
+    Single numbers come first, however many it takes; and then the proof that cites the fewest.
     A flag on a certain mine is not proved again, and no other flag is believed. With no safe cell
     and no `total`, nothing to click, or a lost game, the cell is None. The errors are `deduce`'s.
     `view` may be a `Game`, which brings its total, and a first click that its rule protects.
@@ -92,7 +100,7 @@ def hint(view: ArrayLike | GameLike, total: SupportsIndex | None = None) -> Hint
     """
     if isinstance(view, GameLike):
         if first := view._protected_click():
-            return Hint(first, 0.0, [], (), aside=" The game's rule makes that first click safe.")
+            return Hint(first, 0.0, [], (), aside="The game's rule makes that first click safe.")
         return hint(view.view, view.level[2] if total is None else total)
     views, totals = check_view(view, total)
     check_single(views.shape, "view")
@@ -104,7 +112,20 @@ def hint(view: ArrayLike | GameLike, total: SupportsIndex | None = None) -> Hint
     is_flag = cells == FLAG
     reasons = _shortest_proof(np.where(is_flag & certain.mines, KNOWN, cells), totals, certain)
     cell = min(reasons[-1].safe, key=lambda cell: bool(is_flag[cell]))
-    return Hint(cell, 0.0, reasons, tuple(cells_of(is_flag & certain.safe)))
+    beside = {near for step in reasons for number in step.numbers for near in square(number)}
+    unproved = [at for at in cells_of(is_flag & ~certain.safe & ~certain.mines) if at in beside]
+    aside = _on_unproved_flags(unproved, cells, totals) if unproved else ""
+    return Hint(cell, 0.0, reasons, tuple(cells_of(is_flag & certain.safe)), aside=aside)
+
+
+def _on_unproved_flags(flags: list[Cell], view: Cells, total: Array | None) -> str:
+    words = f"Your flags at {listed(flags)} are not proved, so they are taken as hidden"
+    if len(flags) == 1:
+        words = f"Your flag at {flags[0]} is not proved, so it is taken as hidden"
+    if total is None:
+        return f"{words}."
+    risks = mine_probabilities(view, total)
+    return f"{words}: the chance of a mine there is {listed([percent(risks[at]) for at in flags])}."
 
 
 def explain(
@@ -155,15 +176,15 @@ def _guess(view: Cells, total: Array | None, certain: Deduction) -> Hint:
     if total is None or not is_open.any():
         aside = "No cell is safe, and a guess needs the total." * bool(is_open.any())
         return Hint(None, None, [], (), aside=aside)
-    row, col = map(int, best_click(view, total))
+    row, col = map(int, best_click(view, total, strategy="strongest"))
     risks = np.where(is_open, mine_probabilities(view, total), 1)
     aside = ""
     if risks.min() < risks[row, col] - 1e-9:
         least, safest = percent(risks.min()), divmod(int(risks.argmin()), view.shape[1])
         safer = "a little safer" if least == percent(risks[row, col]) else f"safer, at {least}"
-        aside = f" {safest} is {safer}, but this is likelier to make the next click safe."
+        aside = f"{safest} is {safer}, but this click should win more often."
     aside += " Take your flag off it first." * bool(view[row, col] == FLAG)
-    return Hint((row, col), float(risks[row, col]), [], (), aside=aside)
+    return Hint((row, col), float(risks[row, col]), [], (), aside=aside.strip())
 
 
 def _shortest_proof(view: Array, totals: Array | None, certain: Deduction) -> list[Reason]:
@@ -188,7 +209,7 @@ def _cost(proof: list[Reason]) -> tuple[int, Logic]:
 
 
 def _search(prover: Prover) -> list[Link] | None:
-    """The first proof of up to three numbers, fewest and easiest first.
+    """The first proof by single numbers; or else one of up to three numbers, fewest first.
 
     Only its last step frees a cell. Those before it mark mines, beside the last one's numbers.
     """
@@ -213,18 +234,18 @@ def _search(prover: Prover) -> list[Link] | None:
 
     def proofs() -> Iterator[list[Link]]:
         yield from ([link] for link in singles)
-        helped = [(clue, link) for clue, links in helpers.items() for link in links]
-        for clue, link in helped:
-            yield from then_alone(clue, link)
+        full = [clue for clue in undecided if any(then_alone(clue, *helpers[clue]))]
+        for count, clue in product(range(1, MAX_COUNT), full):
+            useful = {frozenset(link.mines & clue.cells): link for link in reversed(helpers[clue])}
+            for links in combinations(reversed(useful.values()), count):
+                yield from then_alone(clue, *links)
         yield from (pairs := [proof for clue in undecided for proof in then_paired(clue)])
-        for clue, links in helpers.items():
-            for one, other in combinations(links, 2):
-                yield from then_alone(clue, one, other)
         for (pair,) in pairs:
             for clue in prover.touching(pair.mines):
                 yield from then_alone(clue, pair)
-        for clue, link in helped:
-            yield from then_paired(clue, link)
+        for clue, links_before in helpers.items():
+            for link in links_before:
+                yield from then_paired(clue, link)
 
     return next((links for links in proofs() if links[-1].safe), None)
 

@@ -78,7 +78,11 @@ class Prover:
         return self._take_link(again)
 
     def _take_link(self, link: Link) -> Reason:
-        return self._take(link.as_step(sentences.easy_step(link)))
+        sentence = sentences.easy_step(link)
+        # Of two numbers that free no cell, it names the lesser first.
+        return self._take(
+            link._replace(clues=link.clues[:: 1 if link.safe else -1]).as_step(sentence)
+        )
 
     def many_step(self, targets: Iterable[Cell], is_mine: Mask) -> Reason:
         """Settle one of the `targets`, which the numbers alone make certain."""

@@ -30,7 +30,7 @@ def fewest_numbers(view, mines=frozenset(), most=3):
     return min([*counts, most + 1])
 
 
-def test_the_proof_is_sound_and_none_is_shorter(rng):
+def test_the_proof_is_sound_and_by_single_numbers_or_else_the_shortest(rng):
     lengths = set()
     for _ in range(900):
         mines, view = scattered(rng, (3, 6), 0.42, 0.6)
@@ -39,10 +39,13 @@ def test_the_proof_is_sound_and_none_is_shorter(rng):
         cell, risk, reasons, _ = ms.hint(view, mines.sum())
         follow(view, mines.sum(), reasons)
         assert (cell in reasons[-1].safe, risk) == (True, 0)
-        if (fewest := fewest_numbers(view)) <= 3:
+        easy = itertools.takewhile(lambda step: step.logic == ms.Logic.ONE, ms.explain(view))
+        if any(step.safe for step in easy):
+            assert {step.logic for step in reasons} == {ms.Logic.ONE}
+        elif (fewest := fewest_numbers(view)) <= 3:
             assert sum(len(step.numbers) for step in reasons) == fewest
-            lengths.add(tuple(len(step.numbers) for step in reasons))
-    assert lengths == {(1,), (2,), (1, 1), (1, 2), (2, 1), (1, 1, 1)}
+        lengths.add(tuple(len(step.numbers) for step in reasons))
+    assert lengths >= {(1,), (2,), (1, 1), (1, 2), (2, 1), (1, 1, 1)}
 
 
 def test_among_equals_the_easier_logic_wins():
@@ -62,9 +65,9 @@ def test_every_wrong_flag_is_named_and_an_unflagged_cell_is_preferred():
     assert str(found).endswith("Your flags at (0, 0) and (0, 4) are wrong.")
 
 
-def test_with_no_safe_cell_it_is_best_clicks_guess():
+def test_with_no_safe_cell_it_is_the_strongest_guess():
     found = ms.hint(drawn("F1F"), 1)
-    assert found == (ms.best_click(drawn("F1F"), 1), 0.5, [], ())
+    assert found == (ms.best_click(drawn("F1F"), 1, strategy="strongest"), 0.5, [], ())
     assert str(found).endswith("its chance of a mine is 50%. Take your flag off it first.")
     assert str(pickle.loads(pickle.dumps(found))) == str(found)
     assert "needs the total" in str(ms.hint(drawn(".1.")))
@@ -88,3 +91,28 @@ def test_hints_alone_win_a_board_that_needs_no_guess(rule):
             assert ms.hint(game.board, 16) == (found := ms.hint(game.view, 16))
             assert found.risk == 0
             assert game.reveal(*found.cell)
+
+
+@pytest.mark.parametrize("view", ["F1.", ".1F", "F. 11", ".F 11", "F1 .1"])
+def test_among_equal_guesses_one_with_no_flag_is_taken(view):
+    assert drawn(view)[ms.hint(drawn(view), 1).cell] == ms.HIDDEN
+
+
+def test_numbers_come_in_the_order_of_their_sentence():
+    steps = [
+        step
+        for view in ("... 12.", "... 11.", ".... .13. ....")
+        for step in ms.explain(drawn(view))
+    ]
+    steps += ms.explain(drawn("... 121"))
+    pairs = [(str(step), *step.numbers) for step in steps if step.logic == ms.Logic.TWO]
+    assert any("needs 1 more," in text for text, *_ in pairs)
+    assert all(text.index(f"at {one}") < text.index(f"at {other}") for text, one, other in pairs)
+
+
+def test_flags_that_a_proof_passes_over_are_named():
+    assert str(ms.hint(drawn("_F"))).startswith("Take your flag off (0, 1), and click there.")
+    assert str(ms.hint(drawn("F.. 11."), 1)).endswith(
+        "Your flag at (0, 0) is not proved, so it is taken as hidden: "
+        "the chance of a mine there is 50%."
+    )
