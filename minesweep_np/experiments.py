@@ -16,7 +16,7 @@ from typing import TYPE_CHECKING, Literal, TypeAlias, cast
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from .base.cells import Array, Click, Mask
+from .base.aliases import Array, Click, Mask
 from .base.extras import require
 from .base.inputs.clicks import check_click_pair
 from .base.inputs.options import (

@@ -14,7 +14,8 @@ from typing import Any
 import numpy as np
 
 from . import operations
-from .base.cells import CHARACTERS, HIDDEN, KNOWN, MINE, Cells, is_covered
+from .base.aliases import Cells
+from .base.cells import CHARACTERS, HIDDEN, KNOWN, MINE, is_covered
 from .steps import RevealSteps
 
 RETIRED = {

@@ -8,7 +8,8 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base.cells import Array, Board, Clicks, Mask, as_stack
+from .base.aliases import Array, Board, Clicks, Mask
+from .base.cells import as_stack
 from .base.chunks import Chunk, Plan, for_each_chunk, plan_for
 from .base.inputs.boards import check_mines, judge_board, result_type, to_cells
 from .base.inputs.clicks import check_safe_clicks, check_safe_mask, one_a_board

@@ -12,7 +12,8 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 
 import numpy as np
 
-from .base.cells import BLANK, HIDDEN, MAX_COUNT, Array, Cells, Mask
+from .base.aliases import Array, Cells, Mask
+from .base.cells import BLANK, HIDDEN, MAX_COUNT
 from .base.inputs.arrays import check_single, refuse_cells, to_array
 from .base.inputs.boards import as_board
 from .base.inputs.clicks import check_click

@@ -8,7 +8,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base.cells import Board, Cells, Count, Indices, Labels, Mask, as_stack
+from .base.aliases import Board, Cells, Count, Indices, Labels, Mask
+from .base.cells import as_stack
 from .base.chunks import Chunk, Plan, for_each_board
 from .base.inputs.boards import check_board, check_mines, result_type, to_cells
 from .base.inputs.clicks import check_safe_clicks, one_a_board

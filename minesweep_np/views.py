@@ -9,21 +9,8 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base.cells import (
-    BLANK,
-    EXPLODED,
-    FLAG,
-    HIDDEN,
-    KNOWN,
-    MAX_COUNT,
-    MINE,
-    Array,
-    Board,
-    Cells,
-    Mask,
-    Shape,
-    mines_of,
-)
+from .base.aliases import Array, Board, Cells, Mask, Shape
+from .base.cells import BLANK, EXPLODED, FLAG, HIDDEN, KNOWN, MAX_COUNT, MINE, mines_of
 from .base.inputs.arrays import bad_cell, check_shape, first_where, to_array
 from .base.inputs.boards import check_board, check_drawable, to_cells
 from .base.inputs.clicks import check_totals

@@ -135,3 +135,13 @@ def test_a_pickle_names_no_private_class():
     )
     Noting(io.BytesIO(pickle.dumps([envs, things]))).load()
     assert named - set(ms.__all__) == {"MinesweeperEnv", "MinesweeperVectorEnv"}
+
+
+def test_details_and_an_undone_first_click_keep_their_values():
+    stored = pickle.loads((Path(__file__).parent / "samples/release-0.3.0.pickle").read_bytes())
+    (step,), guess = pickle.loads(stored["chain"]).reasons, pickle.loads(stored["chord"])
+    assert [str(link)[:4] for link in step.links] == ["Supp", "Then", "Then", "But "]
+    assert (guess.chord, guess.trusted, guess.hit) == ((0, 0), ((0, 1),), ((1, 1),))
+    game = ms.load_game(io.StringIO(stored["undone"]))
+    game.reveal(0, 0)
+    assert (game.board == ms.MINE).tolist() == stored["undone_mines"]

@@ -1,11 +1,12 @@
-"""What a cell can hold, and names for the arrays that hold cells."""
+"""What a cell can hold, and small operations on arrays of cells."""
 
 from collections.abc import Mapping
 from functools import lru_cache
-from typing import Any, Final, SupportsIndex, TypeAlias
+from typing import Any, Final
 
 import numpy as np
-from numpy.typing import NDArray
+
+from .aliases import Array, Cells, Clicks, Indices, Mask
 
 MINE: Final = -1
 HIDDEN: Final = 0
@@ -21,20 +22,6 @@ MAX_COUNT: Final = 8
 MAX_CELLS: Final = 2**30  # of one board, so that int32 can number its cells
 SQUARE_OFFSETS: Final = np.indices((3, 3)).reshape(2, 9) - 1  # rows, cols
 RING_OFFSETS: Final = np.delete(SQUARE_OFFSETS, 4, axis=1)
-
-Array: TypeAlias = NDArray[Any]
-Board: TypeAlias = NDArray[np.signedinteger[Any]]
-Cells: TypeAlias = NDArray[np.int8]
-Mask: TypeAlias = NDArray[np.bool_]
-Indices: TypeAlias = NDArray[np.intp]
-Floats: TypeAlias = NDArray[np.float64]
-Labels: TypeAlias = NDArray[np.int32]
-# An index into a stack: (boards, rows, cols) with one click a board, or a mask of any number.
-Clicks: TypeAlias = tuple[Indices, Indices, Indices] | Mask
-Count: TypeAlias = int | NDArray[np.int64]  # an int for one board, an array for a stack
-Cell: TypeAlias = tuple[int, int]
-Click: TypeAlias = tuple[SupportsIndex, SupportsIndex]
-Shape: TypeAlias = tuple[int, ...]
 
 
 def around(row: int, col: int) -> tuple[slice, slice]:

@@ -7,7 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from .cells import Array, Shape
+from .aliases import Array, Shape
 from .threads import checkpoint, run
 
 Chunk: TypeAlias = tuple[slice, ...]

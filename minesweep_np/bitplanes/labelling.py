@@ -21,7 +21,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..base.cells import Indices, Labels, Mask, gather, starts_of
+from ..base.aliases import Indices, Labels, Mask
+from ..base.cells import gather, starts_of
 from ..base.chunks import Plan
 from ..base.threads import run
 from .planes import (

@@ -14,7 +14,8 @@ from typing import Any, TypeAlias
 import numpy as np
 from numpy.typing import NDArray
 
-from ..base.cells import Array, Clicks, Indices, Mask, Shape, gather, whole_rows
+from ..base.aliases import Array, Clicks, Indices, Mask, Shape
+from ..base.cells import gather, whole_rows
 from ..base.chunks import Chunk, Plan, for_each_tile
 
 Plane: TypeAlias = NDArray[np.unsignedinteger[Any]]

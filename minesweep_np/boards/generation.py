@@ -9,7 +9,8 @@ from typing import Literal, SupportsIndex, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base.cells import Cell, Click, Indices, Mask, Shape, around
+from ..base.aliases import Cell, Click, Indices, Mask, Shape
+from ..base.cells import around
 from ..base.chunks import chunks
 from ..base.inputs.clicks import check_click, check_click_pair, flat
 from ..base.inputs.options import check_choice, check_rng, check_size

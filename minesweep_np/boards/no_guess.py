@@ -11,7 +11,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ..base.cells import RING_OFFSETS, Indices, Mask, starts_of
+from ..base.aliases import Indices, Mask
+from ..base.cells import RING_OFFSETS, starts_of
 from ..base.chunks import ALONE
 from ..bitplanes.digits import Compass
 from ..bitplanes.planes import Plane, count_cells, from_mask, locate, set_columns, unpack, word_bits

@@ -8,7 +8,8 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base.cells import Count, Indices, Mask, as_stack
+from ..base.aliases import Count, Indices, Mask
+from ..base.cells import as_stack
 from ..base.chunks import Plan, for_each_board
 from ..base.inputs.boards import Mines, check_mines
 from ..base.inputs.options import check_workers

@@ -10,7 +10,8 @@ from functools import partial
 import numpy as np
 
 from .. import experiments, operations
-from ..base.cells import MINE, Cells
+from ..base.aliases import Cells
+from ..base.cells import MINE
 from ..boards.generation import random_mines
 from ..boards.levels import LevelLike, as_level
 from ..boards.stats import board_stats, count_islands

@@ -9,8 +9,8 @@ from typing import Any, TypeAlias
 
 import numpy as np
 
+from ..base.aliases import Array, Cells
 from ..base.atomic import write_atomically
-from ..base.cells import Array, Cells
 from ..errors import FormatError
 from ..formats.text import to_text
 from ..formats.writing import save

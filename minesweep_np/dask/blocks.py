@@ -14,7 +14,7 @@ from dask.core import flatten
 from dask.delayed import Delayed
 from dask.highlevelgraph import HighLevelGraph
 
-from ..base.cells import Array, Shape
+from ..base.aliases import Array, Shape
 from ..base.inputs.arrays import check_readable, check_shape, to_numbers
 from ..base.inputs.boards import EXPECTED, check_type
 from ..errors import BoardError

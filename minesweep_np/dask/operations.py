@@ -16,7 +16,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import operations
-from ..base.cells import BLANK, Array, Mask, Shape, as_stack, mines_of
+from ..base.aliases import Array, Mask, Shape
+from ..base.cells import BLANK, as_stack, mines_of
 from ..base.inputs.boards import Findings, examine, judge_parts, result_type, to_cells
 from ..base.inputs.clicks import check_any_clicks, flat, on_a_mine
 from ..base.inputs.options import check_connectivity

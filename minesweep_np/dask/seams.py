@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..base.cells import Array, Clicks, Mask
+from ..base.aliases import Array, Clicks, Mask
 from ..bitplanes.labelling import components
 from ..kernels import ndimage
 

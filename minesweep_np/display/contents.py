@@ -7,7 +7,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..base.cells import FLAG, KNOWN, Array, Floats, Mask, Shape, is_covered
+from ..base.aliases import Array, Floats, Mask, Shape
+from ..base.cells import FLAG, KNOWN, is_covered
 from ..base.inputs.arrays import check_single, to_array
 from ..base.inputs.boards import check_drawable, to_cells
 from ..base.inputs.grids import Grid, check_grid, holds_text

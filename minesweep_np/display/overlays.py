@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..base.cells import Floats, Mask, Shape
+from ..base.aliases import Floats, Mask, Shape
 from ..base.inputs.arrays import bad_cell, first_where, to_array
 from ..base.inputs.clicks import check_mask
 from ..base.inputs.options import check_integer

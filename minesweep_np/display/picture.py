@@ -10,8 +10,8 @@ from typing import Any, TypeAlias
 from numpy.typing import ArrayLike
 
 from .. import migrations
+from ..base.aliases import Cell
 from ..base.atomic import write_atomically
-from ..base.cells import Cell
 from ..base.terminal import printable
 from ..formats.text import spell
 from ..solver.reasons.guesses import Guess

@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from ..base.cells import Array, Floats, Mask
+from ..base.aliases import Array, Floats, Mask
 from .contents import Panel, key_looks
 from .layout import AXIS, CELL, LEAST_CELL, MARGIN, Layout, arrange, label_width
 from .styles import FAINT, GRID, HIGHLIGHT, PAPER, Look, Mark, in_use, mine, without_percentages

@@ -7,7 +7,8 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..base.cells import CHARACTERS, Array, Cell, Floats
+from ..base.aliases import Array, Cell, Floats
+from ..base.cells import CHARACTERS
 from ..solver.reasons.sentences import percent
 
 # A picture brings its own paper, so it reads the same on a light and on a dark page.

@@ -8,7 +8,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from ..base.cells import Mask
+from ..base.aliases import Mask
 from . import raster
 from .contents import Panel, key_looks
 from .layout import (

@@ -11,20 +11,8 @@ import numpy as np
 from gymnasium import spaces
 from numpy.typing import ArrayLike
 
-from ..base.cells import (
-    BLANK,
-    EXPLODED,
-    FLAG,
-    HIDDEN,
-    KNOWN,
-    MINE,
-    Array,
-    Cell,
-    Cells,
-    Mask,
-    Shape,
-    translation,
-)
+from ..base.aliases import Array, Cell, Cells, Mask, Shape
+from ..base.cells import BLANK, EXPLODED, FLAG, HIDDEN, KNOWN, MINE, translation
 from ..base.chunks import ALONE, Chunk, for_each_tile
 from ..base.inputs.boards import check_drawable, check_mines, to_cells
 from ..base.inputs.clicks import check_indices, flat

@@ -9,7 +9,7 @@ from typing import Any, TypeAlias
 import numpy as np
 from gymnasium.vector import AutoresetMode
 
-from ..base.cells import Array, Cells, Mask
+from ..base.aliases import Array, Cells, Mask
 from ..base.extras import require
 from ..boards.levels import LevelLike
 from ..games.basics import as_played_board

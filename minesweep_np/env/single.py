@@ -9,7 +9,8 @@ import gymnasium
 import numpy as np
 
 from .. import migrations
-from ..base.cells import HIDDEN, MINE, Array, Cells, Mask
+from ..base.aliases import Array, Cells, Mask
+from ..base.cells import HIDDEN, MINE
 from ..boards.generation import Rule
 from ..boards.levels import Level, LevelLike
 from ..games.basics import Status, as_played_board

@@ -17,7 +17,8 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import ArrayLike
 
 from .. import migrations
-from ..base.cells import HIDDEN, Array, Cells, Indices, Mask, Shape
+from ..base.aliases import Array, Cells, Indices, Mask, Shape
+from ..base.cells import HIDDEN
 from ..base.inputs.clicks import check_mask
 from ..base.inputs.options import check_integer
 from ..boards.generation import Rule, random_mines

@@ -4,7 +4,8 @@ import reprlib
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from ..base.cells import MAX_CELLS, Cells
+from ..base.aliases import Cells
+from ..base.cells import MAX_CELLS
 from ..base.terminal import printable
 from ..errors import FormatError
 

@@ -6,7 +6,8 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from ..base.cells import HIDDEN, MINE, Cells
+from ..base.aliases import Cells
+from ..base.cells import HIDDEN, MINE
 from .faults import Fault, check_claimed_size
 
 _HEADER = struct.Struct(">BBH")

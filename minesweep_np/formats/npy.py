@@ -8,7 +8,8 @@ from typing import IO
 import numpy as np
 from numpy.lib import format as npy_format
 
-from ..base.cells import MAX_CELLS, Cells, as_stack
+from ..base.aliases import Cells
+from ..base.cells import MAX_CELLS, as_stack
 from ..base.inputs.boards import check_mines
 from ..views import check_shown
 from .faults import Fault

@@ -13,7 +13,8 @@ from typing import IO, Any, SupportsIndex, TypeAlias
 
 import numpy as np
 
-from ..base.cells import BLANK, KNOWN, MINE, Cells, Mask
+from ..base.aliases import Cells, Mask
+from ..base.cells import BLANK, KNOWN, MINE
 from ..base.inputs.options import check_choice, check_integer
 from ..errors import FormatError
 from ..views import Position, Symbols, as_view, check_symbols

@@ -3,7 +3,6 @@
 The events are read only when they are asked for, so a board can be had from a damaged file.
 """
 
-import itertools
 import re
 import struct
 from collections.abc import Iterator
@@ -13,7 +12,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..base.cells import Cells
+from ..base.aliases import Cells
 from . import mbf
 from .faults import Fault, check_claimed_size, quote
 from .parsing.alphabets import Alphabet
@@ -48,9 +47,7 @@ _EVF_PASSED = dict.fromkeys(range(81, 100), 1) | dict.fromkeys(range(100, 122), 
 _EVF_PASSED |= {200: 11, 201: 3, 255: 2}
 _RAWVF_ALPHABET = Alphabet({"*": -1, "0": 0}, "only * and 0 in a replay's board")
 _RAWVF_FIELD = re.compile(r"(?i)\s*+(width|height|mines|board)\s*+:(.*)")
-_RAWVF_ACTIONS = dict(
-    zip(["lc", "lr", "rc", "rr", "mc", "mr", "sc"], [*BUTTONS, "shift"], strict=True)
-)
+_RAWVF_ACTIONS = dict(zip(["lc", "lr", "rc", "rr", "mc", "mr"], BUTTONS, strict=True), sc="shift")
 _RAWVF_EVENT = re.compile(r"(?i)\s*+(-?[0-9]{1,9})[0-9.,]*+\s++([a-z]++)")  # whole seconds, a code
 _RAWVF_PIXELS = re.compile(r"\((-?[0-9]{1,9}) ++(-?[0-9]{1,9})\)")
 _RAWVF_ROW = re.compile(r"\s*+[*0]++\s*+")
@@ -103,7 +100,7 @@ def _avf_events(data: bytes, start: int) -> Iterator[Event]:
         raise Fault("it has no events")
     if data[note.start() - 2] == 17:
         yield "marks", 0, 0
-    for at in itertools.count(first.start(), 8):
+    for at in range(first.start(), len(data) + 8, 8):
         code, x_high, seconds, x, _, y_high, seconds_high, y = struct.unpack_from("8B", data, at)
         if not (seconds or seconds_high):
             return
@@ -128,9 +125,8 @@ def _read_rmv(data: bytes) -> Replay:
 def _rmv_events(
     data: bytes, at: int, version: int, flags: bytes, settings: bytes
 ) -> Iterator[Event]:
-    left, top, size = (
-        (12, 56, CELL_PIXELS) if version == 1 else (0, 0, _check_cell_size(settings[6]))
-    )
+    left, top = (12, 56) if version == 1 else (0, 0)
+    size = CELL_PIXELS if version == 1 else _check_cell_size(settings[6])
     if settings[0]:
         yield "marks", 0, 0
     yield from (("flag", row, col) for col, row in struct.iter_unpack("2B", flags[2:]))

@@ -6,7 +6,8 @@ from typing import Any
 
 import numpy as np
 
-from ..base.cells import BLANK, CHARACTERS, KNOWN, MAX_COUNT, MINE, Array, as_stack
+from ..base.aliases import Array
+from ..base.cells import BLANK, CHARACTERS, KNOWN, MAX_COUNT, MINE, as_stack
 from ..base.inputs.arrays import bad_value, first_where, to_array
 from ..base.inputs.boards import check_drawable, to_cells
 from ..base.inputs.grids import check_grid, holds_text

@@ -10,8 +10,9 @@ from typing import SupportsIndex
 
 from numpy.typing import ArrayLike
 
+from ..base.aliases import Array, Cells
 from ..base.atomic import write_atomically
-from ..base.cells import EXPLODED, FLAG, KNOWN, Array, Cells
+from ..base.cells import EXPLODED, FLAG, KNOWN
 from ..base.inputs.arrays import check_single
 from ..base.inputs.boards import check_board, check_drawable, to_cells
 from ..base.inputs.options import check_choice, check_integer

@@ -4,7 +4,8 @@ from enum import IntEnum
 
 import numpy as np
 
-from ..base.cells import EXPLODED, HIDDEN, MINE, Cells, is_covered
+from ..base.aliases import Cells
+from ..base.cells import EXPLODED, HIDDEN, MINE, is_covered
 from ..boards.generation import check_room, check_rule
 from ..boards.levels import Level, LevelLike, as_level
 

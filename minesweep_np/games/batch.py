@@ -11,18 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import migrations
-from ..base.cells import (
-    BLANK,
-    EXPLODED,
-    FLAG,
-    HIDDEN,
-    MINE,
-    SQUARE_OFFSETS,
-    Cells,
-    Indices,
-    Mask,
-    is_covered,
-)
+from ..base.aliases import Cells, Indices, Mask
+from ..base.cells import BLANK, EXPLODED, FLAG, HIDDEN, MINE, SQUARE_OFFSETS, is_covered
 from ..base.inputs.clicks import check_clicks, check_mask, flat
 from ..base.inputs.options import check_integer, check_rng, check_size
 from ..boards.generation import Rule, Seed, random_mines

@@ -13,7 +13,8 @@ from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
-from ..base.cells import BLANK, Cell, Cells, Indices, Mask
+from ..base.aliases import Cell, Cells, Indices, Mask
+from ..base.cells import BLANK
 from ..boards.generation import Rule, lay_one
 from ..boards.levels import Level
 from ..kernels import ndimage, packed

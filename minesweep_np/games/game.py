@@ -11,7 +11,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import migrations
-from ..base.cells import EXPLODED, FLAG, HIDDEN, MINE, Cell, Cells, Indices, Mask, is_covered
+from ..base.aliases import Cell, Cells, Indices, Mask
+from ..base.cells import EXPLODED, FLAG, HIDDEN, MINE, is_covered
 from ..base.inputs.arrays import check_single
 from ..base.inputs.boards import check_board, to_cells
 from ..base.inputs.clicks import check_click, check_mask

@@ -4,13 +4,13 @@ from __future__ import annotations
 
 import numpy as np
 
-from ..base.cells import FLAG, HIDDEN, Cell, around
+from ..base.aliases import Cell
+from ..base.cells import FLAG, HIDDEN, around
 from ..errors import FormatError
 from ..formats.faults import Fault, in_file
 from ..formats.reading import Source, name_of, read_game
 from ..formats.replays import Replay
 from ..solver.reasons.clues import square
-from .basics import Status
 from .game import Game
 
 _PRESSED = {"both": {"left", "right"}, "shift": {"left", "shift"}}
@@ -45,11 +45,10 @@ def _played(replay: Replay) -> Game:
     for action, row, col in replay.events:
         actions.add(action)
         client.take(action, (row, col))
-    if "won" in actions and (status := client.game.status) is not Status.WON:
-        raise Fault(
-            f"the replay records a win, but its clicks leave the game {status.name.lower()}"
-        )
-    if "over" in actions and client.game.status is Status.PLAYING:
+    status = client.game.status.name.lower()
+    if "won" in actions and status != "won":
+        raise Fault(f"the replay records a win, but its clicks leave the game {status}")
+    if "over" in actions and status == "playing":
         raise Fault("the replay's events end before its time does; was it cut off?")
     return client.game
 

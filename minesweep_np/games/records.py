@@ -9,7 +9,8 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .. import migrations
-from ..base.cells import CHARACTERS, KNOWN, MINE, Cell, Cells
+from ..base.aliases import Cell, Cells
+from ..base.cells import CHARACTERS, KNOWN, MINE
 from ..boards.generation import keeps_rule, random_mines
 from ..boards.levels import Level
 from ..errors import FormatError, LimitError

@@ -10,21 +10,11 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base.cells import (
-    EXPLODED,
-    HIDDEN,
-    MINE,
-    Array,
-    Cells,
-    Count,
-    Indices,
-    Mask,
-    around,
-    is_covered,
-)
+from ..base.aliases import Array, Cells, Count, Indices, Mask
+from ..base.cells import EXPLODED, HIDDEN, MINE, around, is_covered
 from ..base.chunks import ALONE
 from ..base.inputs.clicks import one_a_board
-from ..bitplanes.planes import count_cells, from_clicks
+from ..bitplanes.planes import count_cells, from_clicks, from_mask
 from ..boards.generation import check_room, keeps_rule
 from ..experiments import WinRate
 from ..solver.guessing import check_answer
@@ -141,6 +131,8 @@ def _play(policy: Policy, mines: Mask, rows: Indices, cols: Indices) -> list[Arr
         known.planes[MINES] |= proved[MINES][:, games[new]]
         known.planes[POSSIBLE] &= proved[POSSIBLE][:, games[new]]
         boards, chances = chances_if_in_doubt(known, totals[new], clicks[:, new])
+        if len(boards):
+            known.planes[POSSIBLE][:, boards] &= ~from_mask(chances == 0, ALONE)
         proved[:, :, games[new]], some = known.planes[:SPEAKS], new[boards]
         kinds, _ = verdicts(views[some], chances, rows[some], cols[some])
         counts[1:, games[some]] += np.equal.outer(["forced", "needless", "blunder"], kinds)

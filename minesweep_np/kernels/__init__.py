@@ -12,7 +12,8 @@ from typing import NamedTuple, Protocol
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base.cells import MINE, Array, Board, Cells, Clicks, Indices, Labels, Mask, around
+from ..base.aliases import Array, Board, Cells, Clicks, Indices, Labels, Mask
+from ..base.cells import MINE, around
 from ..base.chunks import Plan
 
 

@@ -8,7 +8,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ..base.cells import BLANK, MINE, Array, Board, Cells, Clicks, Indices, Labels, Mask, marked
+from ..base.aliases import Array, Board, Cells, Clicks, Indices, Labels, Mask
+from ..base.cells import BLANK, MINE, marked
 from ..base.chunks import Plan
 from . import Patch, into
 

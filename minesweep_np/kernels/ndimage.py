@@ -8,20 +8,8 @@ from typing import Any, NamedTuple
 import numpy as np
 from scipy import ndimage
 
-from ..base.cells import (
-    BLANK,
-    MINE,
-    Array,
-    Board,
-    Cells,
-    Clicks,
-    Indices,
-    Labels,
-    Mask,
-    as_ones,
-    marked,
-    one_click,
-)
+from ..base.aliases import Array, Board, Cells, Clicks, Indices, Labels, Mask
+from ..base.cells import BLANK, MINE, as_ones, marked, one_click
 from ..base.chunks import Plan
 from . import Patch, into, reveal_number
 

@@ -15,7 +15,7 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ..base.cells import Array, Floats, Indices, Mask
+from ..base.aliases import Array, Floats, Indices, Mask
 from ..bitplanes.digits import Compass
 from ..bitplanes.planes import count_cells
 from . import rules

@@ -7,7 +7,8 @@ from typing import Any, Literal, TypeAlias, get_args
 import numpy as np
 from scipy import ndimage
 
-from ..base.cells import FLAG, Array, Cells, Floats, Indices, Mask, is_covered, starts_of
+from ..base.aliases import Array, Cells, Floats, Indices, Mask
+from ..base.cells import FLAG, is_covered, starts_of
 from ..base.chunks import ALONE, chunks
 from ..base.inputs.clicks import check_clicks, flat, reads_two_ways
 from ..base.inputs.options import check_choice

@@ -11,6 +11,7 @@ from typing import NamedTuple, Self
 
 import numpy as np
 
+from ..base.aliases import Array, Cells, Indices, Mask, Shape
 from ..base.cells import (
     BLANK,
     EXPLODED,
@@ -20,11 +21,6 @@ from ..base.cells import (
     MAX_COUNT,
     MINE,
     RING_OFFSETS,
-    Array,
-    Cells,
-    Indices,
-    Mask,
-    Shape,
     translation,
 )
 from ..base.chunks import ALONE

@@ -9,7 +9,8 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base.cells import BLANK, MINE, Array, Cells, Count, Floats, Indices, Mask, as_stack
+from ..base.aliases import Array, Cells, Count, Floats, Indices, Mask
+from ..base.cells import BLANK, MINE, as_stack
 from ..base.chunks import ALONE, Chunk, Plan, chunks, for_each_board
 from ..base.inputs.boards import check_mines
 from ..base.inputs.clicks import check_any_clicks, flat, one_a_board

@@ -9,20 +9,8 @@ from typing import NamedTuple, SupportsIndex
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..base.cells import (
-    BLANK,
-    HIDDEN,
-    Array,
-    Cells,
-    Count,
-    Floats,
-    Indices,
-    Mask,
-    Shape,
-    as_stack,
-    is_covered,
-    is_known_mine,
-)
+from ..base.aliases import Array, Cells, Count, Floats, Indices, Mask, Shape
+from ..base.cells import BLANK, HIDDEN, as_stack, is_covered, is_known_mine
 from ..base.chunks import ALONE, Chunk, Plan, for_each_chunk
 from ..base.inputs.arrays import check_single, place
 from ..base.inputs.boards import to_cells

@@ -8,7 +8,8 @@ from itertools import combinations
 
 import numpy as np
 
-from ..base.cells import BLANK, Cells, Floats, Mask, is_covered, is_known_mine
+from ..base.aliases import Cells, Floats, Mask
+from ..base.cells import BLANK, is_covered, is_known_mine
 from ..operations import count_adjacent
 
 

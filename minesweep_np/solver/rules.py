@@ -12,7 +12,7 @@ from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
-from ..base.cells import Indices, Mask
+from ..base.aliases import Indices, Mask
 from ..base.chunks import ALONE
 from ..base.threads import checkpoint
 from ..bitplanes.digits import Bits, Compass, Digits, differ, subtract

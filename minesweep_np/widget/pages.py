@@ -8,7 +8,8 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from ..base.cells import CHARACTERS, FLAG, HIDDEN, KNOWN, MINE, Array, Cell, Cells
+from ..base.aliases import Array, Cell, Cells
+from ..base.cells import CHARACTERS, FLAG, HIDDEN, KNOWN, MINE
 from ..display.overlays import of_guess, of_hint
 from ..display.styles import ODDS_LOOKS, WRONG_FLAG, Marked, odds_index
 from ..errors import LimitError

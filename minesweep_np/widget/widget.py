@@ -3,6 +3,7 @@
 import asyncio
 import secrets
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -65,9 +66,8 @@ class GameWidget(anywidget.AnyWidget):
     def __init__(self, game: Game) -> None:
         self._game, self._odds, self._is_displayed = game, False, False
         self._pages, self._page, self._is_answering = list[Page](), 0, False
-        self._busy_until = 0.0
-        self._waiting: asyncio.TimerHandle | None = None
-        self._is_behind = False
+        self._moved_at = self._busy_until = 0.0
+        self._is_behind = self._is_waiting = False
         super().__init__(_still=f"minesweep-still-{secrets.token_hex(8)}")
         self._draw()
         self._unwatch = game.watch(self._on_move)
@@ -80,21 +80,27 @@ class GameWidget(anywidget.AnyWidget):
 
     def close(self) -> None:
         self._unwatch()
-        if self._waiting:
+        if self._is_waiting:
             self._catch_up()
         super().close()
 
     def _on_move(self, game: Game) -> None:
         self._pages, self._page, self._is_behind = [], 0, True
-        now = time.monotonic()
+        self._moved_at = now = time.monotonic()
         if self._is_answering or self._busy_until < now + 1:
             self._busy_until = min(max(self._busy_until, now) + 1 / POSITIONS_A_SECOND, now + 2)
             self._draw()
-        if self._waiting:
-            self._waiting.cancel()
-        try:  # the kernel's loop gets its turn once the running cell has ended
-            self._waiting = asyncio.get_running_loop().call_later(PAUSE, self._catch_up)
-        except RuntimeError:  # as on another thread, where nothing could catch up later
+        if not self._is_waiting:
+            self._wait_for_a_pause()
+
+    def _wait_for_a_pause(self) -> None:
+        """The kernel's loop gets its turn once the running cell has ended."""
+        self._is_waiting, delay = False, self._moved_at + PAUSE - time.monotonic()
+        with suppress(RuntimeError):  # with no loop, as on another thread, there is no later
+            if delay > 0:
+                asyncio.get_running_loop().call_later(delay, self._wait_for_a_pause)
+                self._is_waiting = True
+        if not self._is_waiting:
             self._catch_up()
 
     def _catch_up(self) -> None:

@@ -8,7 +8,8 @@ from typing import Any
 import numpy as np
 
 from ...errors import BoardError
-from ..cells import MAX_CELLS, Array, Mask, Shape
+from ..aliases import Array, Mask, Shape
+from ..cells import MAX_CELLS
 from ..chunks import Chunk, chunks
 
 CHUNK_CELLS = 1 << 20

@@ -14,7 +14,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...errors import BoardError
-from ..cells import BLANK, HIDDEN, KNOWN, MAX_COUNT, MINE, Array, Board, Cells, Mask, Shape, marked
+from ..aliases import Array, Board, Cells, Mask, Shape
+from ..cells import BLANK, HIDDEN, KNOWN, MAX_COUNT, MINE, marked
 from ..threads import run
 from .arrays import bad_cell, bad_value, check_axes, first_where, to_numbers
 

@@ -6,7 +6,8 @@ from typing import Any
 import numpy as np
 
 from ...errors import BoardError, ClickError, ContradictionError, MineError
-from ..cells import MAX_CELLS, MINE, Array, Clicks, Indices, Mask, Shape, mines_of
+from ..aliases import Array, Clicks, Indices, Mask, Shape
+from ..cells import MAX_CELLS, MINE, mines_of
 from ..chunks import chunks
 from .arrays import (
     CHUNK_CELLS,

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ...errors import BoardError
-from ..cells import Array, Mask
+from ..aliases import Array, Mask
 from .arrays import check_shape, first_where, refuse_cells, to_array, to_numbers
 from .boards import check_range
 

@@ -10,7 +10,7 @@ from typing import Any, TypeVar
 import numpy as np
 
 from ...errors import BoardError
-from ..cells import Array, Shape
+from ..aliases import Array, Shape
 from ..threads import MOST_THREADS, count_cores
 
 Choice = TypeVar("Choice")

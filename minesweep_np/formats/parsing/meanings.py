@@ -5,7 +5,8 @@ A board's numbers can be checked against its mines. A view's cannot, so its rule
 
 import numpy as np
 
-from ...base.cells import BLANK, FLAG, HIDDEN, MINE, Array, Cells, Shape
+from ...base.aliases import Array, Cells, Shape
+from ...base.cells import BLANK, FLAG, HIDDEN, MINE
 from ...operations import count_adjacent
 from ...views import first_contradiction, fully_revealed
 from ..faults import Doubt, Fault, quote

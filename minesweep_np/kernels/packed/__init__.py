@@ -10,18 +10,8 @@ from functools import partial
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
-from ...base.cells import (
-    MINE,
-    MINE_BYTE,
-    Array,
-    Board,
-    Cells,
-    Clicks,
-    Indices,
-    Labels,
-    Mask,
-    one_click,
-)
+from ...base.aliases import Array, Board, Cells, Clicks, Indices, Labels, Mask
+from ...base.cells import MINE, MINE_BYTE, one_click
 from ...base.chunks import Plan
 from .. import Patch, into, ndimage, reveal_number
 from . import openings, regions

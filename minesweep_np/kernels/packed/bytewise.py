@@ -9,7 +9,8 @@ from itertools import compress
 
 import numpy as np
 
-from ...base.cells import MINE_BYTE, Array, Board, Cells, Indices, Mask, gather
+from ...base.aliases import Array, Board, Cells, Indices, Mask
+from ...base.cells import MINE_BYTE, gather
 from ...bitplanes.labelling import components
 from .counts import square_sums
 from .integer import Rim

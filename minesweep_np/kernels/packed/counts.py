@@ -6,7 +6,8 @@ edge, where the one true neighbour is copied in afterwards, so nothing is padded
 
 import numpy as np
 
-from ...base.cells import Array, Cells, as_ones, marked, mines_of, whole_rows
+from ...base.aliases import Array, Cells
+from ...base.cells import as_ones, marked, mines_of, whole_rows
 from ...base.chunks import Chunk, Plan, for_each_tile
 from . import integer
 

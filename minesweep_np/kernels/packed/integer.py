@@ -10,7 +10,8 @@ from typing import TypeAlias
 
 import numpy as np
 
-from ...base.cells import BLANK, Array, Board, Cells, Indices, Mask
+from ...base.aliases import Array, Board, Cells, Indices, Mask
+from ...base.cells import BLANK
 
 # Whether the board goes on beyond a window's top, bottom, left and right.
 Rim: TypeAlias = tuple[bool, bool, bool, bool]

@@ -14,7 +14,8 @@ from functools import partial
 from itertools import pairwise
 from typing import TypeAlias
 
-from ...base.cells import MAX_CELLS, Board, Cells
+from ...base.aliases import Board, Cells
+from ...base.cells import MAX_CELLS
 from . import bytewise, integer
 
 Technique: TypeAlias = Callable[[Board, int, int, integer.Rim], Cells | None]

@@ -6,7 +6,8 @@ A reveal finds its area, then counts and paints each tile once. Painting is
 
 import numpy as np
 
-from ...base.cells import BLANK, MINE, Cells, Clicks, Indices, Labels, Mask
+from ...base.aliases import Cells, Clicks, Indices, Labels, Mask
+from ...base.cells import BLANK, MINE
 from ...base.chunks import ALONE, Chunk, Plan, for_each_tile
 from ...bitplanes.labelling import ANY_CELLS, ZERO_CELLS, count_regions, flood, label_regions
 from ...bitplanes.planes import (

@@ -6,7 +6,8 @@ frame. Each of its sides is flooded from its own edge, and is exact if the flood
 
 import numpy as np
 
-from ...base.cells import Array, Mask, mines_of
+from ...base.aliases import Array, Mask
+from ...base.cells import mines_of
 from ...base.chunks import Plan
 from ...bitplanes.labelling import ANY_CELLS, flood
 from ...bitplanes.planes import Plane, from_mask, invert, to_mask

@@ -21,7 +21,7 @@ from contextlib import suppress
 
 import numpy as np
 
-from ...base.cells import Array, Floats, Indices
+from ...base.aliases import Array, Floats, Indices
 from ...base.inputs.boards import to_cells
 from .. import rules
 from ..knowledge import Knowledge

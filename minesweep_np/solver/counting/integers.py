@@ -20,7 +20,7 @@ from typing import NamedTuple, TypeAlias
 
 import numpy as np
 
-from ...base.cells import Cell, Cells, Floats, Indices
+from ...base.aliases import Cell, Cells, Floats, Indices
 from ...bitplanes.digits import Compass
 from ...bitplanes.planes import to_integer
 from .. import rules

@@ -4,7 +4,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ...base.cells import Floats, Indices, Mask
+from ...base.aliases import Floats, Indices, Mask
 from ...base.chunks import ALONE
 from ...bitplanes.planes import from_mask
 from ..knowledge import MINES, Knowledge

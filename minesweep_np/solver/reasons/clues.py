@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from itertools import product
 from typing import NamedTuple
 
-from ...base.cells import Cell
+from ...base.aliases import Cell
 from .logic import Logic, Reason
 
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...base.cells import Cells, Indices, Mask
+from ...base.aliases import Cells, Indices, Mask
 from ...base.chunks import ALONE
 from ...bitplanes.planes import count_cells, from_mask
 from .. import rules

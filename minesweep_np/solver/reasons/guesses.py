@@ -11,7 +11,8 @@ from typing import Any, Literal, NamedTuple, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
-from ...base.cells import FLAG, KNOWN, Array, Cell, Cells, Floats, Indices, Mask, Shape, is_covered
+from ...base.aliases import Array, Cell, Cells, Floats, Indices, Mask, Shape
+from ...base.cells import FLAG, KNOWN, is_covered
 from ...base.chunks import ALONE
 from ...base.inputs.arrays import first_where, place
 from ...base.inputs.clicks import check_any_clicks, flat

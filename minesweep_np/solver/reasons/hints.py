@@ -10,7 +10,8 @@ from typing import Any, NamedTuple, Protocol, SupportsIndex, runtime_checkable
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...base.cells import EXPLODED, FLAG, KNOWN, MAX_COUNT, Array, Cell, Cells, Click, is_covered
+from ...base.aliases import Array, Cell, Cells, Click
+from ...base.cells import EXPLODED, FLAG, KNOWN, MAX_COUNT, is_covered
 from ...base.inputs.arrays import check_single
 from ...base.inputs.boards import to_cells
 from ...base.inputs.clicks import check_click_pair

@@ -5,7 +5,7 @@ from enum import IntEnum
 from typing import Any, NamedTuple, Self
 
 from ... import migrations
-from ...base.cells import Cell
+from ...base.aliases import Cell
 
 
 class Logic(IntEnum):

@@ -10,7 +10,8 @@ from itertools import chain, islice
 
 import numpy as np
 
-from ...base.cells import BLANK, Array, Cell, Mask, is_covered, is_known_mine
+from ...base.aliases import Array, Cell, Mask
+from ...base.cells import BLANK, is_covered, is_known_mine
 from ...operations import count_adjacent
 from ..counting import certain_cells, mine_range
 from ..knowledge import neighbours_among

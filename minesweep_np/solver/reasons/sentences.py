@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Sequence
 
-from ...base.cells import Cell
+from ...base.aliases import Cell
 from .clues import Clue, Link
 
 MOST_LISTED, MOST_LINKS = 4, 8

@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from ....base.cells import Floats, Indices
+from ....base.aliases import Floats, Indices
 from ....bitplanes.planes import count_cells
 from ...knowledge import MINES, Knowledge
 from ..odds import Odds, chance

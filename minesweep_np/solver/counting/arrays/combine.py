@@ -12,7 +12,8 @@ from typing import NamedTuple
 import numpy as np
 from scipy.special import expit, gammaln
 
-from ....base.cells import Floats, Indices, Mask, starts_of
+from ....base.aliases import Floats, Indices, Mask
+from ....base.cells import starts_of
 from .sweep import LOG_FLOOR, Budget, LogCounts, OverBudget, floored
 
 UNTILTED_CELLS = 490  # no layout of this many has a share below the floor

@@ -14,7 +14,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....base.cells import Array, Indices, gather, starts_of
+from ....base.aliases import Array, Indices
+from ....base.cells import gather, starts_of
 from ....bitplanes.digits import Compass
 from ....bitplanes.labelling import components
 from ....bitplanes.planes import Plane, locate, set_columns, unpack

@@ -17,7 +17,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ....base.cells import Array, Floats, Indices, gather
+from ....base.aliases import Array, Floats, Indices
+from ....base.cells import gather
 from ....base.threads import checkpoint
 from .frontier import LARGEST_GROUP, Frontier, Schedule
 
