@@ -33,8 +33,11 @@ def best_cell(known: Knowledge, total: int, flags: Mask) -> int | None:
     try:
         cells, shown = list_numbers(known, total)
         search = _Search(shown, GUESS_WORK)
-        search.options.sort(key=lambda option: flags.item(cells[option[0]]))  # ties go to the first
-        best = search.best(search.layouts, search.options)[1]
+        most, best = search.best(search.layouts, search.options)
+        if best is not None and flags.item(cells[best]):  # an equal with no flag is better
+            others = (option for option in search.options if not flags.item(cells[option[0]]))
+            equals = (at for at, _, parts in others if search.wins(parts, search.options) == most)
+            best = next(equals, best)
     except (TooLong, RecursionError):
         return None
     return None if best is None else int(cells[best])

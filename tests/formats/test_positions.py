@@ -230,3 +230,9 @@ def test_symbols_name_all_but_the_counts():
 def test_named_spaces_that_may_be_gaps_are_refused():
     with pytest.raises(ms.FormatError, match="cells or gaps"):
         ms.parse_position("  1 ?\n  1 ?", symbols={" ": ms.BLANK, "?": ms.HIDDEN})
+
+
+def test_a_row_with_a_blank_cell_is_not_a_header_that_is_one_label_short():
+    text = "| 1 |   | 2 |\n| 1 | F | F |\n| 2 | 4 | F |"
+    found = ms.parse_position(text, symbols={" ": ms.HIDDEN, "F": ms.FLAG})
+    assert_same(found.view, drawn("1.2 1FF 24F"))

@@ -116,3 +116,20 @@ def test_flags_that_a_proof_passes_over_are_named():
         "Your flag at (0, 0) is not proved, so it is taken as hidden: "
         "the chance of a mine there is 50%."
     )
+
+
+def test_an_endgames_guess_is_a_best_one_and_has_no_flag_if_a_best_one_has_none(rng):
+    flagged_bests = 0
+    for _ in range(400):
+        mines, view = scattered(rng, (3, 4), 0.25, 0.4)
+        total = int(mines.sum())
+        if ms.deduce(view, total).safe.any() or not total < (view == ms.HIDDEN).sum() <= 10:
+            continue
+        wins = ms.win_chances(view, total)
+        is_best = np.isclose(wins, np.nanmax(wins))
+        view[(view == ms.HIDDEN) & (rng.random(view.shape) < 0.4)] = ms.FLAG
+        cell = ms.hint(view, total).cell
+        assert is_best[cell]
+        assert view[cell] == ms.HIDDEN or (view[is_best] == ms.FLAG).all()
+        flagged_bests += (view[is_best] == ms.FLAG).any()
+    assert flagged_bests > 20
