@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .base.aliases import Array, Board, Cells, Mask, Shape
-from .base.cells import BLANK, EXPLODED, FLAG, HIDDEN, KNOWN, MAX_COUNT, MINE, mines_of
+from .base.cells import BLANK, EXPLODED, FLAG, HIDDEN, KNOWN, MAX_COUNT, MINE, NUMERALS, mines_of
 from .base.inputs.arrays import bad_cell, check_shape, first_where, to_array
 from .base.inputs.boards import check_board, check_drawable, to_cells
 from .base.inputs.clicks import check_totals
@@ -112,7 +112,7 @@ def _decoded(given: object, symbols: dict[Any, int]) -> Cells:
     if array.dtype.kind in "OT" and any(isinstance(cell, str) for cell in array.flat):
         array = np.array(array.tolist(), object).astype(str)  # as a DataFrame holds text
     if array.dtype.kind == "U":
-        counts = {str(count): count or BLANK for count in range(MAX_COUNT + 1)}
+        counts = NUMERALS
         symbols = {str(symbol): cell for symbol, cell in symbols.items()}
     cells = np.full(array.shape, _UNNAMED, np.int8)
     for symbol, cell in (counts | symbols).items():

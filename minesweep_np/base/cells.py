@@ -19,6 +19,7 @@ CHARACTERS: Final = "K!F_*.12345678"  # for the cell values from KNOWN up
 
 MINE_BYTE: Final = np.array(MINE, np.int8)  # compared sooner than a Python integer
 MAX_COUNT: Final = 8
+NUMERALS: Final = {str(count): count or BLANK for count in range(MAX_COUNT + 1)}  # "0" is revealed
 MAX_CELLS: Final = 2**30  # of one board, so that int32 can number its cells
 SQUARE_OFFSETS: Final = np.indices((3, 3)).reshape(2, 9) - 1  # rows, cols
 RING_OFFSETS: Final = np.delete(SQUARE_OFFSETS, 4, axis=1)

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from ..base.aliases import Array
-from ..base.cells import BLANK, CHARACTERS, KNOWN, MAX_COUNT, MINE, as_stack
+from ..base.cells import CHARACTERS, KNOWN, MAX_COUNT, MINE, NUMERALS, as_stack
 from ..base.inputs.arrays import bad_value, first_where, to_array
 from ..base.inputs.boards import check_drawable, to_cells
 from ..base.inputs.grids import check_grid, holds_text
@@ -62,8 +62,7 @@ def _words_for(indices: Array, symbols: dict[Any, int]) -> list[str]:
     named = {str(symbol).strip(" ") or " ": cell for symbol, cell in symbols.items()}
     if odd := [word for word in named if not word.isprintable() or " " in word.strip()]:
         raise ValueError(f"symbols has {odd[0]!r}, which would not read back as one cell")
-    digits = {str(count): count or BLANK for count in range(MAX_COUNT + 1)}
-    words = {cell: word for word, cell in reversed((named | digits | named).items())}
+    words = {cell: word for word, cell in reversed((named | NUMERALS | named).items())}
     words.setdefault(KNOWN, words.get(MINE, ""))  # in a position, a mine is a known one
     found = [words.get(cell, "") for cell in range(KNOWN, MAX_COUNT + 1)]
     if at := first_where(indices, np.logical_not(np.array(found, object)).take):

@@ -10,7 +10,7 @@ import numpy as np
 
 from .. import migrations
 from ..base.aliases import Cell, Cells
-from ..base.cells import CHARACTERS, KNOWN, MINE
+from ..base.cells import CHARACTERS, KNOWN, MINE, translation
 from ..boards.generation import keeps_rule, random_mines
 from ..boards.levels import Level
 from ..errors import FormatError, LimitError
@@ -25,6 +25,9 @@ ONE_CELL = "reveal", "chord", "flag"
 ACTIONS = *ONE_CELL, "reveal_cells", CHANGED
 KEYS = "version", "level", "rule", "rng", "laid_by", "start", "moves", "view", "status"
 GENERATORS = "PCG64", "PCG64DXSM", "MT19937", "Philox", "SFC64"
+_CELL_OF_CHARACTER = translation(
+    {code: cell for cell, code in enumerate(CHARACTERS.encode(), KNOWN)}
+)
 _POSITIONS = {"pos": 624, "buffer_pos": 4}  # NumPy would read beyond its buffer past these
 
 
@@ -158,12 +161,8 @@ def _cells(rows: object, level: Level, key: str) -> Cells:
 
     if not isinstance(rows, list) or len(rows) != level.rows or not all(map(is_row, rows)):
         raise unsound(f'"{key}" must be {level.rows} strings of {level.cols} of {CHARACTERS}')
-    indices = (
-        "".join(rows)
-        .encode()
-        .translate(bytes.maketrans(CHARACTERS.encode(), bytes(range(len(CHARACTERS)))))
-    )
-    return np.frombuffer(indices, np.int8).reshape(level[:2]) + np.int8(KNOWN)
+    cells = bytearray("".join(rows), "ascii").translate(_CELL_OF_CHARACTER)
+    return np.frombuffer(cells, np.int8).reshape(level[:2])
 
 
 def _move(move: object, level: Level, index: int) -> tuple[str, list[int]]:

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ...base.cells import BLANK, FLAG, HIDDEN, KNOWN, MAX_COUNT, MINE
+from ...base.cells import BLANK, FLAG, HIDDEN, KNOWN, MAX_COUNT, MINE, NUMERALS
 from .decoding import normalise
 
 _NUMBER = re.compile(r"(?i)[-+]?(0|[1-9][0-9]{0,9})([.,][0-9]{0,40})?(e[-+]?[0-9]{1,3})?")
@@ -38,7 +38,6 @@ def whole_number(word: str) -> str:
     return word
 
 
-_SHOWN = {str(count): count or BLANK for count in range(MAX_COUNT + 1)}
 BOARD = Alphabet(
     {str(value): value for value in range(BLANK, MAX_COUNT + 1)}
     | dict.fromkeys([*MINE_MARKS, "m", "true"], MINE)
@@ -48,11 +47,11 @@ BOARD = Alphabet(
 )
 GRID = Alphabet({"x": True, "o": False}, "X or O")
 POSITION = Alphabet(
-    _SHOWN | dict.fromkeys(".?h-", HIDDEN) | {"_": BLANK, "f": FLAG, "k": KNOWN},
+    NUMERALS | dict.fromkeys(".?h-", HIDDEN) | {"_": BLANK, "f": FLAG, "k": KNOWN},
     ". ? H or - for hidden, _ or 0 to 8 for revealed, F or K; name any others with symbols",
 )
 MINE_FILE = Alphabet(
-    _SHOWN
+    NUMERALS
     | dict.fromkeys(".hm", HIDDEN)
     | dict.fromkeys("?ik", KNOWN)
     | {"_": BLANK, "f": FLAG, "o": FLAG},
@@ -68,4 +67,4 @@ def of_symbols(symbols: dict[object, int]) -> Alphabet:
         for name in [word] if word else ["", " "]:
             if cells.setdefault(name, cell) != cell:
                 raise ValueError(f"symbols has two meanings for {name!r} and what looks like it")
-    return Alphabet(_SHOWN | cells, "0 to 8, or one that symbols names", ignores_case=False)
+    return Alphabet(NUMERALS | cells, "0 to 8, or one that symbols names", ignores_case=False)
