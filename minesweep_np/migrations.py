@@ -163,7 +163,6 @@ def pickled_environment(state: dict[str, Any]) -> dict[str, Any]:
         name: [... if type(value) is object else value for value in values]
         for name, values in getattr(state.get("_each"), "_own", {}).items()
     }
-    state.pop("_spares", None)
     return {"_time_limit": np.inf, "autoreset_mode": "NextStep"} | state
 
 

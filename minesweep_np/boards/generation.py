@@ -127,12 +127,13 @@ def keeps_rule(mines: Mask, click: Cell, rule: str) -> bool:
 
 def good_first_click(level: Level, rule: str, mines: Mask, flags: Mask) -> Cell | None:
     """A cell that `rule` protects among these mines; unflagged, and near the best start."""
-    side = CLEAR_SIDE[rule]
+    if not (side := CLEAR_SIDE[rule]):
+        return None
     is_clear = ~mines & (side < 3 or count_adjacent(mines, method="packed") == 0)
     best = OPENING_OFFSET if side == 3 and level.mines + side**2 <= mines.size else 0
     rows, cols = np.arange(level.rows)[:, None], np.arange(level.cols)
     cost = np.where(is_clear, abs(rows - best) + abs(cols - best) + mines.size * flags, np.inf)
-    return divmod(int(cost.argmin()), level.cols) if side and is_clear.any() else None
+    return divmod(int(cost.argmin()), level.cols) if is_clear.any() else None
 
 
 def check_first_click(
@@ -148,7 +149,7 @@ def check_first_click(
     if rows.size and level.mines + side**2 > level.rows * level.cols:
         *_, height, width = _clear_square(level, flat(rows), flat(cols), side)
         worst = (height * width).argmax()
-        check_room(level, (rows.item(worst), cols.item(worst)), rule if side else "none")
+        check_room(level, (rows.item(worst), cols.item(worst)), rule)
     return rows, cols, side
 
 

@@ -251,8 +251,10 @@ def read_game(source: Source, format: str | None) -> replays.Replay | Any:
         data = read_whole(file)
     if format in replays.READERS or (format is None and data.startswith(replays.RMV_MAGIC)):
         return replays.read(data, format or "rmv")
-    if format == "rawvf" or (format is None and replays.is_rawvf(decode(data))):
-        return _read_rawvf(decode(data))
+    if format in ("rawvf", None):
+        text = decode(data)
+        if format or replays.is_rawvf(text):
+            return _read_rawvf(text)
     try:
         return json.loads(data)
     except (ValueError, RecursionError) as error:

@@ -109,7 +109,7 @@ def from_data(data: object) -> Record:
             check_shown(start, '"start"')
     except (TypeError, ValueError) as error:
         raise unsound(str(error)) from None
-    rng, laid_by = (_generator(data.get(key), key) for key in ("rng", "laid_by"))
+    rng, laid_by = (_generator(data[key], key) for key in ("rng", "laid_by"))
     if laid_by and not rng:
         raise unsound('there is a "laid_by", but no "rng"')
     dealer = Dealer(rng, Bookmark.of(laid_by) if laid_by else None) if rng else None
@@ -119,7 +119,7 @@ def from_data(data: object) -> Record:
     return Record(level, data["rule"], dealer, start, moves, view, data["status"])
 
 
-def first_click(record: Record) -> tuple[int, Cell] | None:
+def _first_click(record: Record) -> tuple[int, Cell] | None:
     """The index of the first move that clicks, and the first cell that it clicks."""
     flagged: set[int] = set()
     for index, (action, cells) in enumerate(record.moves):
@@ -133,7 +133,7 @@ def first_click(record: Record) -> tuple[int, Cell] | None:
 def is_laid_again(record: Record, start: Cells, laid_by: Bookmark) -> bool:
     """Whether "laid_by" lays these mines, which with another version of NumPy it may not."""
     level, rule, *_ = record
-    if not (first := first_click(record)):
+    if not (first := _first_click(record)):
         raise unsound('there is a "laid_by", but no move that lays the mines')
     index, click = first
     if not keeps_rule(start == MINE, click, rule):

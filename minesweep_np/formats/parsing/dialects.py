@@ -122,9 +122,10 @@ def _may_be_gaps(texts: list[str], edges: Edges) -> bool:
 def check_spaces(lines: list[str], dialect: Dialect, alphabet: Alphabet) -> None:
     """Refuse spaces that are taken for gaps and margins, but are placed as cells would be."""
     kind, edges, separator, keeps_blanks = dialect
+    if keeps_blanks or separator.strip(" ") or kind == "brackets":
+        return
     texts = [*map(edges.inside, dict.fromkeys(lines[row] for row in edges.rows))]
-    rows = [text for text in texts if text.strip()]
-    if keeps_blanks or separator.strip(" ") or kind == "brackets" or not rows:
+    if not (rows := [text for text in texts if text.strip()]):
         return
     words, widths = {word for row in rows for word in row.split()}, {*map(len, rows)}
     is_uneven = _differ([*map(_spacing, rows)])
