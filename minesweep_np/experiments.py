@@ -162,9 +162,8 @@ def plot_histogram(counts: Array, mean: float, label: str, title: str, ax: Axes 
     return ax
 
 
-GAME_BLOCK_CELLS = (
-    2_000_000  # games are slow, so smaller blocks than a survey's keep the bar moving
-)
+# Games are slow, so smaller blocks than a survey's keep the bar moving.
+GAME_BLOCK_CELLS = 2_000_000
 Z = NormalDist().inv_cdf(0.975)
 
 

@@ -23,9 +23,8 @@ def write_atomically(path: str | os.PathLike[str], data: bytes) -> None:
     except OSError as error:
         if error.errno is None:
             raise
-        raise OSError(
-            error.errno, error.strerror, os.fspath(path)
-        ) from None  # not the draft's name
+        # The error names the caller's path, not the draft's.
+        raise OSError(error.errno, error.strerror, os.fspath(path)) from None
 
 
 def _replace(path: Path, data: bytes) -> None:

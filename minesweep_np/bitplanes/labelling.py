@@ -101,9 +101,8 @@ class Strips:
         cells = unpack(self.cells).reshape(len(self.cells), boards, -1)
         by_column = by_chain.repeat(lengths).reshape(-1, *cells.shape[1:])
         rows = out.swapaxes(0, 1)
-        rows[...] = cells[: len(rows), :, :cols].view(
-            np.uint8
-        )  # a product of two types would be far slower
+        # Copied first, since a product of two types would be far slower.
+        rows[...] = cells[: len(rows), :, :cols].view(np.uint8)
         for index in range(self.height):
             some = rows[index :: self.height]
             some *= by_column[: len(some), :, :cols]

@@ -86,9 +86,8 @@ def lay_one(level: Level, click: Cell, rule: str, rng: np.random.Generator) -> M
     """The board that a stack of one would have, from checked arguments, in far fewer calls."""
     clear = check_room(level, click, rule)
     if rule.startswith("no_guess"):
-        return _lay_stack(
-            level, np.array(click[0]), np.array(click[1]), rule, CLEAR_SIDE[rule], rng
-        )
+        row, col = map(np.array, click)
+        return _lay_stack(level, row, col, rule, CLEAR_SIDE[rule], rng)
     mines = np.zeros((1, level.rows * level.cols), bool)
     _choose(mines, allowed := mines.size - len(clear), level.mines, rng)
     for spare, cell in enumerate(clear, allowed):  # as in `_lay`

@@ -91,9 +91,8 @@ class Blocks:
 
         A stored array keeps its name when it is rewritten, so the fingerprints count too.
         """
-        return (
-            f"minesweep-{step}-{tokenize(self.array, [*self._fingerprints.values()], *arguments)}"
-        )
+        token = tokenize(self.array, [*self._fingerprints.values()], *arguments)
+        return f"minesweep-{step}-{token}"
 
     def zeros(self, dtype: Any) -> da.Array:
         zeros: da.Array = da.zeros(self.given.shape, dtype=dtype, chunks=self.given.chunks)

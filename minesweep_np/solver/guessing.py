@@ -160,7 +160,8 @@ def check_answer(answer: Any, views: Cells, who: str) -> tuple[Indices, Indices]
 #     NEVER     set unless the cell is unknown and might be safe
 #     DEAD      set, by the strongest strategy, if the cell would tell nothing
 #     25 bits   its chance of a mine, in STEPS
-#     4 bits    its unknown neighbours: with fewer, it is likelier to open a zero. And FLAGGED
+#     4 bits    its unknown neighbours: with fewer, it is likelier to open a zero. The strongest
+#               strategy adds FLAGGED for a flag, which a player would have to take off
 
 NEVER, DEAD, RISK_UNIT, FLAGGED = 1 << 30, 1 << 29, 1 << 4, 7
 

@@ -3,7 +3,6 @@
 Until the game is over, none of it depends on the hidden mines.
 """
 
-import itertools
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -68,8 +67,11 @@ def _proof_pages(found: Hint, heading: str) -> list[Page]:
     for count, step in enumerate(steps, 1):
         so_far = found._replace(reasons=steps[:count])
         parts += [(part, of_hint(so_far, link)) for link, part in enumerate(step.links or [step])]
-    places = (f" Step {count} of {len(parts)}:" * (len(parts) > 1) for count in itertools.count(1))
-    return [Page(f"{heading}{next(places)} {part}", found.cell, marks) for part, marks in parts]
+    pages = []
+    for count, (part, marks) in enumerate(parts, 1):
+        place = f" Step {count} of {len(parts)}:" if len(parts) > 1 else ""
+        pages.append(Page(f"{heading}{place} {part}", found.cell, marks))
+    return pages
 
 
 def _condensed(steps: list[Reason]) -> list[Reason]:
@@ -82,9 +84,8 @@ def _condensed(steps: list[Reason]) -> list[Reason]:
         "Each ringed number has only as many hidden cells beside it as it needs, "
         f"so these {len(mines)} cells are mines."
     )
-    first = Reason(
-        Logic.ONE, tuple(step.numbers[0] for step in plain), (), mines, sentence=sentence
-    )
+    numbers = tuple(step.numbers[0] for step in plain)
+    first = Reason(Logic.ONE, numbers, (), mines, sentence=sentence)
     return [first, *(step for step in steps if not _is_plain(step))]
 
 
@@ -100,9 +101,8 @@ def _review_pages(game: Game) -> tuple[list[Page], int]:
         text, has_odds = f"Guess {count} of {len(guesses)}: {guess}", guess.kind != "unknown"
         pages.append(Page(text, guess.chord or guess.cell, of_guess(guess), guess.view, has_odds))
         if guess.reasons:
-            why = _proof_pages(
-                Hint(guess.better, 0, [*guess.reasons], ()), f"Why {guess.better} was safe."
-            )
+            proof = Hint(guess.better, 0, [*guess.reasons], ())
+            why = _proof_pages(proof, f"Why {guess.better} was safe.")
             pages += [page._replace(view=guess.view) for page in why]
     return pages or [Page(NO_GUESSES)], opening
 

@@ -73,9 +73,8 @@ def spread_small(clicks: list[int], zeros: Mask) -> Indices | None:
     cells, clicked = int.from_bytes(octets), sum(1 << 8 * len(octets) - 1 - at for at in clicks)
     if (area := _flood(clicked & cells, cells, 0, zeros.shape[1])) is None:
         return None
-    return np.unpackbits(np.frombuffer((area | clicked).to_bytes(len(octets)), np.uint8)).nonzero()[
-        0
-    ]
+    revealed = np.frombuffer((area | clicked).to_bytes(len(octets)), np.uint8)
+    return np.unpackbits(revealed).nonzero()[0]
 
 
 def _with_spares(board: Array) -> tuple[bytearray, Cells]:

@@ -60,10 +60,8 @@ def step_of(
     sentence: str,
     **details: object,
 ) -> Reason:
-    numbers, settled = (
-        tuple(clue.place for clue in clues),
-        (tuple(sorted(safe)), tuple(sorted(mines))),
-    )
+    numbers = tuple(clue.place for clue in clues)
+    settled = tuple(sorted(safe)), tuple(sorted(mines))
     return Reason(logic, numbers, *settled, sentence=sentence, **details)
 
 

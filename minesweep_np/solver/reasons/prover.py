@@ -80,10 +80,9 @@ class Prover:
 
     def _take_link(self, link: Link) -> Reason:
         sentence = sentences.easy_step(link)
-        # Of two numbers that free no cell, it names the lesser first.
-        return self._take(
-            link._replace(clues=link.clues[:: 1 if link.safe else -1]).as_step(sentence)
-        )
+        if not link.safe:  # of two numbers that free no cell, it names the lesser first
+            link = link._replace(clues=link.clues[::-1])
+        return self._take(link.as_step(sentence))
 
     def many_step(self, targets: Iterable[Cell], is_mine: Mask) -> Reason:
         """Settle one of the `targets`, which the numbers alone make certain."""

@@ -50,10 +50,8 @@ def chain(cell: Cell, is_mine: bool, links: Sequence[Link]) -> tuple[str, list[s
     """
     *steps, end = links
     supposed, so = ("safe", "a mine") if is_mine else ("a mine", "safe")
-    first, last = (
-        f"Suppose {cell} is {supposed}.",
-        f"But then {_broken(*end.clues)}. So {cell} is {so}.",
-    )
+    first = f"Suppose {cell} is {supposed}."
+    last = f"But then {_broken(*end.clues)}. So {cell} is {so}."
     middle = [f"Then {_in_a_chain(link)}." for link in steps]
     untold = len(steps) - MOST_LINKS
     rest = [f"Go on in this way for {_count(untold, 'more step')}."] * (untold > 0)

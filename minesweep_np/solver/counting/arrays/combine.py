@@ -170,7 +170,7 @@ class Pairing:
         return floored(sums[:-1])
 
 
-# LogCounts as weights that stay in the range of floats, on a board of any size.
+# Counts as weights that stay in the range of floats, on a board of any size.
 #
 # Every layout has the same total, so weighting each mine by one factor, the *tilt*, changes no
 # probability. On a large board it is chosen to make that total a likely one, so all that matters is

@@ -5,7 +5,7 @@ A state is one integer, so placing a mine is an addition, and a sort brings equa
     | component | mines used | slot n | ... | slot 0 |      a slot is a need, in four bits
 
 A need below zero sets its slot's top bit. So does a need beyond the cells that remain, once it is
-subtracted from them. LogCounts are kept as logarithms, which no board can overflow. Each edge keeps
+subtracted from them. Counts are kept as logarithms, which no board can overflow. Each edge keeps
 its share of the layouts that reach its end, so going back is a flow of probability.
 """
 
