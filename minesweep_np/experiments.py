@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import Executor, Future
+from concurrent.futures import CancelledError, Executor, Future
 from dataclasses import dataclass
 from functools import partial
 from itertools import islice
@@ -125,7 +125,7 @@ def survey(
 
     Examples
     --------
-    >>> survey((2, 2, 1), 1000).bbbv
+    >>> ms.survey((2, 2, 1), 1000).bbbv
     array([   0,    0,    0, 1000])
     """
     level = as_level(level)
@@ -174,12 +174,13 @@ class WinRate:
 
     @property
     def rate(self) -> float:
-        return self.wins / self.n
+        """The share of the games that were won; NaN if there were none."""
+        return self.wins / self.n if self.n else math.nan
 
     @property
     def stderr(self) -> float:
         """The standard error of `rate`."""
-        return math.sqrt(self.rate * (1 - self.rate) / self.n)
+        return math.sqrt(self.rate * (1 - self.rate) / self.n) if self.n else math.nan
 
     @property
     def interval(self) -> tuple[float, float]:
@@ -187,6 +188,8 @@ class WinRate:
         return _least_share(self.wins, self.n), 1 - _least_share(self.n - self.wins, self.n)
 
     def __repr__(self) -> str:
+        if not self.n:
+            return "<WinRate of 0 games>"
         low, high = self.interval
         return (
             f"<WinRate {self.rate:.2%} of {self.n:,} games; 95% interval {low:.2%} to {high:.2%}>"
@@ -194,8 +197,10 @@ class WinRate:
 
 
 def _least_share(hits: int, n: int) -> float:
+    if not hits:
+        return 0.0
     spread = Z * math.sqrt(hits * (n - hits) / n + Z**2 / 4)
-    return (hits + Z**2 / 2 - spread) / (n + Z**2) if hits else 0.0
+    return (hits + Z**2 / 2 - spread) / (n + Z**2)
 
 
 def win_rate(
@@ -222,7 +227,7 @@ def win_rate(
 
     Examples
     --------
-    >>> win_rate("beginner", 100, rule="no_guess")
+    >>> ms.win_rate("beginner", 100, rule="no_guess")
     <WinRate 100.00% of 100 games; 95% interval 96.30% to 100.00%>
     """
     level = as_level(level)
@@ -325,19 +330,39 @@ def _submit(
     most: int,
     collect: Callable[[Sequence[Histogram]], None],
 ) -> None:
-    """Collect results as they come, with at most `most` tasks in flight."""
-    pending: set[Future[Sequence[Histogram]]] = set()
+    """Collect results as they come, with at most `most` tasks in flight.
+
+    An executor that loses a worker may fail a sound task with any error. Blocks are pure, so a
+    task that fails is submitted once more, and only an error that comes back is raised.
+    """
+    # For each future, the task to submit again if it fails; None if this is its second try.
+    pending: dict[Future[Sequence[Histogram]], Block | None] = {}
     # Unlike `wait`, a callback also hears of a future that the executor cancels.
     finished: SimpleQueue[Future[Sequence[Histogram]]] = SimpleQueue()
+
+    def start(task: Block, *, is_retry: bool) -> None:
+        future = executor.submit(task)
+        pending[future] = None if is_retry else task
+        future.add_done_callback(finished.put)
+
     try:
         while True:
             for task in islice(tasks, most - len(pending)):
-                pending.add(future := executor.submit(task))
-                future.add_done_callback(finished.put)
+                start(task, is_retry=False)
             if not pending:
                 return
-            pending.remove(future := finished.get())
-            collect(future.result())
+            future = finished.get()
+            task_to_retry = pending.pop(future)
+            if task_to_retry and _has_failed(future):
+                start(task_to_retry, is_retry=True)
+            else:
+                collect(future.result())
     finally:  # on an error or Ctrl-C, start nothing more
         for future in pending:
             future.cancel()
+
+
+def _has_failed(future: Future[Sequence[Histogram]]) -> bool:
+    """A task that was cancelled, or stopped by Ctrl-C, has not failed."""
+    error = None if future.cancelled() else future.exception()
+    return isinstance(error, Exception) and not isinstance(error, CancelledError)

@@ -125,25 +125,44 @@ def test_dask_gives_the_serial_result_though_a_worker_is_lost(small_blocks, monk
 
 
 class Stalled(Executor):
-    """Runs nothing; its third task fails with `error`."""
+    """Runs nothing; its third task fails with `error`, every time."""
 
     def __init__(self, error):
-        self.error, self.futures = error, []
+        self.error, self.futures, self.tasks = error, [], []
 
     def submit(self, task):
         self.futures.append(Future())
-        if len(self.futures) == 3:
+        self.tasks.append(task)
+        if task in self.tasks[2:3]:
             self.futures[-1].set_exception(self.error)
         return self.futures[-1]
 
 
-@pytest.mark.parametrize("error", [MemoryError, KeyboardInterrupt])
-def test_tasks_in_flight_are_bounded_and_cancelled_by_an_error(error):
+@pytest.mark.parametrize(
+    ("error", "tries"), [(MemoryError, 2), (KeyboardInterrupt, 1), (CancelledError, 1)]
+)
+def test_tasks_in_flight_are_bounded_and_cancelled_by_an_error(error, tries):
     executor = Stalled(error())
     with pytest.raises(error):
         ms.survey("expert", 10**15, executor=executor)
-    assert len(executor.futures) == max(32, 2 * count_cores())
-    assert sum(future.cancelled() for future in executor.futures) == len(executor.futures) - 1
+    assert len(executor.futures) == max(32, 2 * count_cores()) + tries - 1
+    assert sum(future.cancelled() for future in executor.futures) == len(executor.futures) - tries
+
+
+def test_a_task_that_is_lost_is_submitted_again():
+    class Losing(Executor):
+        submitted = 0
+
+        def submit(self, task):
+            self.submitted += 1
+            future = Future()
+            if self.submitted == 2:
+                future.set_exception(ValueError("not enough values to unpack"))
+            else:
+                future.set_result(task())
+            return future
+
+    assert_same_survey(*(ms.survey("expert", 20_000, rng=1, executor=e) for e in (Losing(), None)))
 
 
 def test_a_survey_raises_if_its_executor_cancels_it():
