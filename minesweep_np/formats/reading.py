@@ -84,7 +84,7 @@ def parse(text: str, *, symbols: Symbols | None = None) -> Cells:
 
     Examples
     --------
-    >>> parse('''
+    >>> ms.parse('''
     ...     _1*
     ...     _1.
     ... ''')
@@ -117,13 +117,14 @@ def parse_position(
         It must agree with the text's. The result has None if neither gives it.
     symbols : mapping, optional
         The cell that each symbol stands for, in the place of those. 0 to 8 are revealed counts
-        unless they are named, and anything else is refused.
+        unless they are named. A cell that is left out keeps the character that `to_text` gives it,
+        and anything else is refused.
 
     Examples
     --------
-    >>> parse_position("0 1 ? F", total=1)
+    >>> ms.parse_position("0 1 ? F", total=1)
     Position(view=array([[-2,  1,  0, -3]], dtype=int8), total=1)
-    >>> parse_position(". 1 ?", symbols={"?": 0, ".": -2}).view  # HIDDEN and BLANK
+    >>> ms.parse_position(". 1 ?", symbols={"?": 0, ".": -2}).view  # HIDDEN and BLANK
     array([[-2,  1,  0]], dtype=int8)
     """
     with in_file("<text>"):
@@ -183,7 +184,7 @@ def _alphabet_of_boards(symbols: Symbols | None) -> Alphabet:
         return BOARD
     if min((cells := check_symbols(symbols)).values(), default=BLANK) < BLANK:
         raise ValueError("symbols names a cell that only a view has; see load_position")
-    return of_symbols(cells)
+    return of_symbols(cells, usual="*._")
 
 
 def _read(file: IO[bytes], format: str | None, alphabet: Alphabet, *, is_one: bool) -> list[Cells]:
@@ -268,7 +269,7 @@ def _read_position(text: str, given: SupportsIndex | None, symbols: Symbols | No
     total = None if given is None else check_integer(given, "total")
     if symbols is not None:
         alphabet = of_symbols(
-            {s: KNOWN if c == MINE else c for s, c in check_symbols(symbols).items()}
+            {s: KNOWN if c == MINE else c for s, c in check_symbols(symbols).items()}, usual="FK._"
         )
     else:
         alphabet = MINE_FILE if sections.MINE_HEADER.search(text) else POSITION

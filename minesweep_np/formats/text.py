@@ -7,12 +7,13 @@ from typing import Any
 import numpy as np
 
 from ..base.aliases import Array
-from ..base.cells import CHARACTERS, KNOWN, MAX_COUNT, MINE, NUMERALS, as_stack
+from ..base.cells import CHARACTERS, KNOWN, MAX_COUNT, MINE, as_stack
 from ..base.inputs.arrays import bad_value, first_where, to_array
 from ..base.inputs.boards import check_drawable, to_cells
 from ..base.inputs.grids import check_grid, holds_text
 from ..base.inputs.options import check_boolean
 from ..views import Symbols, check_symbols, view_of
+from .parsing.alphabets import completed
 
 
 def to_text(board: object, *, symbols: Symbols | None = None, labels: bool = False) -> str:
@@ -25,16 +26,17 @@ def to_text(board: object, *, symbols: Symbols | None = None, labels: bool = Fal
     Parameters
     ----------
     symbols : mapping, optional
-        As the readers take it: the cell that each symbol stands for. 0 to 8 need no naming.
+        As the readers take it: the cell that each symbol stands for. 0 to 8 need no naming,
+        and any other cell that is left out keeps its usual character.
     labels : bool
         Number the rows and the columns, from 0.
 
     Examples
     --------
-    >>> print(to_text([[-2, 1, -1], [-2, 1, 0]]))
+    >>> print(ms.to_text([[-2, 1, -1], [-2, 1, 0]]))
     _1*
     _1.
-    >>> print(to_text([[-2, 1, 0], [-2, 1, 0]], symbols={"?": 0}, labels=True))
+    >>> print(ms.to_text([[-2, 1, 0], [-2, 1, 0]], symbols={"?": 0}, labels=True))
       0 1 2
     0 0 1 ?
     1 0 1 ?
@@ -60,14 +62,21 @@ def to_text(board: object, *, symbols: Symbols | None = None, labels: bool = Fal
 def _words_for(indices: Array, symbols: dict[Any, int]) -> list[str]:
     """The word for each cell value from KNOWN up: the first that a reader would take for it."""
     named = {str(symbol).strip(" ") or " ": cell for symbol, cell in symbols.items()}
-    if odd := [word for word in named if not word.isprintable() or " " in word.strip()]:
-        raise ValueError(f"symbols has {odd[0]!r}, which would not read back as one cell")
-    words = {cell: word for word, cell in reversed((named | NUMERALS | named).items())}
-    words.setdefault(KNOWN, words.get(MINE, ""))  # in a position, a mine is a known one
-    found = [words.get(cell, "") for cell in range(KNOWN, MAX_COUNT + 1)]
-    if at := first_where(indices, np.logical_not(np.array(found, object)).take):
-        raise bad_value(indices.item(at) + KNOWN, at, "board", "but symbols has none for that cell")
-    return found
+    for word in named:
+        if not word.isprintable() or " " in word.strip():
+            raise ValueError(f"symbols has {word!r}, which would not read back as one cell")
+    word_of_cell: dict[int, str] = {}
+    for word, cell in completed(named, CHARACTERS).items():
+        word_of_cell.setdefault(cell, word)
+    if MINE in named.values() and KNOWN not in named.values():
+        word_of_cell[KNOWN] = word_of_cell[MINE]  # in a position, a mine is a known one
+
+    words = [word_of_cell.get(cell, "") for cell in range(KNOWN, MAX_COUNT + 1)]
+    has_no_word = np.array([not word for word in words])
+    if position := first_where(indices, has_no_word.take):
+        cause = "but symbols has none for that cell, and gives its usual character to another"
+        raise bad_value(indices.item(position) + KNOWN, position, "board", cause)
+    return words
 
 
 def _table(indices: Array, words: list[str], labels: bool) -> str:

@@ -221,8 +221,8 @@ def test_symbols_say_what_each_is(text, symbols):
 
 
 def test_symbols_name_all_but_the_counts():
-    with pytest.raises(ms.FormatError, match="unknown symbol 'F'"):
-        ms.parse_position("1 ? F", symbols={"?": ms.HIDDEN})
+    with pytest.raises(ms.FormatError, match="unknown symbol 'H'"):
+        ms.parse_position("1 ? H", symbols={"?": ms.HIDDEN})
     with pytest.raises(ValueError, match="two meanings"):
         ms.parse_position("1 .", symbols={".": ms.HIDDEN, "·": ms.BLANK})
 

@@ -36,7 +36,7 @@ def test_a_game_is_written_as_its_view():
 @pytest.mark.parametrize(
     ("symbols", "cause"),
     [
-        ({"?": ms.HIDDEN}, r"-3 at \(0, 2\); but symbols has none"),
+        ({"F": ms.HIDDEN}, r"-3 at \(0, 2\); but symbols has none"),
         ({"?": ms.HIDDEN, "1": ms.FLAG}, r"1 at \(0, 1\); but symbols has none"),
         ({"a\nb": ms.HIDDEN}, "would not read back"),
     ],
@@ -44,3 +44,15 @@ def test_a_game_is_written_as_its_view():
 def test_a_cell_that_could_not_be_read_back_is_refused(symbols, cause):
     with pytest.raises(ValueError, match=cause):
         ms.to_text(drawn(".1F"), symbols=symbols)
+
+
+def test_cells_that_symbols_leaves_out_keep_their_characters():
+    symbols = {"?": ms.HIDDEN}
+    assert ms.to_text(drawn("_1!*F."), symbols=symbols) == "01!*F?"
+    view = drawn("_1KF.")
+    assert_same(ms.parse_position(ms.to_text(view, symbols=symbols), symbols=symbols).view, view)
+    assert_same(
+        ms.parse(ms.to_text(drawn("_1*."), symbols=symbols), symbols=symbols), drawn("_1*.")
+    )
+    with pytest.raises(ms.FormatError, match=r"unknown symbol '\*'"):  # a secret is no known mine
+        ms.parse_position("01*?", symbols=symbols)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable
 from typing import NamedTuple
 
-from ...base.cells import BLANK, FLAG, HIDDEN, KNOWN, MAX_COUNT, MINE, NUMERALS
+from ...base.cells import BLANK, CHARACTERS, FLAG, HIDDEN, KNOWN, MAX_COUNT, MINE, NUMERALS
 from .decoding import normalise
 
 _NUMBER = re.compile(r"(?i)[-+]?(0|[1-9][0-9]{0,9})([.,][0-9]{0,40})?(e[-+]?[0-9]{1,3})?")
@@ -59,12 +59,26 @@ MINE_FILE = Alphabet(
 )
 
 
-def of_symbols(symbols: dict[object, int]) -> Alphabet:
-    """A caller's own, in which a space names an empty field too."""
+def of_symbols(symbols: dict[object, int], usual: str) -> Alphabet:
+    """A caller's own, in which a space names an empty field too. See `completed` for `usual`."""
     cells: dict[str, int] = {}
     for symbol, cell in symbols.items():
         word = normalise(str(symbol)).strip()
         for name in [word] if word else ["", " "]:
             if cells.setdefault(name, cell) != cell:
                 raise ValueError(f"symbols has two meanings for {name!r} and what looks like it")
-    return Alphabet(NUMERALS | cells, "0 to 8, or one that symbols names", ignores_case=False)
+    expected = "0 to 8, or one that symbols names"
+    return Alphabet(completed(cells, usual), expected, ignores_case=False)
+
+
+def completed(symbols: dict[str, int], usual: str) -> dict[str, int]:
+    """A caller's symbols, then the numerals, then any `usual` character whose cell has no symbol.
+
+    A character that the caller uses keeps the caller's meaning.
+    """
+    cells = symbols | {word: cell for word, cell in NUMERALS.items() if word not in symbols}
+    for character in usual:
+        cell = KNOWN + CHARACTERS.index(character)
+        if cell not in cells.values():
+            cells.setdefault(character, cell)
+    return cells
