@@ -22,7 +22,7 @@ from .migrations import register_retired_modules
 from .operations import capture_surrounded, count_adjacent, reveal, reveal_cells
 from .steps import Openings, RevealSteps, label_openings, reveal_steps
 
-__version__ = "0.3.0"
+__version__ = "0.4.0"
 
 __all__ = [  # noqa: RUF022 (by topic)
     "count_adjacent", "reveal", "reveal_cells", "capture_surrounded",
@@ -50,6 +50,7 @@ _LOADED_LATER = {
     "formats.reading": ["load", "load_all", "load_position", "parse", "parse_position"],
     "formats.text": ["to_text"],
     "formats.writing": ["save", "save_position"],
+    "games.advice": ["hint"],
     "games.basics": ["Status"],
     "games.batch": ["GameBatch"],
     "games.game": ["Game"],
@@ -60,8 +61,9 @@ _LOADED_LATER = {
     "solver.playing": ["Outcome", "Turn", "autoplay", "autoplay_steps", "is_solvable"],
     "solver.questions": ["Deduction", "best_click", "deduce", "mine_probabilities", "win_chances"],
     "solver.reasons.grading": ["grade"],
-    "solver.reasons.guesses": ["Guess", "Verdict", "judge"],
-    "solver.reasons.hints": ["Hint", "explain", "hint"],
+    "solver.reasons.guesses": ["Guess", "Verdict"],
+    "solver.reasons.hints": ["Hint", "explain"],
+    "solver.reasons.judging": ["judge"],
     "solver.reasons.logic": ["Logic", "Reason"],
     "views": ["Position", "as_view"],
     "widget.play": ["play"],
@@ -77,6 +79,7 @@ if TYPE_CHECKING:
     from .formats.reading import load, load_all, load_position, parse, parse_position
     from .formats.text import to_text
     from .formats.writing import save, save_position
+    from .games.advice import hint
     from .games.basics import Status
     from .games.batch import GameBatch
     from .games.game import Game
@@ -87,8 +90,9 @@ if TYPE_CHECKING:
     from .solver.playing import Outcome, Turn, autoplay, autoplay_steps, is_solvable
     from .solver.questions import Deduction, best_click, deduce, mine_probabilities, win_chances
     from .solver.reasons.grading import grade
-    from .solver.reasons.guesses import Guess, Verdict, judge
-    from .solver.reasons.hints import Hint, explain, hint
+    from .solver.reasons.guesses import Guess, Verdict
+    from .solver.reasons.hints import Hint, explain
+    from .solver.reasons.judging import judge
     from .solver.reasons.logic import Logic, Reason
     from .views import Position, as_view
     from .widget.play import play

@@ -52,7 +52,7 @@ def count_adjacent(
 
     Examples
     --------
-    >>> count_adjacent([[1, 0, 0], [0, 1, 0], [0, 0, 0]])
+    >>> ms.count_adjacent([[1, 0, 0], [0, 1, 0], [0, 0, 0]])
     array([[1, 2, 1],
            [2, 1, 1],
            [1, 1, 1]], dtype=int8)
@@ -118,7 +118,7 @@ def reveal(
 
     Examples
     --------
-    >>> reveal([[0, 0, -1], [0, 0, 0], [0, 0, 0]], 2, 0)
+    >>> ms.reveal([[0, 0, -1], [0, 0, 0], [0, 0, 0]], 2, 0)
     array([[-2,  1, -1],
            [-2,  1,  1],
            [-2, -2, -2]])
@@ -164,7 +164,7 @@ def reveal_cells(
 
     Examples
     --------
-    >>> reveal_cells([[0, 0, -1, 0, 0]], [[True, False, False, True, False]])
+    >>> ms.reveal_cells([[0, 0, -1, 0, 0]], [[True, False, False, True, False]])
     array([[-2,  1, -1,  1,  0]])
     """
     kernel, workers = check_method(method), check_workers(workers)
@@ -251,7 +251,7 @@ def capture_surrounded(
 
     Examples
     --------
-    >>> print(capture_surrounded(["XXXX", "XOOX", "XXOX", "XOXX"]))
+    >>> print(ms.capture_surrounded(["XXXX", "XOOX", "XXOX", "XOXX"]))
     [['X' 'X' 'X' 'X']
      ['X' 'X' 'X' 'X']
      ['X' 'X' 'X' 'X']

@@ -41,7 +41,7 @@ def reveal_steps(board: ArrayLike, row: ArrayLike, col: ArrayLike) -> RevealStep
 
     Examples
     --------
-    >>> steps = reveal_steps([[0, 0, 0, -1, 0, 0]], 0, 0)
+    >>> steps = ms.reveal_steps([[0, 0, 0, -1, 0, 0]], 0, 0)
     >>> steps.counts
     array([[0, 0, 1, 0, 1, 0]], dtype=int8)
     >>> steps.labels
@@ -81,7 +81,7 @@ def label_openings(mines: ArrayLike, *, method: Method = "ndimage", workers: int
 
     Examples
     --------
-    >>> label_openings([[0, 0, 0, -1, 0, 0]])
+    >>> ms.label_openings([[0, 0, 0, -1, 0, 0]])
     Openings(labels=array([[1, 1, 0, 0, 0, 2]], dtype=int32), count=2)
     """
     kernel, workers, checked = check_method(method), check_workers(workers), check_mines(mines)

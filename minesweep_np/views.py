@@ -43,9 +43,9 @@ def as_view(board: ArrayLike, *, symbols: Symbols | None = None) -> Board:
 
     Examples
     --------
-    >>> as_view([[-2, 1, -1, 0]])
+    >>> ms.as_view([[-2, 1, -1, 0]])
     array([[-2,  1,  0,  0]])
-    >>> as_view([[0, 1, 9]], symbols={0: BLANK, 9: 0})
+    >>> ms.as_view([[0, 1, 9]], symbols={0: ms.BLANK, 9: 0})
     array([[-2,  1,  0]], dtype=int8)
     """
     cells = check_drawable(board) if symbols is None else _decoded(board, check_symbols(symbols))

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import DTypeLike
 
 from .aliases import Array, Shape
 from .threads import checkpoint, run
@@ -71,7 +72,7 @@ def for_each_chunk(
 
 def for_each_board(
     task: Callable[[Chunk, Plan], Sequence[Array]],
-    dtypes: Sequence[type],
+    dtypes: Sequence[DTypeLike],
     shape: Shape,
     chunk_cells: int,
     workers: int,

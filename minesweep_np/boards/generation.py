@@ -15,7 +15,6 @@ from ..base.chunks import chunks
 from ..base.inputs.clicks import check_click, check_click_pair, flat
 from ..base.inputs.options import check_choice, check_rng, check_size
 from ..errors import BoardError
-from ..operations import count_adjacent
 from .levels import Level, LevelLike, as_level
 from .no_guess import GRADES, Queue, lay_graded, lay_solvable
 
@@ -33,7 +32,6 @@ Seed: TypeAlias = (
 
 # The side of the square that each rule keeps clear around the first click.
 CLEAR_SIDE = {"safe": 1, "zero": 3, "none": 0, "no_guess": 3} | dict.fromkeys(GRADES, 3)
-OPENING_OFFSET = 3  # a sure opening wins most about this far from a corner; a safe cell, in one
 CHUNK_CELLS = 1 << 22
 
 
@@ -69,7 +67,7 @@ def random_mines(
 
     Examples
     --------
-    >>> random_mines((3, 4, 8), first_click=(0, 0), rule="zero").astype(int)
+    >>> ms.random_mines((3, 4, 8), first_click=(0, 0), rule="zero").astype(int)
     array([[0, 0, 1, 1],
            [0, 0, 1, 1],
            [1, 1, 1, 1]])
@@ -124,15 +122,13 @@ def keeps_rule(mines: Mask, click: Cell, rule: str) -> bool:
     return not side or not mines[click if side == 1 else around(*click)].any()
 
 
-def good_first_click(level: Level, rule: str, mines: Mask, flags: Mask) -> Cell | None:
-    """A cell that `rule` protects among these mines; unflagged, and near the best start."""
-    if not (side := CLEAR_SIDE[rule]):
-        return None
-    is_clear = ~mines & (side < 3 or count_adjacent(mines, method="packed") == 0)
-    best = OPENING_OFFSET if side == 3 and level.mines + side**2 <= mines.size else 0
-    rows, cols = np.arange(level.rows)[:, None], np.arange(level.cols)
-    cost = np.where(is_clear, abs(rows - best) + abs(cols - best) + mines.size * flags, np.inf)
-    return divmod(int(cost.argmin()), level.cols) if is_clear.any() else None
+def has_room(level: Level, rule: str) -> Mask:
+    """The first clicks that leave room for the mines, outside the cells that `rule` keeps clear."""
+    rows = np.arange(level.rows)[:, None]
+    cols = np.arange(level.cols)
+    _, _, height, width = _clear_square(level, rows, cols, CLEAR_SIDE[rule])
+    fits: Mask = level.mines + height * width <= level.rows * level.cols
+    return fits
 
 
 def check_first_click(

@@ -24,7 +24,7 @@ class Level(_Fields):
     Wherever a level is wanted, a plain 3-tuple will do, and so will "beginner" (9, 9, 10),
     "intermediate" (16, 16, 40) and "expert" (16, 30, 99).
 
-    >>> Level(8, 8, 10)
+    >>> ms.Level(8, 8, 10)
     Level(rows=8, cols=8, mines=10)
     """
 

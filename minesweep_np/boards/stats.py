@@ -40,7 +40,7 @@ def board_stats(mines: ArrayLike, *, workers: int = 1) -> BoardStats:
 
     Examples
     --------
-    >>> board_stats([[0, 0, 1, 0, 1, 0]])
+    >>> ms.board_stats([[0, 0, 1, 0, 1, 0]])
     BoardStats(bbbv=3, openings=1)
     """
     workers, checked = check_workers(workers), check_mines(mines)
@@ -59,7 +59,7 @@ def count_islands(mines: ArrayLike, *, workers: int = 1) -> Count:
 
     Examples
     --------
-    >>> count_islands([[0, 0, 1, 0, 1, 0]])
+    >>> ms.count_islands([[0, 0, 1, 0, 1, 0]])
     2
     """
     workers, checked = check_workers(workers), check_mines(mines)

@@ -20,8 +20,8 @@ from ..formats.reading import Source, load, load_all, load_grids, load_position_
 from ..games import review as reviews
 from ..games.playback import load_game
 from ..solver.questions import deduce
-from ..solver.reasons import hints
 from ..solver.reasons.guesses import NO_GUESSES
+from ..solver.reasons.hints import hint_for_view
 from ..views import fully_revealed
 from . import output
 
@@ -97,7 +97,7 @@ def hint(args: Namespace) -> None:
     """print the certain cells of a position or a board, the best click, its risk and why"""
     (view, total), is_board = load_position_or_board(_source(args), args.total, args.symbols)
     safe, mines = (list(map(tuple, np.argwhere(mask).tolist())) for mask in deduce(view, total))
-    found = hints.hint(view, total)
+    found = hint_for_view(view, total)
     figures: output.Figures = {"read": "a board, as a player sees it"} if is_board else {}
     figures |= {"safe": safe, "mines": mines}
     if output.is_json(args.output, args.json):

@@ -115,7 +115,7 @@ def show(
 
     Examples
     --------
-    >>> show([[-2, 1, -1], [-2, 1, 0]], caption="after one click")
+    >>> ms.show([[-2, 1, -1], [-2, 1, 0]], caption="after one click")
     _1*
     _1.
     after one click

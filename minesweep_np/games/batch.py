@@ -39,10 +39,10 @@ class GameBatch:
 
     Examples
     --------
-    >>> games = GameBatch.from_mines([[[0, 0, -1]], [[-1, 0, 0]]])
+    >>> games = ms.GameBatch.from_mines([[[0, 0, -1]], [[-1, 0, 0]]])
     >>> games.reveal(0, 0)
     array([2, 0])
-    >>> games.status == Status.WON
+    >>> games.status == ms.Status.WON
     array([ True, False])
     """
 
@@ -191,6 +191,14 @@ class Engine:
         visible, solution = np.zeros((2, size, rows, cols), np.int8)
         counts = np.full(size, mines), np.full(size, rows * cols - mines)
         return cls(visible, solution, *counts, laid=np.zeros(size, bool), lost=np.zeros(size, bool))
+
+    @classmethod
+    def of_mines(cls, mines: Mask) -> Self:
+        """Unplayed games on a stack of mine masks."""
+        size, rows, cols = mines.shape
+        engine = cls.dealt(size, Level(rows, cols, 0))
+        engine.set_up(np.arange(size), fully_revealed(mines), engine.visible)
+        return engine
 
     def deal(self, games: Indices, level: Level) -> None:
         """Start afresh; the mines wait for the first reveal."""

@@ -44,10 +44,19 @@ class Bookmark(NamedTuple):
 
 
 class Dealer(NamedTuple):
+    """The one owner of a game's randomness.
+
+    The first click of a game draws its board from the `stream`, which a caller may share, and
+    which therefore never goes back. After an undo, the same click lays the same board again from
+    a bookmark. Any other click gets a generator of its own, and leaves the stream alone.
+    """
+
     stream: np.random.Generator | Bookmark
-    """What lays the next board."""
+    """What lays the next game's board."""
     laid_by: Bookmark | None = None
-    """Where the present board began, once it has been laid."""
+    """Where the stream stood at this game's first click, once that has been made."""
+    first_click: Cell | None = None
+    """That click. If a saved game does not state it, it is the first click that the game makes."""
 
     def generator(self) -> np.random.Generator:
         return self.stream.open() if isinstance(self.stream, Bookmark) else self.stream
@@ -56,33 +65,31 @@ class Dealer(NamedTuple):
         """One that deals the same boards, and shares no stream with this one."""
         if isinstance(self.stream, Bookmark):
             return self
-        return Dealer(Bookmark.of(self.stream), self.laid_by)
+        return self._replace(stream=Bookmark.of(self.stream))
 
     def lay(
         self, level: Level, rule: Rule, click: Cell, play: Callable[[Mask, Dealer], int]
     ) -> int:
         """Call `play` with the mines and the next dealer. If it raises, nothing is dealt."""
+        if self.laid_by:
+            return play(*self.lay_again(level, rule, click))
         stream = self.generator()
         before = Bookmark.of(stream)
         try:
-            source = self.laid_by.open() if self.laid_by else stream
-            mines = lay_one(level, click, rule, source)
-            if self.laid_by and _is_behind(before, Bookmark.of(source), since=self.laid_by):
-                stream.bit_generator.state = source.bit_generator.state  # this click drew more
-            return play(mines, Dealer(stream, self.laid_by or before))
+            return play(lay_one(level, click, rule, stream), Dealer(stream, before, click))
         except BaseException:
             stream.bit_generator.state = before.state
             raise
 
-
-def _is_behind(one: Bookmark, other: Bookmark, *, since: Bookmark) -> bool:
-    """Whether the stream, on its way from `since` to `other`, passes `one`."""
-    passed, end = (mark.open().bit_generator.random_raw() for mark in (one, other))
-    bits = since.open().bit_generator
-    while True:
-        numbers = bits.random_raw(1024)
-        if len(met := numbers[(numbers == passed) | (numbers == end)]):
-            return bool(met[0] != end)
+    def lay_again(self, level: Level, rule: Rule, click: Cell) -> tuple[Mask, Dealer]:
+        """The mines for a first click that follows an undo, and the next dealer."""
+        assert self.laid_by
+        first_click = self.first_click or click
+        source = self.laid_by.open()
+        if click != first_click:
+            entropy = source.integers(2**63, size=2).tolist()
+            source = np.random.default_rng(np.random.SeedSequence(entropy, spawn_key=click))
+        return lay_one(level, click, rule, source), self._replace(first_click=first_click)
 
 
 def framed(cells: Cells) -> Cells:

@@ -11,13 +11,13 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from .. import migrations
-from ..base.aliases import Cell, Cells, Indices, Mask
+from ..base.aliases import Cells, Indices, Mask
 from ..base.cells import EXPLODED, FLAG, HIDDEN, MINE, is_covered
 from ..base.inputs.arrays import check_single
 from ..base.inputs.boards import check_board, to_cells
 from ..base.inputs.clicks import check_click, check_mask
 from ..base.inputs.options import check_rng
-from ..boards.generation import Rule, Seed, good_first_click
+from ..boards.generation import Rule, Seed
 from ..boards.levels import Level, LevelLike
 from ..display.picture import show
 from ..views import fully_revealed, solution_and_view
@@ -62,7 +62,7 @@ class Game:
 
     Examples
     --------
-    >>> game = Game.from_mines([[0, 0, -1, 0]])
+    >>> game = ms.Game.from_mines([[0, 0, -1, 0]])
     >>> game.reveal(0, 0)
     2
     >>> game.flag(0, 2)
@@ -89,7 +89,7 @@ class Game:
     def from_mines(cls, board: ArrayLike, *, rule: Rule = "none") -> Self:
         """Play a given board or bool mine mask, keeping what it already shows.
 
-        `rule` says what protected its first click, for `review` and `hint`. It moves no mine.
+        `rule` says what protected its first click, for `review`. It moves no mine.
         """
         cells = to_cells(check_board(board))
         check_single(cells.shape, "board")
@@ -243,12 +243,6 @@ class Game:
             twin._dealer = self._dealer._replace(stream=copy.deepcopy(self._dealer.stream, memo))
         return twin
 
-    def _protected_click(self) -> Cell | None:
-        """Before anything is revealed, a good cell at which the rule holds."""
-        if not is_covered(view := self._visible()).all():
-            return None
-        return good_first_click(self._level, self._rule, self.board == MINE, view == FLAG)
-
     def _entries(self) -> Iterator[Entry]:
         """From the last move to the first."""
         entry = self._state.last
@@ -269,7 +263,7 @@ class Game:
         return as_played_board(shown, field.solution[INSIDE]) if field else None
 
     def _record(self) -> Record:
-        moves = [*map(self._asked, self._entries())][::-1]
+        moves = moves_of(self)
         ending = self.view, self.status.name.lower()
         return Record(self._level, self._rule, self._dealer, self._first_board(), moves, *ending)
 
@@ -279,7 +273,8 @@ class Game:
         self._set_up(level, rule, dealer, start)
         field = self._state.field
         if start is not None and dealer and dealer.laid_by:
-            if records.is_laid_again(record, start, dealer.laid_by):  # so an undo takes them back
+            if same_dealer := records.dealer_of_start(record):  # so an undo takes them back
+                self._dealer = same_dealer
                 self._state = self._state._replace(field=None)
             else:
                 self._dealer = Dealer(dealer.stream)
@@ -372,6 +367,16 @@ class Game:
 
     def _repr_svg_(self) -> str:
         return show(self, caption=self._summary())._repr_svg_()
+
+
+def awaits_mines(game: Game) -> bool:
+    """Whether the next click will lay the mines."""
+    return game._state.field is None
+
+
+def moves_of(game: Game) -> list[tuple[str, list[int]]]:
+    """The moves as a `Record` has them. Unlike `history`, they show where a click was not kept."""
+    return [game._asked(entry) for entry in game._entries()][::-1]
 
 
 def _start(level: Level, board: Cells | None) -> tuple[Cells, State]:

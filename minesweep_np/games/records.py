@@ -11,7 +11,7 @@ import numpy as np
 from .. import migrations
 from ..base.aliases import Cell, Cells
 from ..base.cells import CHARACTERS, KNOWN, MINE, translation
-from ..boards.generation import keeps_rule, random_mines
+from ..boards.generation import keeps_rule
 from ..boards.levels import Level
 from ..errors import FormatError, LimitError
 from ..formats.text import to_text
@@ -64,7 +64,7 @@ def to_move(action: str, cells: list[int], cols: int) -> Move:
 def to_data(record: Record) -> dict[str, Any]:
     """For a pickle, which can hold any generator as it is."""
     level, rule, dealer, start, moves, view, status = record
-    return {
+    data = {
         "version": VERSION,
         "level": list(level),
         "rule": rule,
@@ -75,6 +75,11 @@ def to_data(record: Record) -> dict[str, Any]:
         "view": to_text(view).split(),
         "status": status,
     }
+    if dealer and dealer.first_click:
+        first = _first_click(record)
+        if first is None or first[1] != dealer.first_click:  # the moves do not tell it
+            data["first_click"] = list(dealer.first_click)
+    return data
 
 
 def to_json(record: Record) -> dict[str, Any]:
@@ -95,7 +100,7 @@ def from_data(data: object) -> Record:
     data = migrations.saved_game(data)
     if type(version := data.get("version")) is not int or version != VERSION:
         raise unsound(f"the version is {reprlib.repr(version)}; this release reads 1 to {VERSION}")
-    if odd := set(data) ^ set(KEYS):
+    if odd := (set(data) - {"first_click"}) ^ set(KEYS):
         key = min(odd, key=str)
         raise unsound(f"{reprlib.repr(key)} is {'unknown' if key in data else 'missing'}")
     if not isinstance(data["level"], list) or len(data["level"]) != len(Level._fields):
@@ -109,11 +114,8 @@ def from_data(data: object) -> Record:
             check_shown(start, '"start"')
     except (TypeError, ValueError) as error:
         raise unsound(str(error)) from None
-    rng, laid_by = (_generator(data[key], key) for key in ("rng", "laid_by"))
-    if laid_by and not rng:
-        raise unsound('there is a "laid_by", but no "rng"')
-    dealer = Dealer(rng, Bookmark.of(laid_by) if laid_by else None) if rng else None
-    _check_start(start, level, is_given=not rng)
+    dealer = _dealer(data, level)
+    _check_start(start, level, is_given=dealer is None)
     moves = [_move(move, level, at) for at, move in enumerate(data["moves"])]
     view = _cells(data["view"], level, "view")
     return Record(level, data["rule"], dealer, start, moves, view, data["status"])
@@ -130,19 +132,43 @@ def _first_click(record: Record) -> tuple[int, Cell] | None:
     return None
 
 
-def is_laid_again(record: Record, start: Cells, laid_by: Bookmark) -> bool:
-    """Whether "laid_by" lays these mines, which with another version of NumPy it may not."""
-    level, rule, *_ = record
-    if not (first := _first_click(record)):
+def dealer_of_start(record: Record) -> Dealer | None:
+    """The record's dealer, if it lays the record's mines. With another NumPy it may not."""
+    assert record.dealer
+    assert record.start is not None
+    first = _first_click(record)
+    if first is None:
         raise unsound('there is a "laid_by", but no move that lays the mines')
     index, click = first
-    if not keeps_rule(start == MINE, click, rule):
+    saved_mines = record.start == MINE
+    if not keeps_rule(saved_mines, click, record.rule):
         raise unsound(f"move {index} is a first click that breaks the rule")
     try:
-        mines = random_mines(level, first_click=click, rule=rule, rng=laid_by.open())
+        mines, dealer = record.dealer.lay_again(record.level, record.rule, click)
     except LimitError:
-        return False
-    return np.array_equal(mines, start == MINE)
+        return None
+    return dealer if np.array_equal(mines, saved_mines) else None
+
+
+def _dealer(data: Mapping[str, Any], level: Level) -> Dealer | None:
+    stream = _generator(data["rng"], "rng")
+    laid_by = _generator(data["laid_by"], "laid_by")
+    if laid_by is None:
+        if "first_click" in data:
+            raise unsound('there is a "first_click", but no "laid_by"')
+        return None if stream is None else Dealer(stream)
+    if stream is None:
+        raise unsound('there is a "laid_by", but no "rng"')
+    return Dealer(stream, Bookmark.of(laid_by), _saved_click(data.get("first_click"), level))
+
+
+def _saved_click(click: object, level: Level) -> Cell | None:
+    match click:
+        case None:
+            return None
+        case [int(row), int(col)] if 0 <= row < level.rows and 0 <= col < level.cols:
+            return int(row), int(col)
+    raise unsound(f'"first_click" is {reprlib.repr(click)}; expected [row, col] on the board')
 
 
 def _check_start(start: Cells | None, level: Level, *, is_given: bool) -> None:

@@ -8,131 +8,276 @@ from functools import partial
 from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, NDArray
 
-from ..base.aliases import Array, Cells, Count, Indices, Mask
-from ..base.cells import EXPLODED, HIDDEN, MINE, around, is_covered
+from ..base.aliases import Array, Cells, Count, Floats, Indices, Mask
+from ..base.cells import EXPLODED, HIDDEN, around, is_covered
 from ..base.chunks import ALONE
 from ..base.inputs.clicks import one_a_board
+from ..base.inputs.options import check_boolean
 from ..bitplanes.planes import count_cells, from_clicks, from_mask
-from ..boards.generation import check_room, keeps_rule
+from ..boards.generation import check_room
 from ..experiments import WinRate
 from ..solver.guessing import check_answer
-from ..solver.knowledge import MINES, POSSIBLE, SPEAKS, Knowledge
+from ..solver.knowledge import MINES, POSSIBLE, Knowledge
 from ..solver.playing import play_chunks
-from ..solver.reasons.guesses import Attempt, Guess, chances_if_in_doubt, find_guesses, verdicts
+from ..solver.reasons.guesses import KIND_DTYPE, Guess
+from ..solver.reasons.judging import (
+    Attempt,
+    Scores,
+    chances_if_in_doubt,
+    find_guesses,
+    score_clicks,
+)
+from ..solver.reasons.logic import Detailed
 from ..solver.reasons.prover import cells_of
-from .basics import Status
-from .batch import GameBatch
-from .game import Game
+from .advice import hint, protected_clicks
+from .batch import Engine
+from .game import Game, moves_of
 from .records import CHANGED
 
 Policy: TypeAlias = Callable[[Cells, Indices], Any]  # (views, totals) -> (rows, cols)
 
 
 def review(game: Game) -> list[Guess]:
-    """A `Guess` for each move that could have lost, judged from what the player saw before it.
+    """Judge each move that could have lost, from what the player saw before it.
 
-    A first click that the rule protects is no guess. Of a game saved as version 1, a move whose
-    click was not kept gets no verdict.
+    Parameters
+    ----------
+    game : Game
+        Finished or not. `load_game` gives one from a replay.
+
+    Returns
+    -------
+    list of Guess
+        In the order of play. Safe moves are left out.
+
+    Notes
+    -----
+    A move is judged whole: the risk of a chord is the chance that any cell of it is a mine.
+
+    A first click that the rule protects is no guess. On given mines, that is a first click
+    which shows what the rule promises.
+
+    A game saved as version 1 did not store which cell was clicked, so a move of it that opened
+    several cells is skipped.
 
     Examples
     --------
-    >>> game = Game.from_mines([[0, 0, -1, 0, -1]])
+    >>> game = ms.Game.from_mines([[0, 0, -1, 0, -1]])
     >>> game.reveal(0, 0), game.reveal(0, 2)
     (2, 0)
-    >>> print(*review(game), sep="\\n")
+    >>> print(*ms.review(game), sep="\\n")
     The click on (0, 0) was a forced guess, at 40% risk. The solver would try the same.
     You survived.
-    The click on (0, 2) was a blunder: it was certainly a mine. (0, 3) was better.
-    You hit the mine.
+    The click on (0, 2) was a blunder: it was certainly a mine. The 1 at (0, 1) needs 1 mine and
+    has only one cell left for it, so (0, 2) is a mine. (0, 3) was better. You hit the mine.
     """
     if not isinstance(game, Game):
         raise TypeError(f"game must be a Game, not {type(game).__name__}")
     rows, cols, total = game.level
-    return [*find_guesses(_clicks_backwards(game), (rows, cols), total)][::-1]
+    last_first = list(find_guesses(_attempts_backwards(game), (rows, cols), total))
+    return last_first[::-1]
 
 
-def _clicks_backwards(game: Game) -> Iterator[Attempt]:
-    past, record = copy.copy(game), game._record()
-    for move, (action, cells) in reversed([*enumerate(record.moves)]):
-        hit = cells_of(past.view == EXPLODED) if past.status is Status.LOST else []
-        past.undo()
-        if action == "flag" or (action == CHANGED and len(cells) > 1):
+def _attempts_backwards(game: Game) -> Iterator[Attempt]:
+    """Undo a copy of the game, a move at a time."""
+    past = copy.copy(game)
+    for index, (action, cells) in reversed(list(enumerate(moves_of(game)))):
+        is_click_lost = action == CHANGED and len(cells) > 1
+        if action == "flag" or is_click_lost:
+            past.undo()
             continue
-        view, clicks = past.view, np.zeros(game.level[:2], bool)
-        clicks.put(cells, True)
-        if chord := divmod(cells[0], game.level.cols) if action == "chord" else None:
+        view_after = past.view
+        past.undo()
+        view = past.view
+
+        clicks = np.zeros(view.shape, bool)
+        chord = divmod(cells[0], game.level.cols) if action == "chord" else None
+        if chord:
             clicks[around(*chord)] = True
+        else:
+            clicks.put(cells, True)
         clicks &= view == HIDDEN
-        first = divmod(int(clicks.argmax()), game.level.cols)
-        if is_covered(view).all() and keeps_rule(game.board == MINE, first, game.rule):
-            clicks.put(check_room(game.level, first, game.rule), False)
-        yield Attempt(move, view, clicks, chord, tuple(hit))
+        attempt = Attempt(index, view, clicks, chord, tuple(cells_of(view_after == EXPLODED)))
+        yield _as_first_move(attempt, past, view_after) if is_covered(view).all() else attempt
 
 
-class Evaluation(NamedTuple):
-    """A bool and ints for one board; for a stack, arrays shaped like its leading axes."""
+def _as_first_move(attempt: Attempt, game: Game, view_after: Cells) -> Attempt:
+    """The rule may keep some cells clear around the move's first cell, in reading order."""
+    first_cell = divmod(int(attempt.clicks.argmax()), game.level.cols)
+    if not protected_clicks(game, view_after)[first_cell]:
+        return attempt
+    protected = np.zeros_like(attempt.clicks)
+    protected.put(check_room(game.level, first_cell, game.rule), True)
+    is_guess = (attempt.clicks & ~protected).any()
+    return attempt._replace(protected=protected, advice=hint(game) if is_guess else None)
 
+
+class _Counted(NamedTuple):
     won: bool | Mask
     clicks: Count
-    """All but the first. Those that are none of the next three were safe, or past the limit."""
     forced: Count
     needless: Count
     blunders: Count
+
+
+class Evaluation(Detailed, _Counted):
+    """What `evaluate` found in each game. It unpacks as its first five attributes.
+
+    For a stack of boards, each attribute is an array shaped like the stack's leading axes.
+
+    Attributes
+    ----------
+    won : bool
+    clicks : int
+        All the policy's clicks, which follow the first click.
+    forced, needless, blunders : int
+        How many of those `judge` calls so. The others were safe, invalid or past its limit.
+    ending : str
+        "won", or else the kind of the click that lost the game, which may be "first".
+    excess_risk : float
+        The risk that the policy need not have run: the sum of ``risk - least_risk`` over its
+        clicks, leaving out any that is invalid or past the solver's limit.
+    win_rate : WinRate
+        Of all the games.
+
+    Examples
+    --------
+    >>> result = ms.evaluate(lambda views, totals: (0, 0), [[1, 0, 0, 0]], 0, 1)
+    >>> result.won, result.ending, result.excess_risk
+    (False, 'needless', 0.5)
+    """
+
+    ending: str | NDArray[np.str_] | None = None
+    excess_risk: float | Floats | None = None
 
     @property
     def win_rate(self) -> WinRate:
         return WinRate(int(np.size(self.won)), int(np.count_nonzero(self.won)))
 
 
+class _Tally(NamedTuple):
+    """An `Evaluation` in the making, with an entry for each game of a chunk."""
+
+    won: Mask
+    clicks: Indices
+    forced: Indices
+    needless: Indices
+    blunders: Indices
+    ending: NDArray[np.str_]
+    excess_risk: Floats
+
+    def add(self, games: Indices, scores: Scores) -> None:
+        self.forced[games] += scores.kinds == "forced"
+        self.needless[games] += scores.kinds == "needless"
+        self.blunders[games] += scores.kinds == "blunder"
+        self.excess_risk[games] += np.nan_to_num(scores.risks - scores.least_risks)
+        self.ending[games] = scores.kinds  # a game is lost by the last click that had a risk
+
+
+_TALLY_DTYPES = bool, np.int64, np.int64, np.int64, np.int64, KIND_DTYPE, float
+
+
 def evaluate(
-    policy: Policy, mines: ArrayLike, row: ArrayLike, col: ArrayLike, *, workers: int = 1
+    policy: Policy,
+    mines: ArrayLike,
+    row: ArrayLike,
+    col: ArrayLike,
+    *,
+    strict: bool = True,
+    workers: int = 1,
 ) -> Evaluation:
-    """Let a policy make every move, with no help, and count its clicks by their `judge`d kind.
+    """Let a policy make every move, with no help, and say how and why it loses.
 
     Parameters
     ----------
     policy : callable
-        ``(views, totals) -> (rows, cols)``. It gets a stack of games that are still playing, and
-        clicks a hidden cell in each. With `workers` it is called from several threads.
+        ``(views, totals) -> (rows, cols)``. It gets a stack of the games that are still playing,
+        and clicks a hidden cell in each. With `workers` it is called from several threads.
     mines, row, col, workers
         As in `autoplay`. The first click is not judged.
+    strict : bool
+        If False, a policy's click off the board or on a revealed cell loses that game, as
+        "invalid", and the other games go on.
+
+    Returns
+    -------
+    Evaluation
+
+    Raises
+    ------
+    ClickError
+        For an invalid click, if `strict`.
 
     Examples
     --------
     >>> def leftmost(views, totals):
-    ...     return 0, (views[:, 0] == HIDDEN).argmax(axis=1)
-    >>> evaluate(leftmost, [[0, 0, 1, 0]], 0, 0)
+    ...     return 0, (views[:, 0] == ms.HIDDEN).argmax(axis=1)
+    >>> result = ms.evaluate(leftmost, [[0, 0, 1, 0]], 0, 0)
+    >>> result
     Evaluation(won=False, clicks=1, forced=0, needless=0, blunders=1)
+    >>> result.ending
+    'blunder'
     """
     if not callable(policy):
         raise TypeError(f"policy must be a function, not {type(policy).__name__}")
-    dtypes = bool, *[np.int64] * 4
-    found = play_chunks(partial(_play, policy), dtypes, mines, row, col, workers)
-    return Evaluation(*(figure if figure.ndim else figure.item() for figure in found))
+    play = partial(_play, policy, strict=check_boolean(strict, "strict"))
+    figures = play_chunks(play, _TALLY_DTYPES, mines, row, col, workers)
+    *counts, ending, excess_risk = (figure if figure.ndim else figure.item() for figure in figures)
+    return Evaluation(*counts, ending=ending, excess_risk=excess_risk)
 
 
-def _play(policy: Policy, mines: Mask, rows: Indices, cols: Indices) -> list[Array]:
-    engine, games = GameBatch.from_mines(mines)._engine, np.arange(len(mines))
-    counts = np.zeros((4, len(mines)), np.int64)
-    proved = Knowledge.of_views(engine.visible).planes[:SPEAKS]  # it holds from move to move
-    while True:
-        engine.show(games, rows, cols)
-        if not len(games := engine.playing()):
-            return [engine.won(), *counts]
-        views, totals = engine.visible[games], engine.mines[games]
-        rows, cols = check_answer(policy(views.copy(), totals.copy()), views, "policy")
-        counts[0, games] += 1
-        clicks = from_clicks(one_a_board(rows, cols), views.shape, ALONE)
-        if not len(new := count_cells(clicks & proved[POSSIBLE][:, games]).nonzero()[0]):
-            continue
-        known = Knowledge.of_views(views[new])
-        known.planes[MINES] |= proved[MINES][:, games[new]]
-        known.planes[POSSIBLE] &= proved[POSSIBLE][:, games[new]]
-        boards, chances = chances_if_in_doubt(known, totals[new], clicks[:, new])
-        if len(boards):
-            known.planes[POSSIBLE][:, boards] &= ~from_mask(chances == 0, ALONE)
-        proved[:, :, games[new]], some = known.planes[:SPEAKS], new[boards]
-        kinds, _ = verdicts(views[some], chances, rows[some], cols[some])
-        counts[1:, games[some]] += np.equal.outer(["forced", "needless", "blunder"], kinds)
+def _play(policy: Policy, mines: Mask, rows: Indices, cols: Indices, *, strict: bool) -> _Tally:
+    engine = Engine.of_mines(mines)
+    referee = _Referee(engine)
+    empty_figures: list[Array] = [np.zeros(len(mines), dtype) for dtype in _TALLY_DTYPES]
+    tally = _Tally(*empty_figures)
+    tally.ending[:] = "first"
+    engine.show(np.arange(len(mines)), rows, cols)
+
+    while len(games := engine.playing()):
+        views = engine.visible[games]
+        answer = policy(views.copy(), engine.mines[games])
+        rows, cols, is_valid = check_answer(answer, views, "policy", strict=strict)
+        tally.clicks[games] += 1
+        tally.ending[games[~is_valid]] = "invalid"
+        engine.lost[games[~is_valid]] = True
+
+        games, rows, cols = games[is_valid], rows[is_valid], cols[is_valid]
+        if len(games):
+            referee.score(games, rows, cols, tally)
+            engine.show(games, rows, cols)
+
+    tally.won[:] = engine.won()
+    tally.ending[tally.won] = "won"
+    return tally
+
+
+class _Referee:
+    """It remembers what it has proved in each game, so that most safe clicks need no count."""
+
+    def __init__(self, engine: Engine) -> None:
+        self.engine = engine
+        self.proved = Knowledge.of_views(engine.visible).planes
+
+    def score(self, games: Indices, rows: Indices, cols: Indices, tally: _Tally) -> None:
+        """Add to the tally each click that is not plainly safe."""
+        shape = len(games), *self.engine.visible.shape[1:]
+        clicks = from_clicks(one_a_board(rows, cols), shape, ALONE)
+        unproved = np.flatnonzero(count_cells(clicks & self.proved[POSSIBLE][:, games]))
+        if not len(unproved):
+            return
+        games, rows, cols = games[unproved], rows[unproved], cols[unproved]
+
+        views = self.engine.visible[games]
+        known = Knowledge.of_views(views)
+        known.planes[MINES] |= self.proved[MINES][:, games]
+        known.planes[POSSIBLE] &= self.proved[POSSIBLE][:, games]
+        counted, chances = chances_if_in_doubt(known, self.engine.mines[games], clicks[:, unproved])
+        if len(counted):
+            known.planes[POSSIBLE][:, counted] &= ~from_mask(chances == 0, ALONE)
+            scores = score_clicks(views[counted], chances, rows[counted], cols[counted])
+            tally.add(games[counted], scores)
+        self.proved[MINES][:, games] = known.planes[MINES]
+        self.proved[POSSIBLE][:, games] = known.planes[POSSIBLE]

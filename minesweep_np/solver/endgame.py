@@ -43,13 +43,15 @@ def best_cell(known: Knowledge, total: int, flags: Mask) -> int | None:
     return None if best is None else int(cells[best])
 
 
-def win_shares(known: Knowledge, total: int, safe: Mask) -> tuple[Indices, Floats, float]:
+def win_shares(
+    known: Knowledge, total: int, safe: Mask, work: int
+) -> tuple[Indices, Floats, float]:
     """The flat cells that matter, and the share won from each; and that from any other safe cell.
 
     `safe` has the hidden cells that `known` has cleared. Raises `TooLong`.
     """
     cells, shown = list_numbers(known, total, safe)
-    search = _Search(shown, ANALYSIS_WORK)
+    search = _Search(shown, work)
     try:
         won = [search.wins(parts, search.options) for _, _, parts in search.options]
         most = search.wins([search.layouts], search.options)

@@ -10,7 +10,7 @@ from scipy import ndimage
 from ..base.aliases import Array, Cells, Floats, Indices, Mask
 from ..base.cells import FLAG, is_covered, starts_of
 from ..base.chunks import ALONE, chunks
-from ..base.inputs.clicks import check_clicks, flat, reads_two_ways
+from ..base.inputs.clicks import check_clicks, check_integer_clicks, onto_the_board, reads_two_ways
 from ..base.inputs.options import check_choice
 from ..bitplanes.planes import Plane, changed_boards, count_cells, from_mask
 from ..errors import ClickError
@@ -122,33 +122,46 @@ def ask(chooser: Chooser, views: Cells, totals: Indices, known: Knowledge, odds:
     """Ask a caller's function where to click."""
     chances = np.empty(views.shape)
     odds.spread(known, chances)
-    rows, cols = check_answer(chooser(views.copy(), totals.copy(), chances), views, "strategy")
+    answer = chooser(views.copy(), totals.copy(), chances)
+    rows, cols, _ = check_answer(answer, views, "strategy")
     return rows * known.cols + cols
 
 
-def check_answer(answer: Any, views: Cells, who: str) -> tuple[Indices, Indices]:
-    """A caller's function must click one hidden cell of each view."""
+def check_answer(
+    answer: Any, views: Cells, who: str, *, strict: bool = True
+) -> tuple[Indices, Indices, Mask]:
+    """The click that a caller's function gave for each view, and whether it is on a hidden cell.
+
+    If `strict`, it must be.
+    """
+    check = check_clicks if strict else check_integer_clicks
+    clicks = check(views.shape, *_as_rows_and_cols(answer, len(views), who))
+    rows, cols, is_on_board = onto_the_board(views.shape, *clicks)
+    is_valid = is_on_board & is_covered(views[np.arange(len(views)), rows, cols])
+    if strict and not is_valid.all():
+        board = int(is_valid.argmin())
+        raise ClickError(
+            f"{who} clicked ({rows[board]}, {cols[board]}) of its view {board}, "
+            "which is revealed already; expected a hidden cell"
+        )
+    return rows, cols, is_valid
+
+
+def _as_rows_and_cols(answer: Any, view_count: int, who: str) -> tuple[object, object]:
     try:
-        row, col = answer
+        rows, cols = answer
     except (TypeError, ValueError):
         raise TypeError(
             f"{who} returned {reprlib.repr(answer)}; expected (rows, cols), with a click a view"
         ) from None
     # NumPy gives rows and columns as a tuple of arrays. Anything else could be a click a view.
-    is_plain = isinstance(answer, tuple) and not (isinstance(row, tuple) and isinstance(col, tuple))
-    if len(views) == 2 and not is_plain and reads_two_ways([row, col]):
+    has_two_tuples = isinstance(rows, tuple) and isinstance(cols, tuple)
+    is_plain = isinstance(answer, tuple) and not has_two_tuples
+    if view_count == 2 and not is_plain and reads_two_ways([rows, cols]):
         raise ClickError(
             f"{who} returned {reprlib.repr(answer)} for two views, which may be a click each, "
             "or rows and columns; return a tuple of two arrays: (np.array(rows), np.array(cols)) "
             "or, from clicks, tuple(np.transpose(clicks))"
-        )
-    rows, cols = map(flat, check_clicks(views.shape, row, col))
-    is_revealed = ~is_covered(views[np.arange(len(views)), rows, cols])
-    if is_revealed.any():
-        board = int(is_revealed.argmax())
-        raise ClickError(
-            f"{who} clicked ({rows[board]}, {cols[board]}) of its view {board}, "
-            "which is revealed already; expected a hidden cell"
         )
     return rows, cols
 

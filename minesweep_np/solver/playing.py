@@ -7,7 +7,7 @@ from functools import partial
 from typing import NamedTuple
 
 import numpy as np
-from numpy.typing import ArrayLike
+from numpy.typing import ArrayLike, DTypeLike
 
 from ..base.aliases import Array, Cells, Count, Floats, Indices, Mask
 from ..base.cells import BLANK, MINE, as_stack
@@ -67,7 +67,7 @@ def autoplay(
 
     Examples
     --------
-    >>> autoplay([[0, 0, 0, 1, 0]], 0, 0)
+    >>> ms.autoplay([[0, 0, 0, 1, 0]], 0, 0)
     Outcome(won=True, guesses=0)
     """
     strategy = check_strategy(strategy)
@@ -86,7 +86,7 @@ def is_solvable(
 
     Examples
     --------
-    >>> is_solvable([[0, 0, 1, 0]], 0, 0), is_solvable([[0, 0, 1, 0, 1]], 0, 0)
+    >>> ms.is_solvable([[0, 0, 1, 0]], 0, 0), ms.is_solvable([[0, 0, 1, 0, 1]], 0, 0)
     (True, False)
     """
     won, _, limited = play_chunks(play_without_guessing, PLAYED, mines, row, col, workers)
@@ -143,7 +143,7 @@ def _unplayed(boards: int) -> Played:
 
 def play_chunks(
     player: Callable[[Mask, Indices, Indices], Sequence[Array]],
-    dtypes: Sequence[type],
+    dtypes: Sequence[DTypeLike],
     mines: ArrayLike,
     row: ArrayLike,
     col: ArrayLike,
@@ -182,7 +182,7 @@ def autoplay_steps(
 
     Examples
     --------
-    >>> for turn in autoplay_steps([[0, 0, 1, 0, 0]], 0, 0):
+    >>> for turn in ms.autoplay_steps([[0, 0, 1, 0, 0]], 0, 0):
     ...     print(turn.views[0], turn.probabilities[0], turn.clicks[0].astype(int))
     [[-2  1  0  0  0]] [[0. 0. 1. 0. 0.]] [[0 0 0 1 1]]
     """

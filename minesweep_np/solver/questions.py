@@ -21,7 +21,7 @@ from ..errors import ClickError, ContradictionError, LimitError, MinesweepError
 from ..operations import count_adjacent
 from ..views import check_view
 from .counting import TOO_LARGE, Odds, quick_probabilities, settle_and_count
-from .endgame import TooLong, win_shares
+from .endgame import ANALYSIS_WORK, TooLong, win_shares
 from .guessing import Strategy, check_strategy, choose
 from .knowledge import MINES, POSSIBLE, Knowledge
 
@@ -71,7 +71,7 @@ def mine_probabilities(
 
     Examples
     --------
-    >>> mine_probabilities([[0, 1, 0, 0, 0, 0, 0]], 2)
+    >>> ms.mine_probabilities([[0, 1, 0, 0, 0, 0, 0]], 2)
     array([[0.5 , 0.  , 0.5 , 0.25, 0.25, 0.25, 0.25]])
     """
     views, totals = check_view(view, required(total), trust_flags)
@@ -99,7 +99,7 @@ def deduce(
 
     Examples
     --------
-    >>> found = deduce([[0, 0, 0], [1, 2, 1]])
+    >>> found = ms.deduce([[0, 0, 0], [1, 2, 1]])
     >>> found.mines[0], found.safe[0]
     (array([ True, False,  True]), array([False,  True, False]))
     """
@@ -147,7 +147,7 @@ def best_click(
 
     Examples
     --------
-    >>> best_click([[0, 0, 0], [1, 2, 1]], 2)
+    >>> ms.best_click([[0, 0, 0], [1, 2, 1]], 2)
     (0, 1)
     """
     strategy = check_strategy(strategy)
@@ -187,28 +187,51 @@ def win_chances(view: ArrayLike, total: SupportsIndex, *, trust_flags: bool = Fa
 
     Examples
     --------
-    >>> win_chances([[0, 1, 0, 0, 0]], 2)
+    >>> ms.win_chances([[0, 1, 0, 0, 0]], 2)
     array([[0.25,  nan, 0.5 , 0.5 , 0.25]])
     """
-    views, _ = check_view(view, required(total))
+    views, totals = check_view(view, required(total))
     check_single(views.shape, "view")
-    chances = np.where(is_covered(views), 0, np.nan)
+    is_hidden = is_covered(views)  # a trusted flag is still a cell that one could click
+    views, _ = check_view(views, total, trust_flags)
+    chances = play_out(views, np.asarray(totals), MOST_LAYOUTS, ANALYSIS_WORK)
+    return np.where(is_hidden, chances, np.nan)
+
+
+def play_out(view: Array, total: Array, most_layouts: int, work: int) -> Floats:
+    """Each cell's chance of winning, on one checked view; 0 where no click can win.
+
+    It is a `LimitError` beyond `most_layouts`, or once the search has done that much `work`.
+    """
+    chances = np.zeros(view.shape)
 
     def answer(case: Case) -> None:
         known, odds = case.known, case.odds
-        if odds.layouts[0] > math.log(MOST_LAYOUTS + 0.5):
-            raise LimitError(f"view has over {MOST_LAYOUTS:,} layouts, too many to play through")
+        if odds.layouts[0] > math.log(most_layouts + 0.5):
+            raise LimitError(f"view has over {most_layouts:,} layouts, too many to play through")
         odds.mark_mines(known)
         known.planes[POSSIBLE] &= ~from_mask(odds.certain(known, 0), ALONE)
-        safe = (chances == 0) & ~known.to_mask(known.planes[POSSIBLE])[0]
+        is_safe = is_covered(view) & ~known.to_mask(known.planes[POSSIBLE])[0]
         try:
-            cells, shares, chances[safe] = win_shares(known, int(total), safe)
+            cells, shares, best_share = win_shares(known, int(total), is_safe, work)
         except TooLong:
             raise LimitError("view has too many ways to be played to search them all") from None
+        chances[is_safe] = best_share
         chances.put(cells, shares)
 
-    ask_each(answer, *check_view(views, total, trust_flags), workers=1)
+    ask_each(answer, view, total, workers=1)
     return chances
+
+
+def log_layouts(view: Cells, total: int, safe: Mask | None = None) -> float:
+    """The logarithm of the number of layouts that fit one view, and leave the `safe` cells clear.
+
+    It is -inf if there is none, and NaN past the limit.
+    """
+    known = Knowledge.of_views(view[None])
+    if safe is not None:
+        known.planes[POSSIBLE] &= ~from_mask(safe[None], ALONE)
+    return float(settle_and_count(known, np.array([total]), strict=False).layouts[0])
 
 
 def required(total: object) -> object:

@@ -12,17 +12,18 @@ from ..base.cells import CHARACTERS, FLAG, HIDDEN, KNOWN, MINE
 from ..display.overlays import of_guess, of_hint
 from ..display.styles import ODDS_LOOKS, WRONG_FLAG, Marked, odds_index
 from ..errors import LimitError
+from ..games.advice import hint, protected_clicks
 from ..games.basics import Status
 from ..games.game import Game
 from ..games.review import review
 from ..solver.questions import mine_probabilities
 from ..solver.reasons.guesses import NO_GUESSES
-from ..solver.reasons.hints import Hint, hint
+from ..solver.reasons.hints import Hint, on_wrong_flags
 from ..solver.reasons.logic import Logic, Reason
 from ..solver.reasons.prover import cells_of
 
 MOST_PLAIN_STEPS = 3  # more steps that only mark one number's mines are shown as one
-FIRST_CLICK = "The first click is safe anywhere."
+FIRST_CLICK = "The first click is safe: the mines are laid after it."
 PAST_THE_LIMIT = "This position is too tangled for the solver, so there are no odds and no hint."
 ODDS_NOTE = "Each percentage is the chance that the cell is a mine."
 _FACES = np.array([*CHARACTERS], "U4")
@@ -44,13 +45,9 @@ def pages_of(game: Game) -> tuple[list[Page], int]:
     if game.status is not Status.PLAYING:
         return _review_pages(game)
     try:
-        return [Page(FIRST_CLICK)] if is_protected(game) else _hint_pages(hint(game)), 0
+        return _hint_pages(hint(game)), 0
     except LimitError:
         return [Page(PAST_THE_LIMIT)], 0
-
-
-def is_protected(game: Game) -> bool:
-    return game.rule != "none" and not game.board.any()
 
 
 def _hint_pages(found: Hint) -> list[Page]:
@@ -58,7 +55,8 @@ def _hint_pages(found: Hint) -> list[Page]:
     if not found.reasons:
         return [Page(str(found), found.cell)]
     *pages, last = _proof_pages(found, found.advice)
-    return [*pages, last._replace(text=f"{last.text} {found.remarks}".strip())]
+    words = last.text, found.aside, on_wrong_flags(found.wrong_flags)
+    return [*pages, last._replace(text=" ".join(filter(None, words)))]
 
 
 def _proof_pages(found: Hint, heading: str) -> list[Page]:
@@ -113,8 +111,8 @@ def describe(game: Game, page: Page | None, *, odds: bool) -> dict[str, Any]:
     view, note = game.view if page.view is None else page.view, page.text
     faces, marks, is_shaded = _FACES[view - KNOWN], dict(page.marks or {}), False
     if page.has_odds or (odds and game.status is Status.PLAYING):
-        if is_protected(game):
-            note = FIRST_CLICK
+        if page.view is None and protected_clicks(game).any():
+            note = note or FIRST_CLICK
         elif (risks := _risks(view, game.level.mines)) is None:
             note = PAST_THE_LIMIT
         else:

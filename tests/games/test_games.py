@@ -291,13 +291,15 @@ def test_a_shared_generator_deals_no_board_twice(rng):
     assert len(boards | {laid(one), laid(other), laid(ms.Game("beginner", rng=rng))}) == 5
 
 
-def test_a_second_first_click_that_draws_more_moves_the_stream_past_its_board():
-    for seed in range(30):
-        game = ms.Game((6, 6, 8), rule="no_guess", rng=seed)
-        laid(game, 2, 2), game.undo()
-        second = laid(game, 0, 0)
-        game.reset()
-        assert laid(game, 0, 0) != second
+def test_another_first_click_lays_a_board_that_no_other_game_gets():
+    for rng in map(np.random.default_rng, range(30)):
+        one, other = (ms.Game((6, 6, 9), rule="no_guess", rng=rng) for _ in range(2))
+        laid(one, 2, 2)
+        boards = {laid(other, 0, 0)}
+        one.undo()
+        boards.add(laid(one, 0, 0))
+        one.reset()
+        assert len(boards | {laid(one, 0, 0)}) == 3
 
 
 def test_a_watcher_that_raises_stops_a_reset():

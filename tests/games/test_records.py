@@ -218,3 +218,38 @@ def test_a_generator_that_could_not_be_restored_is_not_saved():
 
     with pytest.raises(ms.FormatError, match="generator is a Homemade"):
         ms.Game("beginner", rng=Homemade(1)).to_dict()
+
+
+def test_a_save_names_a_first_click_that_its_moves_do_not_show():
+    game = ms.Game((1, 6, 2), rng=1)
+    game.reveal(0, 0)
+    first = game.board
+    assert "first_click" not in game.to_dict()
+    game.undo(), game.reveal(0, 5)
+    second = game.board
+    assert game.to_dict()["first_click"] == [0, 0]
+    for col, board in (5, second), (0, first):
+        game = resumed(game)
+        game.undo()
+        game = resumed(game)
+        game.reveal(0, col)
+        assert_same(game.board, board)
+
+
+def test_a_pinned_save_with_a_first_click_lays_what_it_did():
+    undone = {"start": None, "moves": [], "view": ["......"], "status": "playing"}
+    boards = []
+    for col in 0, 5:
+        game = ms.Game.from_dict(CLICKED | undone | {"first_click": [0, 0]})
+        game.reveal(0, col)
+        boards.append(ms.to_text(game.board == ms.MINE))
+    assert boards == ["...**.", "..**.."]
+
+
+@pytest.mark.parametrize(
+    "damage",
+    [{"first_click": [1, 0]}, {"first_click": "a"}, {"first_click": [0, 0], "laid_by": None}],
+)
+def test_a_bad_first_click_is_refused(damage):
+    with pytest.raises(ms.FormatError, match='"first_click"'):
+        ms.Game.from_dict(CLICKED | damage)

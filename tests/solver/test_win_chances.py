@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 
 import minesweep_np as ms
-from minesweep_np.solver import endgame, reference
+from minesweep_np.solver import questions, reference
 from tests.helpers import drawn, solved
 from tests.solver.positions import scattered
 
@@ -68,7 +68,7 @@ def test_refusals(monkeypatch):
         ms.win_chances(np.zeros((16, 30), np.int8), 99)
     with pytest.raises(ms.BoardError, match="expected one board"):
         ms.win_chances([drawn(".1.")], 1)
-    monkeypatch.setattr(endgame, "ANALYSIS_WORK", 100)
+    monkeypatch.setattr(questions, "ANALYSIS_WORK", 100)
     with pytest.raises(ms.LimitError, match="too many ways"):
         ms.win_chances(np.zeros((3, 3), np.int8), 2)
 

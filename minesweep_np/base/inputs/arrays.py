@@ -69,6 +69,11 @@ def check_single(shape: Shape, name: str) -> None:
 def to_numbers(given: object, name: str, expected: str) -> Array:
     """`given` as a board or stack of bools, integers or floats."""
     array = to_array(given, name)
+    if not array.ndim and isinstance(getattr(given, "view", None), np.ndarray):
+        raise BoardError(
+            f"{name} is a {type(given).__name__}, not an array; pass game.view for what the "
+            "player sees, or game.board for its mines"
+        )
     check_shape(array.shape, name)
     if array.dtype.kind in "bifu":
         return array

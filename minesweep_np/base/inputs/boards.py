@@ -52,7 +52,7 @@ def as_board(board: ArrayLike) -> Board:
 
     Examples
     --------
-    >>> as_board([[True, False], [False, False]])
+    >>> ms.as_board([[True, False], [False, False]])
     array([[-1,  0],
            [ 0,  0]], dtype=int8)
     """

@@ -27,7 +27,7 @@ def check_click(shape: Shape, row: object, col: object) -> tuple[int, int]:
     """One click on a board of `shape`."""
     row, col = check_integer(row, "row"), check_integer(col, "col")
     if not (0 <= row < shape[-2] and 0 <= col < shape[-1]):
-        raise _off_the_board((row, col), shape)
+        raise off_the_board((row, col), shape)
     return row, col
 
 
@@ -38,7 +38,7 @@ def check_clicks(shape: Shape, row: object, col: object) -> tuple[Array, Array]:
     if rows.size and not (_within(rows, shape[-2]) and _within(cols, shape[-1])):
         off = (rows < 0) | (rows >= shape[-2]) | (cols < 0) | (cols >= shape[-1])
         board = first_where(off, np.asarray) or ()
-        raise _off_the_board((*board, rows[board], cols[board]), shape)
+        raise off_the_board((*board, rows[board], cols[board]), shape)
     return rows, cols
 
 
@@ -46,6 +46,20 @@ def check_any_clicks(shape: Shape, row: object, col: object) -> tuple[Array, Arr
     """Arrays shaped like the stack's leading axes, of which one board has none."""
     rows, cols = (check_click if len(shape) == 2 else check_clicks)(shape, row, col)
     return np.asarray(rows), np.asarray(cols)
+
+
+def check_integer_clicks(shape: Shape, row: object, col: object) -> tuple[Array, Array]:
+    """As `check_any_clicks`, but they may be off the board."""
+    if len(shape) == 2:
+        row, col = check_integer(row, "row"), check_integer(col, "col")
+    return check_indices(row, shape[:-2], "row"), check_indices(col, shape[:-2], "col")
+
+
+def onto_the_board(shape: Shape, rows: Array, cols: Array) -> tuple[Indices, Indices, Mask]:
+    """Flat clicks, with (0, 0) for any that is off the board; and which of them were on it."""
+    rows, cols = np.ravel(rows), np.ravel(cols)
+    is_on_board = (rows >= 0) & (rows < shape[-2]) & (cols >= 0) & (cols < shape[-1])
+    return flat(np.where(is_on_board, rows, 0)), flat(np.where(is_on_board, cols, 0)), is_on_board
 
 
 def check_click_pair(
@@ -171,7 +185,7 @@ def _within(indices: Array, length: int) -> Any:
     return indices.min() >= 0 and indices.max() < length
 
 
-def _off_the_board(position: Shape, shape: Shape) -> ClickError:
+def off_the_board(position: Shape, shape: Shape) -> ClickError:
     rows, cols = shape[-2:]
     return ClickError(
         f"the click at {place(position)} is off the {rows}×{cols} board; "

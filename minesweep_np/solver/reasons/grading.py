@@ -27,7 +27,7 @@ def grade(mines: ArrayLike, row: ArrayLike, col: ArrayLike, *, workers: int = 1)
 
     Examples
     --------
-    >>> grade([[0, 0, 0, 1]], 0, 0), grade([[0, 0, 1, 0]], 0, 0)
+    >>> ms.grade([[0, 0, 0, 1]], 0, 0), ms.grade([[0, 0, 1, 0]], 0, 0)
     (<Logic.ONE: 1>, <Logic.TOTAL: 4>)
     """
     grades, limited = play_chunks(_grade, (np.int8, bool), mines, row, col, workers)

@@ -1,100 +1,71 @@
-"""Judge clicks from their views alone, so that luck changes no verdict."""
+"""What is said of a move: a `Verdict` for a program, and a `Guess`, in sentences, for a person.
+
+A click on a cell with a 50% chance of a mine is a *forced* guess if no cell was safe, and a
+*needless* one if another cell was. `judging` decides which; this module holds and words the answer.
+"""
 
 from __future__ import annotations
 
-import math
-from collections.abc import Iterable, Iterator, Sequence
-from functools import partial
-from itertools import islice
+from collections.abc import Sequence
 from typing import Any, Literal, NamedTuple, TypeAlias
 
 import numpy as np
-from numpy.typing import ArrayLike, NDArray
+from numpy.typing import NDArray
 
-from ...base.aliases import Array, Cell, Cells, Floats, Indices, Mask, Shape
-from ...base.cells import FLAG, KNOWN, is_covered
-from ...base.chunks import ALONE
-from ...base.inputs.arrays import first_where, place
-from ...base.inputs.clicks import check_any_clicks, flat
-from ...bitplanes.planes import Plane, count_cells, from_mask
-from ...errors import ClickError
-from ...views import check_view
-from .. import rules
-from ..counting import count_odds
-from ..knowledge import POSSIBLE, Knowledge
-from ..questions import CHUNK_CELLS, Case, ask_each, required
-from .clues import square
-from .hints import hint
+from ...base.aliases import Cell, Cells, Floats
+from .hints import on_wrong_flags
 from .logic import Detailed, Reason, as_data
-from .prover import cells_of
-from .sentences import listed, percent
+from .sentences import listed, percent, plural
 
 NO_GUESSES = "No move that can be judged was a guess."
 
-Kind: TypeAlias = Literal["safe", "forced", "needless", "blunder", "unknown"]
+Kind: TypeAlias = Literal[
+    "safe", "forced", "needless", "blunder", "unknown", "first", "over", "invalid"
+]
+KIND_DTYPE = np.dtype("U8")
 
 
-class Verdict(NamedTuple):
-    """A str and a float for one view; for a stack, arrays shaped like its leading axes."""
-
+class _Scored(NamedTuple):
     kind: Kind | NDArray[np.str_]
     risk: float | Floats
 
 
-def judge(
-    view: ArrayLike, total: ArrayLike, row: ArrayLike, col: ArrayLike, *, workers: int = 1
-) -> Verdict:
-    """Score one click on each view, before anyone knows whether it survives.
+class Verdict(Detailed, _Scored):
+    """What `judge` says of a click. It unpacks as ``kind, risk``.
 
-    The other arguments are those of `mine_probabilities`. A revealed cell is a `ClickError`.
+    For a stack of views, each attribute is an array shaped like the stack's leading axes.
 
-    Returns
-    -------
+    Attributes
+    ----------
     kind : str
-        "safe"; "forced" if no cell was safe; "needless" if another was; "blunder" on a certain
-        mine; or "unknown" past the solver's limit.
+        One of those that `judge` lists.
     risk : float
-        The cell's chance of a mine; NaN if that is unknown.
+        The clicked cell's chance of a mine. It is NaN for "over", "invalid" and "unknown".
+    least_risk : float
+        The lowest such chance among the view's hidden cells. It is NaN for "over", and past the
+        solver's limit.
 
     Examples
     --------
-    >>> judge([[0, 1, 0]], 1, 0, 0)
-    Verdict(kind='forced', risk=0.5)
+    >>> verdict = ms.judge([[0, 1, 0, 0]], 1, 0, 0)
+    >>> verdict.kind, verdict.risk, verdict.least_risk
+    ('needless', 0.5, 0.0)
     """
-    views, totals = check_view(view, required(total))
-    rows, cols = check_any_clicks(views.shape, row, col)
-    clicked = views[*np.indices(rows.shape, sparse=True), rows, cols]
-    if (at := first_where(~is_covered(clicked) & (clicked != KNOWN), np.asarray)) is not None:
-        raise ClickError(f"the click at {place((*at, rows[at], cols[at]))} is on a revealed cell")
-    kinds, risks = np.empty(rows.shape, "U8"), np.empty(rows.shape)
 
-    def answer(case: Case) -> None:
-        case.odds.spread(case.known, chances := np.empty(case.views.shape))
-        found = verdicts(case.views, chances, flat(rows[case.chunk]), flat(cols[case.chunk]))
-        for whole, part in zip((kinds, risks), found, strict=True):
-            whole[case.chunk] = part.reshape(whole[case.chunk].shape)
+    least_risk: float | Floats | None = None
 
-    ask_each(answer, views, totals, workers, strict=False)
-    return Verdict(kinds, risks) if risks.ndim else Verdict(kinds.item(), risks.item())
+    def to_dict(self) -> dict[str, Any]:
+        """As JSON data: `kind`, `risk` and `least_risk`, with None in the place of NaN."""
+        return {
+            "kind": np.asarray(self.kind).tolist(),
+            "risk": _without_nan(self.risk),
+            "least_risk": _without_nan(self.least_risk),
+        }
 
 
-def verdicts(views: Cells, chances: Floats, rows: Indices, cols: Indices) -> tuple[Array, Floats]:
-    """The kind and the risk of one click on each view of a stack."""
-    risks = chances[np.arange(len(views)), rows, cols]
-    has_safe_cell = (is_covered(views) & (chances == 0)).any(axis=(1, 2))
-    cases = [np.isnan(risks), risks == 0, risks == 1, has_safe_cell]
-    return np.select(cases, ["unknown", "safe", "blunder", "needless"], "forced"), risks
-
-
-def chances_if_in_doubt(known: Knowledge, totals: Indices, clicks: Plane) -> tuple[Indices, Floats]:
-    """The boards on which the local rules do not clear every click, and their cells' chances."""
-    rules.glance(known)
-    boards = count_cells(clicks & known.planes[POSSIBLE]).nonzero()[0]
-    chances = np.empty((len(boards), *known.shape[1:]))
-    if len(boards):
-        some = known.take(boards)
-        count_odds(some, totals[boards], strict=False).spread(some, chances)
-    return boards, chances
+def _without_nan(risks: float | Floats | None) -> Any:
+    numbers = np.asarray(risks, float)
+    return np.where(np.isnan(numbers), np.array(None), numbers).tolist()
 
 
 class _Judged(NamedTuple):
@@ -107,97 +78,151 @@ class _Judged(NamedTuple):
 
 
 class Guess(Detailed, _Judged):
-    """A move that could have lost. ``str(guess)`` is a sentence, and `show` draws it.
+    """A move that could have lost, from `review`. It unpacks as its first six attributes.
 
-    `move` is its index in the game's history, and `view` what the player saw before it. `cell` is
-    the riskiest that it clicked, with that `risk`. Its `kind` is "forced" if no cell was safe,
-    "needless" if one was, "blunder" on a certain mine, and "unknown" past the solver's limit.
-    `better` is the cell of `hint`.
+    As a string it is in sentences, and `show` draws it.
+
+    Attributes
+    ----------
+    move : int
+        Its index in the game's `history`.
+    view : ndarray
+        What the player saw before it.
+    cell : (row, col)
+        The riskiest cell that it clicked.
+    risk : float
+        The chance that any cell that it clicked was a mine; NaN if that is unknown.
+    kind : {"forced", "needless", "blunder", "unknown"}
+        As in `judge`. A blunder is a move that was certain to lose.
+    better : (row, col) or None
+        The cell that `hint` would have given; None if the kind is unknown.
+    cells, hit : tuple of (row, col)
+        All the cells that it clicked, and the mines among them.
+    chord : (row, col) or None
+        The number, if the move was a chord.
+    trusted, wrong_flags : tuple of (row, col)
+        The chord's flags that were not proved; and every flag on a certainly safe cell.
+    probabilities : ndarray or None
+        Each cell's chance of a mine; None past the solver's limit.
+    reasons, mine_reasons : tuple of Reason
+        The proof that `better` was safe, and the proof that `cell` was a mine, where that is so.
+
+    Examples
+    --------
+    >>> game = ms.Game.from_mines([[0, 1, -1, 0]])
+    >>> game.reveal(0, 0)
+    1
+    >>> (guess,) = ms.review(game)
+    >>> guess.kind, guess.risk, guess.better
+    ('needless', 0.5, (0, 3))
     """
 
-    probabilities: Floats | None = None
-    """Of every cell in `view`; None past the solver's limit."""
-    reasons: Sequence[Reason] = ()
-    """Why `better` was safe, if it was."""
-    chord: Cell | None = None
-    """The number, if the move was a chord."""
-    trusted: tuple[Cell, ...] = ()
-    """The flags of that chord that were not proved."""
+    # A guess that an earlier release pickled may lack some of these.
+    cells: tuple[Cell, ...] | None = None
     hit: tuple[Cell, ...] | None = None
-    """The mines that the move hit."""
+    chord: Cell | None = None
+    trusted: tuple[Cell, ...] = ()
+    wrong_flags: tuple[Cell, ...] | None = None
+    probabilities: Floats | None = None
+    reasons: Sequence[Reason] = ()
+    mine_reasons: Sequence[Reason] = ()
 
     def __eq__(self, other: object) -> bool:
         """Views are compared whole, and an unknown risk equals another."""
         if not isinstance(other, tuple) or len(other) != len(self):
             return NotImplemented
-        pairs: Iterable[Any] = zip(self, other, strict=True)
-        return all(np.array_equal(a, b, equal_nan=isinstance(a, float)) for a, b in pairs)
+        return all(map(_is_same, self, other))
 
     def __ne__(self, other: object) -> bool:
         return not self == other
 
     def to_dict(self) -> dict[str, Any]:
         """As JSON data, with its `text` but not its `probabilities`. An unknown risk is None."""
-        data = self._asdict() | {"view": self.view.tolist(), "text": str(self)}
-        data |= {name: getattr(self, name) for name in ("chord", "trusted", "hit")}
-        data["reasons"] = [reason.to_dict() for reason in self.reasons]
-        return as_data(data | {"risk": None if self.kind == "unknown" else self.risk})
+        details = {
+            "view": self.view.tolist(),
+            "risk": _without_nan(self.risk),
+            "text": str(self),
+            "cells": self.cells,
+            "hit": self.hit,
+            "chord": self.chord,
+            "trusted": self.trusted,
+            "wrong_flags": self.wrong_flags,
+            "reasons": [reason.to_dict() for reason in self.reasons],
+            "mine_reasons": [reason.to_dict() for reason in self.mine_reasons],
+        }
+        return as_data(self._asdict() | details)
 
     def __str__(self) -> str:
-        move = f"The click on {self.cell}"
-        if self.chord:
-            flags = f"flag{'s' * (len(self.trusted) > 1)}"
-            trust = f" trusted the {flags} at {listed(self.trusted)}, and" if self.trusted else ""
-            move = f"The chord on {self.chord}{trust} opened {self.cell}, which"
-        return f"{move} {self._verdict()}{self._ending()}"
-
-    def _verdict(self) -> str:
-        risk = percent(self.risk)
-        if self.kind == "unknown":
-            return "was in a position too tangled to judge."
-        if self.kind == "blunder":
-            return f"was a blunder: it was certainly a mine. {self.better} was better."
-        if self.kind == "needless":
-            return f"was a needless guess, at {risk} risk: {self.better} was certainly safe."
-        choice = "the same" if self.better == self.cell else self.better
-        return f"was a forced guess, at {risk} risk. The solver would try {choice}."
-
-    def _ending(self) -> str:
-        if not self.hit:
-            return "" if self.hit is None else " You survived."
-        if self.hit == (self.cell,):
-            return " You hit the mine."
-        return f" You hit the mine{'s' * (len(self.hit) > 1)} at {listed(self.hit)}."
+        return in_words(self, self.mine_reasons)
 
 
-class Attempt(NamedTuple):
-    move: int
-    view: Cells
-    clicks: Mask
-    chord: Cell | None
-    hit: tuple[Cell, ...]
+def _is_same(ours: Any, theirs: Any) -> bool:
+    return np.array_equal(ours, theirs, equal_nan=isinstance(ours, float))
 
 
-def find_guesses(attempts: Iterable[Attempt], shape: Shape, total: int) -> Iterator[Guess]:
-    """The attempts go through the solver a stack at a time, and only the guesses are kept."""
-    todo = iter(attempts)
-    while some := [*islice(todo, max(CHUNK_CELLS // math.prod(shape), 1))]:
-        known = Knowledge.of_views(np.array([one.view for one in some]))
-        clicks = from_mask(np.array([one.clicks for one in some]), ALONE)
-        boards, chances = chances_if_in_doubt(known, np.full(len(some), total), clicks)
-        for board, odds in zip(boards, chances, strict=True):
-            if odds[some[board].clicks].any():
-                yield _as_guess(some[board], odds, total)
+def in_words(guess: Guess, proof: Sequence[Reason] = ()) -> str:
+    """The verdict, any steps of the proof of a mine, the wrong flags, a better click, the end."""
+    sentences = [
+        f"{_the_move(guess)} {_the_verdict(guess)}",
+        *map(str, proof),
+        on_wrong_flags(guess.wrong_flags or ()),
+        _the_better_click(guess),
+        _the_ending(guess),
+    ]
+    return " ".join(sentence for sentence in sentences if sentence)
 
 
-def _as_guess(attempt: Attempt, odds: Floats, total: int) -> Guess:
-    move, view, clicks, chord, hit = attempt
-    cell = divmod(int(np.where(clicks, odds, -1).argmax()), view.shape[1])
-    kind, risk = (part.item() for part in verdicts(view[None], odds[None], *np.array([cell]).T))
-    doubtful = cells_of((view == FLAG) & (odds != 1))
-    trusted = tuple(flag for flag in doubtful if chord and flag in square(chord))
-    guess = partial(Guess, move, view, cell, risk, kind, chord=chord, trusted=trusted, hit=hit)
-    if kind == "unknown":
-        return guess(None)
-    better, _, reasons, _ = hint(view, total)
-    return guess(better, probabilities=odds.copy(), reasons=tuple(reasons))
+def _clicked(guess: Guess) -> tuple[Cell, ...]:
+    return guess.cells or (guess.cell,)
+
+
+def _the_move(guess: Guess) -> str:
+    cells = listed(_clicked(guess), "other cells")
+    if guess.chord is None:
+        return f"The click on {cells}"
+    if not guess.trusted:
+        return f"The chord on {guess.chord} opened {cells}, which"
+    flags = f"{plural('flag', len(guess.trusted))} at {listed(guess.trusted)}"
+    return f"The chord on {guess.chord} trusted the {flags}, and opened {cells}, which"
+
+
+def _the_verdict(guess: Guess) -> str:
+    if guess.kind == "unknown":
+        return "was in a position too tangled to judge."
+    if guess.kind == "needless":
+        risk = percent(guess.risk)
+        return f"was a needless guess, at {risk} risk: {guess.better} was certainly safe."
+    if guess.kind == "forced":
+        return f"was a forced guess, at {percent(guess.risk)} risk."
+    if len(_clicked(guess)) == 1:
+        return "was a blunder: it was certainly a mine."
+    if guess.mine_reasons:
+        return f"was a blunder: {guess.cell} was certainly a mine."
+    if guess.chord is None:
+        return "was a blunder: no layout of mines leaves all those cells safe."
+    return (
+        "was a blunder: no layout of mines agrees with the chord's flags, so one cell had a mine."
+    )
+
+
+def _the_better_click(guess: Guess) -> str:
+    if guess.kind == "blunder":
+        return f"{guess.better} was better."
+    if guess.kind != "forced":
+        return ""
+    if _clicked(guess) == (guess.better,):
+        return "The solver would try the same."
+    choice = f"{guess.better} alone" if guess.better in _clicked(guess) else guess.better
+    if guess.probabilities is None or guess.better is None:
+        return f"The solver would try {choice}."
+    return f"The solver would try {choice}, at {percent(guess.probabilities[guess.better])}."
+
+
+def _the_ending(guess: Guess) -> str:
+    if guess.hit is None:
+        return ""
+    if not guess.hit:
+        return "You survived."
+    if len(_clicked(guess)) == 1 and guess.hit == (guess.cell,):
+        return "You hit the mine."
+    return f"You hit the {plural('mine', len(guess.hit))} at {listed(guess.hit)}."

@@ -24,16 +24,23 @@ class Logic(IntEnum):
 
 
 class Detailed:
-    """For a named tuple that has details beside its fields: keywords, which then never change.
+    """For a named tuple that has details beside its fields, and still unpacks as the fields alone.
 
-    They serve its words and its picture. It unpacks and compares by its fields alone.
+    A subclass lists its details as annotated attributes, with their defaults. They are given as
+    keywords, and never change. Comparisons go by the fields.
     """
 
-    def __new__(cls, *fields: Any, **named: Any) -> Self:
-        details = {name: named.pop(name) for name in cls.__annotations__ if name in named}
-        value = super().__new__(cls, *fields, **named)
+    def __new__(cls, *fields: Any, **keywords: Any) -> Self:
+        details = {name: keywords.pop(name) for name in cls.__annotations__ if name in keywords}
+        value = super().__new__(cls, *fields, **keywords)
         vars(value).update(details)
         return value
+
+    def _replace(self: Any, /, **changes: Any) -> Any:
+        """A copy with some fields or details changed, and all the others kept."""
+        return type(self)(**(self._asdict() | vars(self) | changes))
+
+    __replace__ = _replace  # for copy.replace
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"a {type(self).__name__} does not change")

@@ -169,7 +169,11 @@ def _these(clues: Sequence[Clue]) -> str:
 
 
 def _count(number: int, thing: str) -> str:
-    return f"{number} {thing}{'s' * (number != 1)}"
+    return f"{number} {plural(thing, number)}"
+
+
+def plural(noun: str, count: int) -> str:
+    return noun if count == 1 else f"{noun}s"
 
 
 def _verdict(safe: Collection[Cell], mines: Collection[Cell]) -> str:

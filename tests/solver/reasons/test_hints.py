@@ -5,6 +5,7 @@ import numpy as np
 import pytest
 
 import minesweep_np as ms
+from minesweep_np.solver import reference
 from tests.helpers import drawn
 from tests.solver.positions import scattered
 from tests.solver.reasons.test_explaining import follow
@@ -80,6 +81,31 @@ def test_a_guess_says_why_it_is_not_the_safest():
     while game.reveal_cells(ms.deduce(game.view, 40).safe):
         pass
     assert "is safer, at 13%" in str(ms.hint(game.view, 40))
+    assert "win more" not in str(ms.hint(game.view, 40))  # it has too many layouts to know
+    assert str(ms.hint(drawn("1.. ..."), 2)).endswith("so it would show nothing new.")
+
+
+def test_what_a_hint_says_of_a_safer_cell_is_true(rng):
+    claims = set()
+    for _ in range(1500):
+        mines, view = scattered(rng, (3, 4), 0.3, 0.25)
+        total, is_hidden = int(mines.sum()), view == ms.HIDDEN
+        view[is_hidden & (rng.random(view.shape) < 0.3)] = ms.FLAG
+        advice = ms.hint(view, total)
+        if "safer" not in (text := str(advice)):
+            continue
+        risks = np.where(is_hidden, ms.mine_probabilities(view, total), 1)
+        is_safest = np.isclose(risks, risks.min())
+        wins = ms.win_chances(view, total)
+        gain = round(wins[advice.cell] - wins[is_safest].max(), 9)
+        layouts = reference.layouts(view, total).reshape(-1, 3, 4)
+        safest = divmod(is_safest.argmax(), 4)
+        numbers = set(ms.count_adjacent(layouts)[~layouts[:, *safest]][:, *safest])
+        claim = "nothing new" if len(numbers) == 1 else "win more" if gain else "no more often"
+        assert claim in text
+        assert gain >= 0
+        claims.add(claim)
+    assert len(claims) == 3
 
 
 @pytest.mark.parametrize("rule", ["no_guess", "no_guess_hard"])
