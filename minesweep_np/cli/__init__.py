@@ -1,7 +1,6 @@
 """The `minesweep` command: its arguments, its help and its exit status."""
 
 import argparse
-import sys
 from collections.abc import Callable, Sequence
 from typing import NoReturn
 
@@ -9,10 +8,9 @@ from .. import __version__
 from ..base.cells import BLANK, FLAG, HIDDEN, KNOWN, MINE
 from ..base.terminal import printable
 from ..boards.generation import CLEAR_SIDE
-from ..errors import MinesweepError
 from ..operations import KERNELS
 from ..solver.guessing import STRATEGIES
-from . import commands
+from . import commands, output
 
 CELLS = {"hidden": HIDDEN, "blank": BLANK, "flag": FLAG, "known": KNOWN, "mine": MINE}
 EXAMPLES = """\
@@ -26,22 +24,14 @@ def main(argv: Sequence[str] | None = None) -> int:
     """Run a command. A user's mistake is one line on stderr and a non-zero status."""
     args = make_parser().parse_args(argv)
     try:
-        args.run(args)
+        return args.run(args) or 0
     except BrokenPipeError:  # as after `| head`
         return 141
     except KeyboardInterrupt:
         return 130
-    except OSError as error:
-        return _fail(f"{error.filename}: {error.strerror}" if error.filename else str(error))
-    except (MinesweepError, ValueError, MemoryError) as error:
-        return _fail(str(error) or "out of memory")
-    return 0
-
-
-def _fail(message: str) -> int:
-    if sys.stderr:
-        print("minesweep:", *printable(message).splitlines(), file=sys.stderr)
-    return 1
+    except output.MISTAKES as error:
+        output.complain(error)
+        return 1
 
 
 class Parser(argparse.ArgumentParser):
@@ -60,7 +50,7 @@ def make_parser() -> Parser:
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
-    def command(run: Callable[[argparse.Namespace], None], example: str) -> Parser:
+    def command(run: Callable[[argparse.Namespace], int | None], example: str) -> Parser:
         subparser = subparsers.add_parser(
             run.__name__.replace("_", "-"),
             help=run.__doc__,
@@ -96,9 +86,15 @@ def make_parser() -> Parser:
     )
 
     review = command(
-        commands.review, "minesweep review game.avf\nminesweep review game.json --json"
+        commands.review, "minesweep review game.avf\nminesweep review --summary replays/"
     )
-    review.add_argument("file", metavar="FILE", help="a replay, a game's to_dict() as JSON, or -")
+    review.add_argument(
+        "files", metavar="FILE", nargs="+", help="a replay, a game's to_dict() as JSON, or -"
+    )
+    review.add_argument(
+        "--summary", action="store_true", help="print a row for each game, of files and folders"
+    )
+    review.set_defaults(parser=review)
     hint.add_argument("file", metavar="FILE", help="a position or a board, or - for standard input")
     hint.add_argument("--total", type=int, metavar="N", help="the mines, if the file does not say")
     for reader in reveal, count, stats, hint:

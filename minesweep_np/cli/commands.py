@@ -1,11 +1,14 @@
 """What each command does. Their docstrings are their help."""
 
 import json
+import os
 import sys
 import timeit
 from argparse import Namespace
+from collections import Counter
 from dataclasses import asdict
 from functools import partial
+from pathlib import Path
 
 import numpy as np
 
@@ -16,8 +19,10 @@ from ..boards.generation import random_mines
 from ..boards.levels import LevelLike, as_level
 from ..boards.stats import board_stats, count_islands
 from ..errors import FormatError
-from ..formats.reading import Source, load, load_all, load_grids, load_position_or_board
+from ..formats.reading import Source, is_replay, load, load_all, load_grids, load_position_or_board
+from ..formats.replays.rawvf import SNIFFED_CHARACTERS
 from ..games import review as reviews
+from ..games.game import awaits_mines
 from ..games.playback import load_game
 from ..solver.questions import deduce
 from ..solver.reasons.guesses import NO_GUESSES
@@ -28,7 +33,7 @@ from . import output
 
 def reveal(args: Namespace) -> None:
     """click a cell, and print the board"""
-    board = load(_source(args), symbols=args.symbols)
+    board = load(_source(args.file), symbols=args.symbols)
     click = partial(operations.reveal, board, args.row, args.col)
     output.board(click(method=args.method), args.output)
     if args.time:
@@ -40,13 +45,13 @@ def reveal(args: Namespace) -> None:
 
 def count(args: Namespace) -> None:
     """print each board with every safe cell's count"""
-    boards = load_all(_source(args), symbols=args.symbols)
+    boards = load_all(_source(args.file), symbols=args.symbols)
     output.boards([fully_revealed(board == MINE, args.method) for board in boards], args.output)
 
 
 def capture(args: Namespace) -> None:
     """turn the surrounded regions of an X/O grid to X"""
-    walls, *others = load_grids(_source(args))
+    walls, *others = load_grids(_source(args.file))
     if others:
         raise FormatError(f"{args.file}: there are {1 + len(others)} grids here; expected one")
     walls = operations.capture_surrounded(walls, connectivity=args.connectivity, method=args.method)
@@ -55,7 +60,7 @@ def capture(args: Namespace) -> None:
 
 def stats(args: Namespace) -> None:
     """print each board's size, mines, 3BV, openings and islands"""
-    figures = [_figures(board) for board in load_all(_source(args), symbols=args.symbols)]
+    figures = [_figures(board) for board in load_all(_source(args.file), symbols=args.symbols)]
     output.figures(figures, args.output, as_json=args.json)
 
 
@@ -95,7 +100,7 @@ def win_rate(args: Namespace) -> None:
 
 def hint(args: Namespace) -> None:
     """print the certain cells of a position or a board, the best click, its risk and why"""
-    (view, total), is_board = load_position_or_board(_source(args), args.total, args.symbols)
+    (view, total), is_board = load_position_or_board(_source(args.file), args.total, args.symbols)
     safe, mines = (list(map(tuple, np.argwhere(mask).tolist())) for mask in deduce(view, total))
     found = hint_for_view(view, total)
     figures: output.Figures = {"read": "a board, as a player sees it"} if is_board else {}
@@ -110,13 +115,69 @@ def hint(args: Namespace) -> None:
         print("minesweep: no cell is safe, and a guess needs --total", file=sys.stderr)
 
 
-def review(args: Namespace) -> None:
-    """judge the guesses of a replay or a saved game"""
-    guesses = reviews.review(load_game(_source(args)))
+def review(args: Namespace) -> int:
+    """judge the guesses of a replay or a saved game, or sum up many games"""
+    if args.summary:
+        return _summarise(args)
+    name, *others = args.files
+    if others or os.path.isdir(name):
+        args.parser.error("several games, or a folder, need --summary")
+    guesses = reviews.review(load_game(_source(name)))
     if output.is_json(args.output, args.json):
         output.write(json.dumps([guess.to_dict() for guess in guesses]), args.output)
     else:
         output.write("\n".join(map(str, guesses)) or NO_GUESSES, args.output)
+    return 0
+
+
+def _summarise(args: Namespace) -> int:
+    """A file that cannot be read sets the exit status, and the others go on."""
+    rows, status = [], 0
+    for given in args.files:
+        names = _games_in(given, but=args.output) if os.path.isdir(given) else [given]
+        if not names:
+            output.complain(FormatError(f"{given}: there is no replay in this folder"))
+            status = 1
+        for name in names:
+            try:
+                rows.append(_summary(name))
+            except output.MISTAKES as error:
+                output.complain(error)
+                status = 1
+    output.table(rows, args.output, as_json=args.json)
+    return status
+
+
+def _games_in(folder: str, *, but: str) -> list[str]:
+    """The replays and JSON files in a folder and below it, except the command's own output."""
+    paths = sorted(Path(folder).rglob("[!.]*"))
+    own_output = Path(but).resolve()
+    return [str(path) for path in paths if _may_be_a_game(path) and path.resolve() != own_output]
+
+
+def _may_be_a_game(path: Path) -> bool:
+    if not path.is_file():
+        return False
+    try:
+        with path.open("rb") as file:
+            start = file.read(SNIFFED_CHARACTERS)
+    except OSError:
+        return True  # so that it is reported
+    return path.suffix.lower() == ".json" or is_replay(path.name, start)
+
+
+def _summary(name: str) -> output.Figures:
+    game = load_game(_source(name))
+    kinds = Counter(guess.kind for guess in reviews.review(game))
+    return {
+        "file": name,
+        "status": game.status.name.lower(),
+        "bbbv": None if awaits_mines(game) else board_stats(game.board == MINE).bbbv,
+        "moves": len(game.history),
+        "forced": kinds["forced"],
+        "needless": kinds["needless"],
+        "blunders": kinds["blunder"],
+    }
 
 
 def _figures(board: Cells) -> output.Figures:
@@ -125,10 +186,12 @@ def _figures(board: Cells) -> output.Figures:
     return {**size, **asdict(board_stats(board)), "islands": count_islands(board)}
 
 
-def _source(args: Namespace) -> Source:
-    if args.file == "-" and sys.stdin is None:
+def _source(name: str) -> Source:
+    if name != "-":
+        return name
+    if sys.stdin is None:
         raise FormatError("standard input is closed")
-    return sys.stdin.buffer if args.file == "-" else str(args.file)
+    return sys.stdin.buffer
 
 
 def _level(args: Namespace) -> LevelLike:

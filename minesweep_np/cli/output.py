@@ -11,12 +11,16 @@ import numpy as np
 
 from ..base.aliases import Array, Cells
 from ..base.atomic import write_atomically
-from ..errors import FormatError
+from ..base.terminal import printable
+from ..errors import FormatError, MinesweepError
 from ..formats.text import to_text
 from ..formats.writing import save
 from ..solver.reasons.logic import Reason
 
 Figures: TypeAlias = dict[str, Any]
+
+# What a user's input can cause. Any other error is a bug, and shows its traceback.
+MISTAKES = OSError, MinesweepError, ValueError, MemoryError
 
 # The terminal's own palette, so that the colours suit its theme.
 _STYLES = dict(zip("12345678", (94, 32, 91, 34, 31, 36, 35, 90), strict=True))
@@ -75,6 +79,35 @@ def figures(records: list[Figures], path: str, *, as_json: bool) -> None:
             for record in records
         )
     write(text, path)
+
+
+def table(rows: list[Figures], path: str, *, as_json: bool) -> None:
+    """A line for each row, under a header. Words are aligned to the left, and numbers right."""
+    if is_json(path, as_json):
+        write(json.dumps(rows), path)
+    elif rows:
+        columns = [_column(name, [row[name] for row in rows]) for name in rows[0]]
+        write("\n".join("  ".join(line) for line in zip(*columns, strict=True)), path)
+
+
+def _column(name: str, values: list[Any]) -> list[str]:
+    entries = [name, *(_one_line(_plain(value)) for value in values)]
+    width = max(map(len, entries))
+    align = str.ljust if isinstance(values[0], str) else str.rjust
+    return [align(entry, width) for entry in entries]
+
+
+def complain(error: Exception) -> None:
+    """Say what is wrong, in one line on standard error."""
+    message = str(error) or "out of memory"
+    if isinstance(error, OSError) and error.filename:
+        message = f"{error.filename}: {error.strerror}"
+    if sys.stderr:
+        print("minesweep:", _one_line(message), file=sys.stderr)
+
+
+def _one_line(text: str) -> str:
+    return " ".join(printable(text).splitlines())
 
 
 def _plain(value: Any) -> str:

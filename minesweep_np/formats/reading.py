@@ -26,14 +26,16 @@ from .parsing.decoding import NOT_TEXT, check_text, check_text_size, decode, spl
 from .parsing.dialects import OPENING
 from .parsing.meanings import Rectangle, to_board, to_total, to_view
 from .parsing.sections import JUDGED_CHARACTERS, leading_titles
+from .replays import rawvf, rmv
+from .replays.events import Replay
 
 Source: TypeAlias = str | os.PathLike[str] | IO[bytes] | IO[str]
 
 PIECE_BYTES = 1 << 24
 # Content decides between the text formats. These have to be known for a damaged file to say so.
-SUFFIXES = {f".{name}": name for name in ("npy", "npz", "mbf", "rawvf", *replays.READERS)}
+SUFFIXES = {f".{name}": name for name in ("npy", "npz", "mbf", *replays.FORMATS)}
 FORMATS = "text", "csv", "json", *SUFFIXES.values()
-GAME_FORMATS = "json", "rawvf", *replays.READERS
+GAME_FORMATS = "json", *replays.FORMATS
 SUFFIXES[".abf"] = "mbf"
 # A board in a list takes over a hundred bytes, and compression can pack a thousand into one.
 MOST_BOARDS_BEYOND_BYTES = 1 << 20
@@ -100,7 +102,9 @@ def load_position(
 ) -> Position:
     """Read a position from a path or a file object, as `parse_position` does from a string."""
     with in_file(name_of(source)), opened(source) as file:
-        return _read_position(decode(read_whole(file)), total, symbols)
+        data = read_whole(file)
+        _refuse_a_replay(source, data)
+        return _read_position(decode(data), total, symbols)
 
 
 def parse_position(
@@ -139,6 +143,7 @@ def load_position_or_board(
         return load_position(source, total=total, symbols=symbols), False
     with in_file(name_of(source)), opened(source) as file:
         copy = io.BytesIO(read_whole(file))  # a pipe can be read only once
+        _refuse_a_replay(source, copy.getvalue())
     copy.name = name_of(source)
     try:
         return load_position(copy, total=total), False
@@ -170,11 +175,30 @@ def load_grids(source: Source) -> list[Mask]:
         return [Rectangle(sheet, GRID).cells(set()).view(bool) for sheet in sheets]
 
 
+def is_replay(name: str, data: bytes) -> bool:
+    """Whether a file is a replay, read here or not, by its suffix or by the start of its data."""
+    suffix = Path(name).suffix.lower()
+    if suffix in replays.NOT_READ or SUFFIXES.get(suffix) in replays.FORMATS:
+        return True
+    start = data[: rawvf.SNIFFED_CHARACTERS].decode(json.detect_encoding(data), "replace")
+    is_rawvf = rawvf.is_rawvf(start) and re.search(r"(?i)board:\s++[*0]++\s", start)
+    return data.startswith(rmv.MAGIC + b"\0") or bool(is_rawvf)
+
+
+def _refuse_a_replay(source: Source, data: bytes) -> None:
+    if is_replay(name_of(source), data):
+        _format_of(source, None)  # which says so if the format is not read at all
+        raise Fault(
+            "this is a replay, not a position; judge its moves with `minesweep review`, "
+            "or open it with load_game"
+        )
+
+
 def _format_of(source: Source, format: str | None) -> str | None:
     if format is None:
         suffix = Path(name_of(source)).suffix.lower()
-        if suffix == ".mvf":
-            raise Fault(replays.NO_MVF)
+        if suffix in replays.NOT_READ:
+            raise Fault(replays.NOT_READ[suffix])
         return SUFFIXES.get(suffix)
     return check_choice(format, FORMATS, "format")
 
@@ -200,10 +224,10 @@ def _read(file: IO[bytes], format: str | None, alphabet: Alphabet, *, is_one: bo
         found = npy.read_archive(file)
     elif format in ("npy", "npz") or (format is None and magic == npy.NPY_MAGIC):
         found = [npy.read(file, bytes_left(file))]
-    elif format in replays.READERS or (
-        format is None and magic.startswith(replays.RMV_MAGIC + b"\0")
+    elif format in replays.BINARY_READERS or (
+        format is None and magic.startswith(rmv.MAGIC + b"\0")
     ):
-        found = [replays.read(read_whole(file), format or "rmv").board]
+        found = [replays.read_binary(read_whole(file), format or "rmv").board]
     else:
         found = _read_bytes(read_whole(file), format, is_one=is_one)
     if not found:
@@ -224,7 +248,7 @@ def _read_bytes(data: bytes, format: str | None, *, is_one: bool) -> list[Cells]
         return _read_text(text := decode(data), format, BOARD, is_one=is_one)
     except Fault:
         if data.startswith(replays.MVF_MAGIC):
-            raise Fault(replays.NO_MVF) from None
+            raise Fault(replays.NOT_READ[".mvf"]) from None
         if re.search("[\0-\x08]", text):
             raise Fault(NOT_TEXT) from None
         raise
@@ -232,7 +256,7 @@ def _read_bytes(data: bytes, format: str | None, *, is_one: bool) -> list[Cells]
 
 def _read_text(text: str, format: str | None, alphabet: Alphabet, *, is_one: bool) -> list[Cells]:
     is_untold = format is None and alphabet is BOARD
-    if format == "rawvf" or (is_untold and replays.is_rawvf(text)):
+    if format == "rawvf" or (is_untold and rawvf.is_rawvf(text)):
         return [_read_rawvf(text).board]
     if format == "json" and not OPENING.match(sections.BOUNDARY.sub("", text)):
         raise Fault("expected a list of rows, such as [[0, -1], [0, 0]]", 1, 1)
@@ -241,20 +265,20 @@ def _read_text(text: str, format: str | None, alphabet: Alphabet, *, is_one: boo
     return [to_board(sheet, alphabet) for sheet in sections.read(text, alphabet, is_one=is_one)]
 
 
-def _read_rawvf(text: str) -> replays.Replay:
-    return replays.read_rawvf(split_lines(sections.BOUNDARY.sub("", text)))
+def _read_rawvf(text: str) -> Replay:
+    return rawvf.read(split_lines(sections.BOUNDARY.sub("", text)))
 
 
-def read_game(source: Source, format: str | None) -> replays.Replay | Any:
+def read_game(source: Source, format: str | None) -> Replay | Any:
     """A replay, or else the data of a JSON file."""
     format = _format_of(source, format and check_choice(format, GAME_FORMATS, "format"))
     with opened(source) as file:
         data = read_whole(file)
-    if format in replays.READERS or (format is None and data.startswith(replays.RMV_MAGIC)):
-        return replays.read(data, format or "rmv")
+    if format in replays.BINARY_READERS or (format is None and data.startswith(rmv.MAGIC)):
+        return replays.read_binary(data, format or "rmv")
     if format in ("rawvf", None):
         text = decode(data)
-        if format or replays.is_rawvf(text):
+        if format or rawvf.is_rawvf(text):
             return _read_rawvf(text)
     try:
         return json.loads(data)

@@ -1,19 +1,42 @@
-"""`load_game`: play the mouse events of a replay, as the program that recorded them did."""
+"""`load_game`: play a replay's events as the client that recorded them did, and check the result.
+
+A replay records the mouse, and not the moves. `_Mouse` turns presses and releases into clicks,
+flags and chords. `_Screen` makes those on the board as the client showed it, and on a `Game`.
+
+The two boards can differ. An opening clears the wrong flags inside it from a `Game`, but a client
+keeps them, and opens nothing behind them:
+
+    client   _ _ F . . *          Game   _ _ _ _ 1 *
+
+What a later click means depends on what the player saw, so it is the client's board that decides.
+"""
 
 from __future__ import annotations
 
+from collections.abc import Callable, Iterable
+from enum import Enum, auto
+
 import numpy as np
 
-from ..base.aliases import Cell
-from ..base.cells import FLAG, HIDDEN, around
+from ..base.aliases import Cell, Cells
+from ..base.cells import BLANK, MINE
+from ..boards.stats import board_stats
 from ..errors import FormatError
 from ..formats.faults import Fault, in_file
 from ..formats.reading import Source, name_of, read_game
-from ..formats.replays import Replay
+from ..formats.replays.events import Action, Ending, Event, Recording, Replay
 from ..solver.reasons.clues import square
+from ..views import fully_revealed
+from .basics import Status
 from .game import Game
 
-_PRESSED = {"both": {"left", "right"}, "shift": {"left", "shift"}}
+AGREEING_STATUSES = {
+    Ending.WON: [Status.WON],
+    Ending.LOST: [Status.LOST],
+    Ending.NOT_WON: [Status.LOST, Status.PLAYING],
+    Ending.FINISHED: [Status.WON, Status.LOST],
+    Ending.LATER: [Status.WON, Status.LOST],  # a game that has ended has lost none of its events
+}
 
 
 def load_game(source: Source, *, format: str | None = None) -> Game:
@@ -23,87 +46,249 @@ def load_game(source: Source, *, format: str | None = None) -> Game:
     ----------
     source : path, or file object
     format : {"json", "rawvf", "avf", "rmv", "evf"}, optional
-        By default it is told from the file's suffix and content.
+        By default it is told from the file's suffix and content. AVF and EVF need their suffix.
+
+    Returns
+    -------
+    Game
+        With all its moves. A replay's first click counts as protected, and times are not kept.
 
     Raises
     ------
     FormatError
-        If the file is damaged or cut short, or records a win that its clicks do not reach.
+        If the file is damaged or cut short, if its clicks do not lead to the end that it records,
+        if its 3BV is not its board's, or if it was played under other rules.
+
+    Notes
+    -----
+    RAWVF's `SquareSize`, `SuperClick` and `Marks` are followed. Its `SuperFlag`, `Autoflag`,
+    `Lawnmower`, `ElmarTechnique`, `NonoMouse` and extra `Lives` are refused, and so are a second
+    board and EVF's recursive modes. An unfinished RAWVF is taken to be cut only if it says so, by
+    its `Status` or its `Time`.
+
+    Clients keep a wrong flag inside an opening, where a `Game` clears it. So a lost game may show
+    more cells than the player saw. If that would turn the loss into a win, the replay is refused.
+
+    Examples
+    --------
+    >>> import io
+    >>> text = "Width: 4\\nHeight: 1\\nBoard:\\n00*0\\n0.00 lc (5 5)\\n0.08 lr (5 5)"
+    >>> ms.load_game(io.StringIO(text))
+    <Game 1x4, playing, mines left: 1>
+    _1..
     """
     with in_file(name_of(source)):
-        if isinstance(found := read_game(source, format), Replay):
-            return _played(found)
+        contents = read_game(source, format)
+        if isinstance(contents, Replay):
+            return _play(contents.board, contents.read_recording())
         try:
-            return Game.from_dict(found)
+            return Game.from_dict(contents)
         except FormatError as error:
             raise Fault(str(error)) from None
 
 
-def _played(replay: Replay) -> Game:
-    client = _Client(Game.from_mines(replay.board, rule="none" if replay.board.all() else "safe"))
-    actions = set()
-    for action, row, col in replay.events:
-        actions.add(action)
-        client.take(action, (row, col))
-    status = client.game.status.name.lower()
-    if "won" in actions and status != "won":
-        raise Fault(f"the replay records a win, but its clicks leave the game {status}")
-    if "over" in actions and status == "playing":
-        raise Fault("the replay's events end before its time does; was it cut off?")
-    return client.game
+def _play(board: Cells, recording: Recording) -> Game:
+    if recording.other_rules:
+        raise Fault(
+            f"the game was played under other rules than the usual: {recording.other_rules}"
+        )
+    if recording.bbbv and recording.bbbv != (bbbv := board_stats(board).bbbv):
+        raise Fault(f"the replay records a 3BV of {recording.bbbv}, but its board has {bbbv}")
+
+    screen = _Screen(board, recording)
+    mouse = _Mouse(screen)
+    for event in recording.events:
+        mouse.take(event)
+    _check_ending(screen, recording.endings)
+    return screen.game
 
 
-class _Client:
-    """It has flags of its own, since it keeps a wrong one that an opening clears from a `Game`."""
+def _check_ending(screen: _Screen, endings: Iterable[Ending]) -> None:
+    status = screen.game.status
+    if status is Status.WON and screen.has_hit_a_mine:
+        raise Fault(
+            "the player lost with a wrong flag inside an opening. A Game clears such a flag, "
+            "which would turn this loss into a win"
+        )
+    for ending in endings:
+        if status not in AGREEING_STATUSES[ending]:
+            raise Fault(
+                f"the replay records {ending.value}, but its clicks leave the game "
+                f"{status.name.lower()}; is it damaged or cut off?"
+            )
 
-    def __init__(self, game: Game) -> None:
-        self.game, self.down = game, set[str]()
-        self.flags, self.marks = set[Cell](), set[Cell]()
-        self.has_marks = self.has_chorded = False
 
-    def take(self, action: str, cell: Cell) -> None:
-        if action in ("left", "right", "middle"):
-            action += " up" if action in self.down else " down"
-        (button, _, way), held = action.partition(" "), self.down.copy()
-        if way == "up":
-            self.down -= {button, "shift"}
-        elif way or action in _PRESSED:
-            self.down |= _PRESSED.get(action, {button})
-        self.has_marks ^= action == "marks"
+class _Left(Enum):
+    """The left button, by what its release will do."""
 
-        move = None
-        if action == "flag" or (action == "right down" and "left" not in held):
-            move = self._flag
-        elif action in ("left up", "right up"):
-            are_both = bool({"left", "right"} & held - {button})
-            if are_both or "shift" in held:
-                move = self._chord
-            elif button == "left" and not self.has_chorded:
-                move = self._reveal
-            self.has_chorded = are_both
-        elif action == "middle up":
-            move = self._chord
-        if move and 0 <= cell[0] < self.game.level.rows and 0 <= cell[1] < self.game.level.cols:
-            move(cell)
+    UP = auto()
+    WILL_CLICK = auto()
+    WILL_CHORD = auto()
+    SPENT = auto()
+    """It is down, but its chord has been made."""
 
-    def _reveal(self, cell: Cell) -> None:
-        self.game.reveal(*cell)
 
-    def _flag(self, cell: Cell) -> None:
-        if cell in self.marks:
-            self.marks.remove(cell)
-        elif cell in self.flags or self.game._visible()[cell] == HIDDEN:
-            self.marks |= {cell} if cell in self.flags and self.has_marks else set()
-            self.flags ^= {cell}
-            self.game.flag(*cell)
+class _Mouse:
+    """The rules of the buttons."""
 
-    def _chord(self, cell: Cell) -> None:
-        view, flags = self.game._visible(), self.flags.intersection(square(cell))
-        if cell in flags or view[cell] != len(flags):
+    def __init__(self, screen: _Screen) -> None:
+        self.screen = screen
+        self.left = _Left.UP
+        self.is_right_down = False
+        self.is_middle_down = False
+        self.records_left_presses = False
+
+    def take(self, event: Event) -> None:
+        rules: dict[Action, Callable[[Cell], None]] = {
+            Action.LEFT_DOWN: self.press_left,
+            Action.LEFT_UP: self.release_left,
+            Action.RIGHT_DOWN: self.press_right,
+            Action.RIGHT_UP: self.release_right,
+            Action.MIDDLE_DOWN: self.press_middle,
+            Action.MIDDLE_UP: self.release_middle,
+            Action.SHIFT_LEFT_DOWN: self.press_left_with_shift,
+            Action.BOTH_DOWN: self.press_both,
+            Action.LEFT_TOGGLED: self.press_left if self.left is _Left.UP else self.release_left,
+            Action.RIGHT_TOGGLED: self.release_right if self.is_right_down else self.press_right,
+            Action.MIDDLE_TOGGLED: self.release_middle
+            if self.is_middle_down
+            else self.press_middle,
+            Action.EARLY_FLAG: self.screen.flag,
+            Action.MARKS_TOGGLED: self.screen.toggle_marks,
+        }
+        rules[event.action](event.cell)
+
+    def press_left(self, cell: Cell) -> None:
+        """The move waits for the release, and is made where the pointer is then."""
+        self.left = _Left.WILL_CLICK
+        self.records_left_presses = True
+
+    def press_left_with_shift(self, cell: Cell) -> None:
+        """Shift makes this one click a chord."""
+        self.press_left(cell)
+        self.left = _Left.WILL_CHORD
+
+    def press_both(self, cell: Cell) -> None:
+        self.press_left(cell)
+        self.is_right_down = True
+
+    def release_left(self, cell: Cell) -> None:
+        """Alone it clicks, and with the right button down it chords.
+
+        With no press before it, it does nothing: the press was outside the window. But some files
+        leave out the first press, or all of them, so that holds only once one has been recorded.
+        """
+        left, self.left = self.left, _Left.UP
+        if left is _Left.UP and self.records_left_presses:
             return
-        if all(view[flag] == FLAG for flag in flags):
-            self.game.chord(*cell)
+        if self.is_right_down or left is _Left.WILL_CHORD:
+            self.screen.chord(cell)
+        elif left is not _Left.SPENT:
+            self.screen.click(cell)
+
+    def press_right(self, cell: Cell) -> None:
+        """Alone it flags at once. With the left button down, it is the start of a chord."""
+        self.is_right_down = True
+        if self.left is _Left.UP:
+            self.screen.flag(cell)
+
+    def release_right(self, cell: Cell) -> None:
+        """With the left button down it chords, and the left one's release then does nothing."""
+        if self.is_right_down and self.left is not _Left.UP:
+            self.screen.chord(cell)
+            self.left = _Left.SPENT
+        self.is_right_down = False
+
+    def press_middle(self, cell: Cell) -> None:
+        self.is_middle_down = True
+
+    def release_middle(self, cell: Cell) -> None:
+        self.is_middle_down = False
+        self.screen.chord(cell)
+
+
+class _Screen:
+    """The board as the client showed it. Each move on it is made on `game` too."""
+
+    def __init__(self, board: Cells, recording: Recording) -> None:
+        self.game = Game.from_mines(board, rule="none" if board.all() else "safe")
+        self.solution = fully_revealed(board == MINE)
+        self.is_open = np.zeros(board.shape, bool)
+        self.safe_left = np.count_nonzero(board != MINE)
+        self.has_hit_a_mine = False
+        self.flags: set[Cell] = set()
+        self.question_marks: set[Cell] = set()
+        self.has_marks = recording.has_marks
+        self.left_click_chords = recording.left_click_chords
+
+    def toggle_marks(self, cell: Cell) -> None:
+        self.has_marks = not self.has_marks
+
+    def click(self, cell: Cell) -> None:
+        """Open a cell that has no flag. Some clients chord on one that is open already."""
+        if not self._can_play(cell):
+            return
+        if self._is_hidden(cell):
+            self.game.reveal(*cell)
+            self._open([cell])
+        elif self.left_click_chords:
+            self.chord(cell)
+
+    def flag(self, cell: Cell) -> None:
+        """Go from hidden to a flag, then to a question mark if those are on, then back."""
+        if not self._can_play(cell) or self.is_open[cell]:
+            return
+        if cell in self.question_marks:  # which is just a hidden cell to a Game
+            self.question_marks.remove(cell)
+            return
+        if cell in self.flags:
+            self.flags.remove(cell)
+            if self.has_marks:
+                self.question_marks.add(cell)
         else:
-            near = np.zeros(view.shape, bool)
-            near[around(*cell)] = True
-            self.game.reveal_cells(near)
+            self.flags.add(cell)
+        self.game.flag(*cell)
+
+    def chord(self, cell: Cell) -> None:
+        """On a number with just that many flags around it, open its other neighbours."""
+        if not self._can_play(cell) or not self.is_open[cell]:
+            return
+        number = max(self.solution.item(cell), 0)
+        hidden = self._hidden_around(cell)
+        if not hidden or number != len(self.flags.intersection(square(cell))):
+            return
+        if not self.game.chord(*cell):  # the game may have cleared one of those flags
+            clicks = np.zeros_like(self.is_open)
+            for near in hidden:
+                clicks[near] = True
+            self.game.reveal_cells(clicks)
+        self._open(hidden)
+
+    def _open(self, cells: list[Cell]) -> None:
+        """The opening of a zero spreads over hidden cells, and stops at flags."""
+        waiting = list(cells)
+        while waiting:
+            cell = waiting.pop()
+            if self.is_open[cell]:
+                continue
+            self.is_open[cell] = True
+            if self.solution[cell] == MINE:
+                self.has_hit_a_mine = True
+                continue
+            self.safe_left -= 1
+            if self.solution[cell] == BLANK:
+                waiting += self._hidden_around(cell)
+
+    def _hidden_around(self, cell: Cell) -> list[Cell]:
+        return [near for near in square(cell) if self._is_on_board(near) and self._is_hidden(near)]
+
+    def _is_hidden(self, cell: Cell) -> bool:
+        return not self.is_open[cell] and cell not in self.flags
+
+    def _is_on_board(self, cell: Cell) -> bool:
+        rows, cols, _ = self.game.level
+        return 0 <= cell[0] < rows and 0 <= cell[1] < cols
+
+    def _can_play(self, cell: Cell) -> bool:
+        is_over = self.has_hit_a_mine or not self.safe_left
+        return not is_over and self._is_on_board(cell)

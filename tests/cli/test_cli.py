@@ -11,7 +11,8 @@ import pytest
 
 import minesweep_np as ms
 from minesweep_np.cli import main
-from tests.games.test_playback import rawvf
+from tests.games.test_playback import WIN, scripted
+from tests.replay_writers import avf, rawvf, rmv
 
 
 @pytest.fixture
@@ -241,8 +242,46 @@ def test_a_review(run):
     (found,) = json.loads(run("review - --json", saved)[1])
     expected = {"move": 0, "view": [[0, 1, 0, 0]], "cell": [0, 2], "risk": 0.5, "better": [0, 3]}
     assert found.items() >= (expected | {"kind": "needless"}).items()
-    assert "(0, 0)" in run("review -", rawvf("lr11 lr00").decode())[1]
+    assert "(0, 0)" in run("review -", rawvf(scripted("lr11 lr00")).decode())[1]
 
 
 def test_a_board_in_other_symbols(run):
     assert run("reveal - 0 0 --symbols #=mine,-=hidden", "--#")[1] == "_1*\n"
+
+
+def test_a_summary_has_a_row_for_each_game_of_a_folder_and_goes_past_a_bad_one(run, tmp_path):
+    (tmp_path / "games" / "old").mkdir(parents=True)
+    files = {
+        "cut.avf": avf(scripted(WIN))[:-9],
+        "notes.txt": b"not a game",
+        "old/lost.txt": rawvf(scripted("lr03 lr23", "lost")),
+        "won\x1b.rmv": rmv(scripted(WIN, "won")),
+    }
+    for name, data in files.items():
+        (tmp_path / "games" / name).write_bytes(data)
+    status, stdout, stderr = run("review --summary games missing.evf")
+    assert stdout.splitlines() == [
+        "file                status  bbbv  moves  forced  needless  blunders",
+        "games/old/lost.txt  lost       2      2       0         0         1",
+        "games/won\\x1b.rmv   won        2      2       0         0         0",
+    ]
+    assert (status, [line.split(": ")[1] for line in stderr.splitlines()]) == (
+        1,
+        ["games/cut.avf", "missing.evf"],
+    )
+    status, stdout, _ = run("review --summary --json games/old")
+    assert (status, [row["blunders"] for row in json.loads(stdout)]) == (0, [1])
+    assert "need --summary" in run("review games")[2]
+
+
+def test_a_folder_with_no_replay_is_a_mistake(run):
+    assert run("review --summary .") == (1, "", "minesweep: .: there is no replay in this folder\n")
+
+
+@pytest.mark.parametrize(("name", "write"), [("a.avf", avf), ("b", rmv), ("c.txt", rawvf)])
+def test_hint_sends_a_replay_to_review(name, write, run, tmp_path):
+    (tmp_path / name).write_bytes(write(scripted(WIN, "won")))
+    assert (
+        "this is a replay, not a position; judge its moves with `minesweep review`"
+        in run(f"hint {name}")[2]
+    )

@@ -309,11 +309,14 @@ def test_an_invalid_click_loses_only_its_own_game():
     def policy(views, totals):
         return 0, np.where(totals == 1, 3, np.where(totals == 2, 0, -1))
 
+    def leftmost(views, totals):  # beyond the first mine, and only if that is the only one
+        return 0, np.where(totals == 1, 2 + (views[:, 0, 2:] == ms.HIDDEN).argmax(axis=1), 9)
+
     boards = [drawn("..*...."), drawn("..*..*."), drawn("..*.***")]
     found = ms.evaluate(policy, boards, 0, 0, strict=False)
     assert (found.ending.tolist(), found.clicks.tolist()) == (["invalid"] * 3, [2, 1, 1])
-    found = ms.evaluate(policy, [drawn("..*."), drawn(".*.*")], 0, 0, strict=False)
-    assert found.ending.tolist() == ["won", "invalid"]
+    found = ms.evaluate(leftmost, [drawn(".*..."), drawn(".*..*")], 0, 0, strict=False)
+    assert (found.ending.tolist(), found.clicks.tolist()) == (["won", "invalid"], [2, 1])
 
 
 def test_no_games_have_no_win_rate():
