@@ -54,7 +54,7 @@ def main():
         print(f"{who}, 4096²: peaks at {peak / 4096**2:.1f} bytes a cell")
         tracemalloc.stop()
 
-    stacks = {n: partial(packed, *workloads.expert_stack(n)) for n in LENGTHS}
+    stacks = {n: partial(packed, *workloads.level_stack("expert", n)) for n in LENGTHS}
     for length, time in nanoseconds(stacks, {n: n * 480 for n in LENGTHS}).items():
         print(f"packed, {length:,} Expert boards: {time * 480:.0f} ns a board")
 

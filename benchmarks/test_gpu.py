@@ -14,7 +14,7 @@ pytestmark = pytest.mark.skipif(not cupy.cuda.is_available(), reason="CuPy finds
 
 WORKLOADS = {
     "reveal 4096², 5% mines": partial(workloads.square_board, 4096, 0.05),
-    "reveal 2²⁰ Expert boards": partial(workloads.expert_stack, 2**20),
+    "reveal 2²⁰ Expert boards": partial(workloads.level_stack, "expert", 2**20),
 }
 
 

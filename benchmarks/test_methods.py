@@ -65,7 +65,7 @@ def test_a_first_call(race, held_as):
 @methods
 @pytest.mark.parametrize("dtype", ["int8", pytest.param("int64", marks=pytest.mark.full_grid)])
 def test_reveal_a_stack(race, dtype):
-    boards, rows, cols = workloads.expert_stack(1000)
+    boards, rows, cols = workloads.level_stack("expert", 1000)
     race(f"reveal 1,000 Expert boards, {dtype}", ms.reveal, boards.astype(dtype), rows, cols)
 
 

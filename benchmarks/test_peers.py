@@ -46,9 +46,12 @@ RACES = {
         workloads.serpentine, 1025, rivals=FLOODS | {"ndimage": ms.reveal}
     ),
     "reveal one Expert board": reveal_race(workloads.expert_board),
-    "reveal 16,384 Expert boards": reveal_race(
-        workloads.expert_stack, 16384, rivals={"Numba": peers.numba_reveal_stack}
-    ),
+    **{
+        f"reveal {size:,} {level.title()} boards": reveal_race(
+            workloads.level_stack, level, size, rivals={"Numba": peers.numba_reveal_stack}
+        )
+        for level, size in [("beginner", 65536), ("intermediate", 32768), ("expert", 16384)]
+    },
     "reveal 168 boards of 316², 21% mines": reveal_race(
         workloads.crowded_stack, 316, 0.21, rivals={"Numba": peers.numba_reveal_stack}
     ),
@@ -56,7 +59,7 @@ RACES = {
         workloads.square_board, 4096, 0.05, **ON_TWO_THREADS
     ),
     "reveal 16,384 Expert boards, two workers": reveal_race(
-        workloads.expert_stack, 16384, **ON_TWO_THREADS
+        workloads.level_stack, "expert", 16384, **ON_TWO_THREADS
     ),
     **{
         f"reveal {name}": reveal_race(make, shape, rivals={"ndimage": ms.reveal})

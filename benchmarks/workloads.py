@@ -52,11 +52,11 @@ def expert_board():
     return largest_opening_click(ms.random_mines("expert", rng=0))
 
 
-def expert_stack(size):
-    """Expert boards, each clicked on a zero."""
+def level_stack(level, size):
+    """Boards of a standard level, each clicked on a zero."""
     rng = np.random.default_rng(0)
-    clicks = rng.integers(16, size=size), rng.integers(30, size=size)
-    return ms.as_board(ms.random_mines("expert", first_click=clicks, rule="zero", rng=rng)), *clicks
+    clicks = tuple(rng.integers(side, size=size) for side in ms.random_mines(level).shape)
+    return ms.as_board(ms.random_mines(level, first_click=clicks, rule="zero", rng=rng)), *clicks
 
 
 def serpentine(side):

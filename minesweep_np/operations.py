@@ -8,7 +8,7 @@ from typing import Literal, TypeAlias
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .base.aliases import Array, Board, Clicks, Mask
+from .base.aliases import Array, Board, Clicks
 from .base.cells import as_stack
 from .base.chunks import Chunk, Plan, for_each_chunk, plan_for
 from .base.inputs.boards import check_mines, judge_board, result_type, to_cells
@@ -264,16 +264,20 @@ def capture_surrounded(
     if target is not None and target.dtype == np.int8 and wall > 1:
         raise TypeError(f"out has dtype int8, which cannot hold the grid's {wall}")
 
-    def captured(chunk: Chunk, plan: Plan) -> Mask:
-        walls = Grid(cells).walls(chunk)
-        return kernel.capture(as_stack(walls), neighbours, plan).reshape(walls.shape)
-
-    if out is None and cells.ndim == 2 and cells.size and cells.dtype == bool:
-        return turn(np.ascontiguousarray(captured((), plan_for(workers))))  # with no second copy
+    is_new_mask = out is None and cells.dtype == bool  # which the kernel's own result can be
+    if is_new_mask and cells.ndim == 2 and cells.size:
+        return turn(
+            kernel.capture(Grid(cells).walls()[None], neighbours, None, plan_for(workers))[0]
+        )
     result = np.empty(cells.shape, cells.dtype) if target is None else target
 
     def capture_chunk(chunk: Chunk, plan: Plan) -> None:
-        write_walls(captured(chunk, plan), result[chunk], wall)
+        walls = Grid(cells).walls(chunk)
+        if is_new_mask:
+            kernel.capture(as_stack(walls), neighbours, as_stack(result[chunk]), plan)
+        else:
+            captured = kernel.capture(as_stack(walls), neighbours, None, plan)
+            write_walls(captured.reshape(walls.shape), result[chunk], wall)
 
     for_each_chunk(capture_chunk, cells.shape, kernel.CHUNK_CELLS, workers)
     return turn(result) if out is None else out

@@ -291,7 +291,7 @@ def _join(bands: list[Strips]) -> tuple[int, list[Indices]]:
     return count, np.split(regions, offsets[1:-1])
 
 
-# Flood many small boards at once, by dilating their seeds until they stop growing.
+# Flood many small boards that are planes already, as the solver's are, by dilating their seeds.
 #
 # A round costs a few passes over bits, but a winding region needs a round for each cell of its
 # length. So the rounds are limited, and the boards still growing after them are labelled.

@@ -10,7 +10,6 @@ Each has the same functions. Their arrays are C-ordered, non-empty stacks of sha
 from typing import NamedTuple, Protocol
 
 import numpy as np
-from numpy.typing import ArrayLike
 
 from ..base.aliases import Array, Board, Cells, Clicks, Indices, Labels, Mask
 from ..base.cells import MINE, around
@@ -53,8 +52,8 @@ class Kernel(Protocol):
     ) -> Cells:
         """The boards after safe clicks: in `out` or, without one, in a new array."""
 
-    def capture(self, walls: Mask, connectivity: int, plan: Plan) -> Mask:
-        """A new mask of the walls, and every open region that does not reach its board's edge."""
+    def capture(self, walls: Mask, connectivity: int, out: Mask | None, plan: Plan) -> Mask:
+        """The walls and the open regions that do not reach the edge: in `out`, or a new array."""
 
     def label_openings(self, mines: Mask, out: Labels, plan: Plan) -> Indices:
         """Number each board's regions of zero cells from 1, in reading order; count them."""
@@ -66,9 +65,9 @@ def reveal_number(board: Board, row: int, col: int) -> Patch | None:
     return Patch(np.array([[count]], np.int8), row, col) if count else None
 
 
-def into(out: Cells | None, result: ArrayLike) -> Cells:
+def into(out: Array | None, result: Array) -> Array:
     """The C-ordered `result`, in `out` if that is given."""
     if out is None:
-        return np.ascontiguousarray(result, np.int8)
+        return np.ascontiguousarray(result)
     out[...] = result
     return out

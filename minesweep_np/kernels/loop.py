@@ -112,12 +112,12 @@ def reveal_stack(
         clicks if isinstance(clicks, tuple) else clicks.nonzero()
     ).tolist():
         todo[index].append((row, col))
-    return into(out, list(map(reveal_many, boards.tolist(), todo)))
+    return into(out, np.array(list(map(reveal_many, boards.tolist(), todo)), np.int8))
 
 
-def capture(walls: Mask, connectivity: int, plan: Plan) -> Mask:
+def capture(walls: Mask, connectivity: int, out: Mask | None, plan: Plan) -> Mask:
     offsets = SIDES if connectivity == 4 else NEIGHBOURS
-    return np.array([capture_one(grid, offsets) for grid in walls.tolist()])
+    return into(out, np.array([capture_one(grid, offsets) for grid in walls.tolist()]))
 
 
 def label_openings(mines: Mask, out: Labels, plan: Plan) -> Indices:

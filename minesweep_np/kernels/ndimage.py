@@ -113,8 +113,8 @@ def surround(walls: Mask, connectivity: int, on: Modules = CPU) -> Mask:
 # The rest makes this a `Kernel`.
 
 
-def capture(walls: Mask, connectivity: int, plan: Plan) -> Mask:
-    return surround(walls, connectivity)
+def capture(walls: Mask, connectivity: int, out: Mask | None, plan: Plan) -> Mask:
+    return into(out, surround(walls, connectivity))
 
 
 def count(cells: Array, mark: int, out: Cells, plan: Plan) -> None:

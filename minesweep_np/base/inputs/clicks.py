@@ -149,10 +149,10 @@ def check_safe_clicks(boards: Array, row: object, col: object) -> tuple[Any, Any
         return click
     rows, cols = check_clicks(boards.shape, row, col)
     for chunk in chunks(rows.shape, CHUNK_CLICKS):
-        at = rows[chunk], cols[chunk]
-        hit = boards[chunk][*np.indices(at[0].shape, sparse=True), *at] == mine
-        if hit.any():
-            board = first_in_chunk(hit, chunk)
+        each_board = np.indices(rows[chunk].shape, sparse=True)
+        is_hit = boards[chunk][*each_board, rows[chunk], cols[chunk]] == mine
+        if is_hit.any():
+            board = first_in_chunk(is_hit, chunk)
             raise on_a_mine((*board, rows[board], cols[board]))
     return rows, cols
 

@@ -1,8 +1,17 @@
-"""The tuned method: sums on bytes, connectivity on bits. This module chooses the technique.
+"""The tuned method. This module chooses among its techniques.
 
-A click tries a window, and widens it, so that its cost follows the opening and not the board. Mines
-beyond a window change only the counts on its *rim*, so an opening that stays off the rim is exact.
-One that meets it goes on to the next step of its ladder, and at last to the whole board.
+The default pipeline touches every cell several times, though most clicks open only a few. So a
+click here tries a window, and widens it, and its cost follows the opening and not the board:
+
+    . . . . . . . .
+    . r r r r r . .      Mines beyond a window change only the counts on its *rim*, r. So an
+    . r 1 1 1 r . .      opening that stays off the rim is exact. One that meets it goes on to
+    . r 1 _ 1 r . .      the next step of its ladder, and at last to the whole board.
+    . r 1 1 1 r . .
+    . r r r r r . .
+
+`integer` and `bytewise` reveal one window, and `ladders` says which to try. Whole boards go to bit
+planes, in `openings` and `regions`, and stacks of small boards go to `lanes`.
 """
 
 from functools import partial
@@ -14,11 +23,11 @@ from ...base.aliases import Array, Board, Cells, Clicks, Indices, Labels, Mask
 from ...base.cells import MINE, MINE_BYTE, one_click
 from ...base.chunks import Plan
 from .. import Patch, into, ndimage, reveal_number
-from . import openings, regions
+from . import lanes, openings, regions
 from .counts import count
 from .integer import SMALL_CELLS, measure_small, spread_small
 from .ladders import ladder_for
-from .openings import count_islands, count_openings_and_lone_cells, spread
+from .openings import count_islands, count_openings_and_lone_cells
 from .regions import density_of
 
 __all__ = [
@@ -38,8 +47,8 @@ __all__ = [
 
 CHUNK_CELLS = 1 << 23  # planes are small, and calls on them must be long for threads to overlap
 
-# Planes take hundreds of NumPy calls; on fewer cells than this, SciPy's pipeline is done sooner.
-PLANE_CELLS = {"reveal": 15_000, "capture": 50_000, "label": 15_000}
+# Planes and lanes take hundreds of NumPy calls. On fewer cells, SciPy's pipeline is done sooner.
+PLANE_CELLS = {"reveal": 15_000, "capture": 50_000, "label": 15_000, "lanes": 10_000}
 NARROW_COLS, TALL_ROWS = 12, 24
 SAMPLE_CELLS = 1 << 14  # of one board, in which mines are counted: enough to tell 9% from 10%
 STACK_SHARE = 0.4  # a stack's window has at most this share of the board's cells
@@ -66,19 +75,29 @@ def label_openings(mines: Mask, out: Labels, plan: Plan) -> Indices:
     return openings.label_openings(mines, out, plan)
 
 
-def capture(walls: Mask, connectivity: int, plan: Plan) -> Mask:
+def capture(walls: Mask, connectivity: int, out: Mask | None, plan: Plan) -> Mask:
     if min(walls.shape[1:]) <= 2:  # every cell is on the edge
-        return np.logical_or(walls, False)
+        return np.logical_or(walls, False, out=out)
+    if walls.size >= PLANE_CELLS["lanes"] and lanes.suit_capture(walls):
+        return lanes.capture(walls, connectivity, out)
     if walls.size < PLANE_CELLS["capture"]:
-        return ndimage.capture(walls, connectivity, plan)
+        return ndimage.capture(walls, connectivity, out, plan)
     if _is_narrow(walls):
-        return regions.capture(walls.mT.copy(), connectivity, plan).mT
-    return regions.capture(walls, connectivity, plan)
+        return into(out, regions.capture(walls.mT.copy(), connectivity, plan).mT)
+    return into(out, regions.capture(walls, connectivity, plan))
+
+
+def spread(clicks: Mask, zeros: Mask) -> Mask:
+    """The `clicks`, any number a board, and the openings of those that are among the `zeros`."""
+    technique = lanes.spread if lanes.suit_reveal(zeros) else openings.spread
+    return technique(np.ascontiguousarray(clicks), np.ascontiguousarray(zeros))
 
 
 def _reveal_whole(
     boards: Cells, clicks: Clicks, out: Cells | None, is_unplayed: bool, plan: Plan
 ) -> Cells:
+    if boards.size >= PLANE_CELLS["lanes"] and lanes.suit_reveal(boards):
+        return lanes.reveal(boards, clicks, out, is_unplayed)
     if boards.size < PLANE_CELLS["reveal"]:
         return ndimage.reveal_stack(boards, clicks, out, plan, is_unplayed)
     if _is_narrow(boards):

@@ -9,7 +9,7 @@ import numpy as np
 from ...base.aliases import Cells, Clicks, Indices, Labels, Mask
 from ...base.cells import BLANK, MINE
 from ...base.chunks import ALONE, Chunk, Plan, for_each_tile
-from ...bitplanes.labelling import ANY_CELLS, ZERO_CELLS, count_regions, flood, label_regions
+from ...bitplanes.labelling import ANY_CELLS, ZERO_CELLS, connected_to, count_regions, label_regions
 from ...bitplanes.planes import (
     Plane,
     count_cells,
@@ -43,7 +43,7 @@ def reveal(
 
 def spread(clicks: Mask, zeros: Mask) -> Mask:
     """The `clicks`, any number a board, and the openings of those that are among the `zeros`."""
-    seeds, cells = (from_mask(np.ascontiguousarray(mask), ALONE) for mask in (clicks, zeros))
+    seeds, cells = (from_mask(mask, ALONE) for mask in (clicks, zeros))
     return to_mask(_area(seeds, cells, ALONE), zeros.shape[2], ALONE)
 
 
@@ -53,7 +53,7 @@ def _zeros(boards: Cells, plan: Plan, is_unplayed: bool) -> Plane:
 
 
 def _area(clicks: Plane, zeros: Plane, plan: Plan) -> Plane:
-    area = dilate(flood(clicks, zeros, ZERO_CELLS, plan))
+    area = dilate(connected_to(clicks, zeros, ZERO_CELLS, plan))
     area |= clicks
     return area
 

@@ -9,7 +9,7 @@ import numpy as np
 from ...base.aliases import Array, Mask
 from ...base.cells import mines_of
 from ...base.chunks import Plan
-from ...bitplanes.labelling import ANY_CELLS, flood
+from ...bitplanes.labelling import ANY_CELLS, connected_to
 from ...bitplanes.planes import Plane, from_mask, invert, to_mask
 
 # By connectivity, the density of walls above which the open cells do not percolate. There the
@@ -32,7 +32,7 @@ def capture(walls: Mask, connectivity: int, plan: Plan) -> Mask:
     edge[:, 1, 1:-1] = False
     seeds = from_mask(edge, plan).repeat([1, rows - 2, 1], axis=0)
     return to_mask(
-        ~flood(seeds, _open_cells(walls, plan), ANY_CELLS[connectivity], plan), cols, plan
+        ~connected_to(seeds, _open_cells(walls, plan), ANY_CELLS[connectivity], plan), cols, plan
     )
 
 
@@ -43,7 +43,7 @@ def _capture_by_frame(walls: Mask, depth: int, connectivity: int, plan: Plan) ->
     seeds = np.zeros_like(cells)
     seeds[0] = cells[0]
     # Cells at the sides' ends are on the edge too, so it does no harm that those ends touch.
-    free = flood(seeds, cells, ANY_CELLS[connectivity], plan)
+    free = connected_to(seeds, cells, ANY_CELLS[connectivity], plan)
     if free[-1].any():
         return None
     captured, walled = np.ones(walls.shape, bool), to_mask(~free, frame.shape[2], plan)

@@ -17,7 +17,7 @@ from tests.helpers import assert_same, random_clicks, rings, serpentine, spiral
 WORD_EDGES = [1, 2, 3, 7, 8, 9, 15, 16, 17, 31, 32, 33, 63, 64, 65]
 STRIP_EDGES = [1, 2, 3, 4, 5, 7, 8, 9, 13, 26]
 
-PLANES = {(packed, "PLANE_CELLS"): {"reveal": 0, "capture": 0, "label": 0}}
+PLANES = {(packed, "PLANE_CELLS"): {"reveal": 0, "capture": 0, "label": 0, "lanes": np.inf}}
 
 
 def climbing(technique, *sides):
@@ -53,12 +53,11 @@ BOARD_SETTINGS = {
     "planes in pieces": ONLY_PLANES | SMALL_PIECES,
 }
 STACK_SETTINGS = {
-    "flood": PLANES,
     "windows": PLANES | WINDOWS,
+    "windows in lanes": WINDOWS | {(packed, "PLANE_CELLS"): dict.fromkeys(packed.PLANE_CELLS, 0)},
     "long rows": PLANES | {(planes, "LONG_ROW"): 0},
-    "flood runs out": PLANES | {(labelling, "MOST_ROUNDS"): 2, (labelling, "ROUNDS_PER_CHECK"): 1},
-    "labels": PLANES | {(labelling, "MOST_FLOODED_WORDS"): 0},
-    "labels in pieces": PLANES | SMALL_PIECES | {(labelling, "MOST_FLOODED_WORDS"): 0},
+    "labels": PLANES,
+    "labels in pieces": PLANES | SMALL_PIECES,
     "chunks": PLANES | {(packed, "CHUNK_CELLS"): 900},
 }
 
@@ -187,12 +186,10 @@ def test_zeros_that_meet_only_at_a_corner_are_one_opening(thresholds, down, acro
             check_reveal(board, 0, 9)
 
 
-@under({"flood": PLANES})
-def test_a_stack_of_mazes_outlasts_the_rounds(thresholds):
-    with mock.patch.object(labelling, "connected_to", wraps=labelling.connected_to) as labelled:
-        check_reveal(ms.as_board([spiral(47, 3), rings(47, 3), np.eye(47) > 1] * 3), 0, 0)
-        check_counts_and_capture(np.array([spiral(31, 1), rings(31, 1)] * 4))
-    assert labelled.call_count == 4
+@under(STACK_SETTINGS | {"the table": {}})
+def test_a_stack_of_mazes(thresholds):
+    check_reveal(ms.as_board([spiral(47, 3), rings(47, 3), np.eye(47) > 1] * 3), 0, 0)
+    check_counts_and_capture(np.array([spiral(31, 1), rings(31, 1)] * 4))
 
 
 @pytest.mark.parametrize(
