@@ -12,7 +12,7 @@ from typing import TYPE_CHECKING, Any, SupportsIndex
 
 import numpy as np
 
-from .base.aliases import Array, Cells, Mask
+from .base.aliases import Array, Cell, Cells, Mask
 from .base.cells import BLANK, HIDDEN, MAX_COUNT
 from .base.inputs.arrays import check_single, refuse_cells, to_array
 from .base.inputs.boards import as_board
@@ -135,49 +135,67 @@ def check(solution: Callable[[list[list[int]], int, int], object]) -> str | Pict
     >>> check(lambda board, row, col: None)
     'Your solution returned None, not the board: 6 lists of 9 cells.'
     """
-    from .boards.generation import random_mines  # here, so that the puzzles load only the kernel
-    from .display.overlays import Overlay
-    from .display.picture import show
-
     if not callable(solution):
         raise TypeError(f"solution must be a function, not {type(solution).__name__}")
     name = getattr(solution, "__name__", "")
-    name, rng = name if name.isidentifier() else "Your solution", np.random.default_rng(1)
-    clicks = [rng.integers((ROWS, COLS), size=(count, 2)) for count in BOARDS.values()]
-    mines = [
-        random_mines((ROWS, COLS, total), first_click=some, rng=rng)
-        for total, some in zip(BOARDS, clicks, strict=True)
-    ]
-    boards, (rows, cols) = as_board(np.concatenate(mines)), np.concatenate(clicks).T
-    expected, found = reveal(boards, rows, cols), []
+    if not name.isidentifier():  # a lambda's is not
+        name = "Your solution"
+    boards, rows, cols = _trials()
 
+    answers = []
     for board, row, col in zip(boards, rows.tolist(), cols.tolist(), strict=True):
         try:
-            result = solution(board.tolist(), row, col)
+            answer = solution(board.tolist(), row, col)
         except Exception as error:
-            caption = f"For this click, {name} raised {error!r}{_where(error)}"
-            return show(board, highlight=Overlay(marks={"clicked": [(row, col)]}), caption=caption)
-        if fault := _fault_in(result):
+            caption = (
+                f"{name} raised {error!r} for a click at row {row}, column {col}{_where(error)}"
+            )
+            return _picture(board, None, (row, col), caption)
+        if fault := _fault_in(answer):
             return f"{name} {fault}"
-        found.append(np.array(result, int))
+        answers.append(np.array(answer, int))
 
-    if not len(wrong := np.flatnonzero(np.not_equal(found, expected).any(axis=(1, 2)))):
+    expected = reveal(boards, rows, cols)
+    differences = np.not_equal(answers, expected)
+    wrong = np.flatnonzero(differences.any(axis=(1, 2)))
+    if not len(wrong):
         return f"{name} agrees on all {len(boards)} boards."
     first = wrong[0]
-    click = int(rows[first]), int(cols[first])
-    return show(
-        {"yours": found[first], "expected": expected[first]},
-        highlight=Overlay(found[first] != expected[first], {"clicked": [click]}),
-        caption=f"{name} differs on {len(wrong)} of {len(boards)} boards. "
-        f"Here the click was at row {rows[first]}, column {cols[first]}.",
+    row, col = int(rows[first]), int(cols[first])
+    caption = (
+        f"{name} differs on {len(wrong)} of {len(boards)} boards. "
+        f"Here the click was at row {row}, column {col}."
     )
+    both = {"yours": answers[first], "expected": expected[first]}
+    return _picture(both, differences[first], (row, col), caption)
+
+
+def _trials() -> tuple[Array, Array, Array]:
+    """The boards that `check` tries, and the row and the column of a safe click on each."""
+    from .boards.generation import random_mines  # here, so that the puzzles load only the kernel
+
+    rng = np.random.default_rng(1)
+    clicks = {total: rng.integers((ROWS, COLS), size=(n, 2)) for total, n in BOARDS.items()}
+    mines = [
+        random_mines((ROWS, COLS, total), first_click=clicks[total], rng=rng) for total in BOARDS
+    ]
+    rows, cols = np.concatenate(list(clicks.values())).T
+    return as_board(np.concatenate(mines)), rows, cols
+
+
+def _picture(boards: object, differences: Mask | None, click: Cell, caption: str) -> Picture:
+    from .display.overlays import Overlay
+    from .display.picture import show
+
+    label = "" if differences is None else "cells that differ"
+    return show(boards, highlight=Overlay(differences, {"clicked": [click]}, caption, label))
 
 
 def _where(error: Exception) -> str:
     """The last line that ran in the solution's own file."""
     frames = traceback.extract_tb(error.__traceback__)[1:]
     own = [frame for frame in frames if frame.filename == frames[0].filename]
-    return f" on line {own[-1].lineno}: {own[-1].line}" if own else "."
+    return f", on line {own[-1].lineno}: {own[-1].line}" if own else "."
 
 
 def _fault_in(result: object) -> str | None:

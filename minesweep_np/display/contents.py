@@ -15,7 +15,7 @@ from ..base.inputs.grids import Grid, check_grid, holds_text
 from ..errors import BoardError
 from ..steps import Openings, RevealSteps
 from ..views import secret_mines, view_of
-from .overlays import check_chances, check_chances_fit, check_overlay
+from .overlays import Overlay, check_chances, check_chances_fit, check_overlay
 from .styles import (
     CELL_LOOKS,
     COUNT_LOOKS,
@@ -25,6 +25,7 @@ from .styles import (
     SCALES,
     Look,
     Marked,
+    filled_cells,
     odds_index,
     region_looks,
 )
@@ -44,40 +45,58 @@ class Panel(NamedTuple):
     marks: Marked = {}  # noqa: RUF012
     scale: str = ""
     """Which of `SCALES` shades it."""
+    highlight_label: str = ""
 
 
 def to_panels(
-    thing: Any, highlight: object, scale: str, given: object
+    thing: Any, highlight: object, scale: str, given_chances: object
 ) -> tuple[list[Panel], str, str]:
     """The panels, the default caption, and a note on what they leave out.
 
-    Chances, if any are `given`, shade them by one of `SCALES`.
+    Chances, if any are given, shade them by one of `SCALES`.
     """
     if isinstance(thing, RevealSteps):
         check_single(thing.result.shape, "the board of these steps")
-        outlined, marks, words = check_overlay(highlight, thing.result.shape)
-        check_chances(given, scale, None)
-        return (
-            [panel._replace(highlight=outlined, marks=marks) for panel in _stages(thing)],
-            words,
-            "",
-        )
-    if isinstance(thing, Mapping) and thing:
-        shape, boards = _titled(thing)
-    else:
-        array, to_panel = _drawable(view_of(thing))
-        shape = array.shape
-        boards = [_Board(at, array[at], to_panel, _title(at)) for at in _first_indices(shape[:-2])]
+        overlay = check_overlay(highlight, thing.result.shape)
+        check_chances(given_chances, scale, None)
+        return [_overlaid(panel, overlay, ()) for panel in _stages(thing)], overlay.caption, ""
+
+    shape, boards = _titled(thing) if isinstance(thing, Mapping) and thing else _gallery(thing)
     are_views = all(board.to_panel is board_panel for board in boards)
-    mask, marks, words = check_overlay(highlight, shape)
-    chances = check_chances(given, scale, shape if are_views else None)
+    overlay = check_overlay(highlight, shape)
+    chances = check_chances(given_chances, scale, shape if are_views else None)
     panels = []
-    for index, cells, to_panel, title in boards[:GALLERY_BOARDS]:
-        panel = to_panel(cells) if chances is None else odds_panel(cells, chances[index], scale)
-        outlined = None if mask is None else mask[index].copy()
-        panels.append(panel._replace(title=title, highlight=outlined, marks=marks))
+    for place, cells, to_panel, title in boards[:GALLERY_BOARDS]:
+        panel = to_panel(cells) if chances is None else odds_panel(cells, chances[place], scale)
+        panels.append(_overlaid(panel._replace(title=title), overlay, place))
     total = math.prod(shape[:-2])
-    return panels, words, f"the first {len(panels)} of {total:,} boards" * (total > len(panels))
+    note = f"the first {len(panels)} of {total:,} boards" if total > len(panels) else ""
+    return panels, overlay.caption, note
+
+
+def _overlaid(panel: Panel, overlay: Overlay, place: Shape) -> Panel:
+    mask = None if overlay.highlight is None else overlay.highlight[place].copy()
+    return panel._replace(
+        highlight=mask, marks=overlay.marks, highlight_label=overlay.highlight_label
+    )
+
+
+def with_room_for_marks(panel: Panel) -> Panel:
+    """Under a tick or a star, a cell loses its percentage, and its flag moves to a corner."""
+    filled = filled_cells(panel.marks)
+    if not filled:
+        return panel
+    cells, looks, flags = panel.cells.astype(np.uint16), list(panel.looks), []
+    for cell in sorted(filled):
+        look = looks[cells[cell]]
+        if look.mark == "flag":
+            flags.append(cell)
+        if look.mark == "flag" or look.is_odds:
+            bare = look._replace(mark="")
+            if bare not in looks:
+                looks.append(bare)
+            cells[cell] = looks.index(bare)
+    return panel._replace(cells=cells, looks=looks, marks={**panel.marks, "flag": flags})
 
 
 def key_looks(panels: list[Panel]) -> list[Look]:
@@ -91,6 +110,13 @@ class _Board(NamedTuple):
     cells: Array
     to_panel: Callable[[Array], Panel]
     title: str
+
+
+def _gallery(thing: object) -> tuple[Shape, list[_Board]]:
+    """The shape of a board or a stack, and its first boards."""
+    array, to_panel = _drawable(view_of(thing))
+    places = _first_indices(array.shape[:-2])
+    return array.shape, [_Board(place, array[place], to_panel, _title(place)) for place in places]
 
 
 def _title(place: Shape) -> str:
@@ -120,25 +146,34 @@ def _drawable(thing: object, name: str = "thing") -> tuple[Array, Callable[[Arra
 
 def odds_panel(view: Array, chances: Floats, name: str) -> Panel:
     """A view with its hidden cells shaded. A flag, or a board's mine, stays on its shade."""
-    cells, (looks, _, words) = to_cells(view), SCALES[name]
+    cells, shades = to_cells(view), SCALES[name].looks
     is_secret = secret_mines(cells)
     is_shaded = is_covered(cells) | is_secret
     check_chances_fit(chances, is_shaded, name)
-    index = odds_index(np.nan_to_num(chances))
-    flags = [look._replace(symbol="F", mark="flag") for look in looks]
-    mines = [look._replace(symbol="*", mark="mine") for look in looks]
-    shaded = index + np.uint16(len(looks)) * ((cells == FLAG) + np.uint8(2) * is_secret)
-    covered = np.flatnonzero(is_shaded)
-    badness = chances.take(covered) * (-1 if name == "win_chances" else 1)
-    best = covered[badness.argsort(kind="stable")[:LISTED_CELLS]].tolist()
-    listed = (f"{divmod(cell, view.shape[1])} {looks[index.item(cell)].mark}" for cell in best)
-    footnote = f"{words}: {', '.join(listed)}" if best else ""
+
+    # After the plain looks come the shades three times: bare, under a flag, and under a mine.
+    flags = [look._replace(symbol="F", mark="flag") for look in shades]
+    mines = [look._replace(symbol="*", mark="mine") for look in shades]
+    shaded = odds_index(np.nan_to_num(chances)) + np.uint16(len(CELL_LOOKS))
+    shaded[cells == FLAG] += len(shades)
+    shaded[is_secret] += 2 * len(shades)
     return Panel(
-        np.where(is_shaded, shaded + len(CELL_LOOKS), (cells - KNOWN).view(np.uint8)),
-        CELL_LOOKS + looks + flags + mines,
-        footnote=footnote,
+        np.where(is_shaded, shaded, (cells - KNOWN).view(np.uint8)),
+        CELL_LOOKS + shades + flags + mines,
+        footnote=_best_cells(chances, is_shaded, name),
         scale=name,
     )
+
+
+def _best_cells(chances: Floats, is_shaded: Mask, name: str) -> str:
+    scale, candidates = SCALES[name], np.flatnonzero(is_shaded)
+    badness = -chances.take(candidates) if name == "win_chances" else chances.take(candidates)
+    best = candidates[badness.argsort(kind="stable")[:LISTED_CELLS]]
+    entries = [
+        f"{divmod(cell, chances.shape[1])} {scale.looks[index].mark}"
+        for cell, index in zip(best.tolist(), odds_index(chances.take(best)), strict=True)
+    ]
+    return f"{scale.footnote}: {', '.join(entries)}" if entries else ""
 
 
 def board_panel(board: Array, title: str = "") -> Panel:

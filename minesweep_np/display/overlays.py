@@ -1,11 +1,11 @@
-"""The rules for what `show` lays over a board: a highlight, and probabilities."""
+"""What `show` lays over a board: highlighted cells, the marks of a proof or a guess, and odds."""
 
 from collections.abc import Sequence, Set
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from ..base.aliases import Floats, Mask, Shape
+from ..base.aliases import Array, Cell, Floats, Mask, Shape
 from ..base.inputs.arrays import bad_cell, first_where, to_array
 from ..base.inputs.clicks import check_mask
 from ..base.inputs.options import check_integer
@@ -17,73 +17,99 @@ from .styles import Marked
 
 
 class Overlay(NamedTuple):
-    outlined: Mask | None = None
+    highlight: Mask | None = None
     marks: Marked = {}  # noqa: RUF012
-    words: str = ""
-    """The default caption."""
+    caption: str = ""
+    """What goes below the picture, unless the caller gives a caption."""
+    highlight_label: str = ""
+    """What the key calls the highlight. Without one, it is left out of the key."""
 
 
 def check_overlay(highlight: object, shape: Shape) -> Overlay:
-    """A proof's last step, or else plain cells."""
-    steps: Any = [highlight] if isinstance(highlight, Reason) else highlight
+    """Whatever `show` takes as a `highlight`, for boards of that shape."""
     if isinstance(highlight, Overlay):
-        return highlight._replace(outlined=_check_cells(highlight.outlined, shape))
+        return highlight._replace(highlight=_check_cells(highlight.highlight, shape))
     if isinstance(highlight, Hint):
-        marked = of_hint(highlight)
-        outlined, words = [highlight.cell] if highlight.cell else [], str(highlight)
-    elif isinstance(highlight, Guess):
-        marked, outlined, words = of_guess(highlight), [], str(highlight)
-    elif isinstance(steps, list | tuple) and steps and all(isinstance(s, Reason) for s in steps):
-        marked, outlined, words = of_proof(steps), [*steps[-1].safe], str(steps[-1])
-    else:
-        return Overlay(_check_cells(highlight, shape))
-    _check_cells([cell for cells in marked.values() for cell in cells], shape)
-    return Overlay(_check_cells(outlined, shape), marked, words)
+        marks = of_proof(highlight.reasons, highlight.wrong_flags)
+        return _checked([highlight.cell] if highlight.cell else [], marks, str(highlight), shape)
+    if isinstance(highlight, Guess):
+        return _checked([], of_guess(highlight), str(highlight), shape)
+    if steps := _as_proof(highlight):
+        return _checked(steps[-1].safe, of_proof(steps), str(steps[-1]), shape)
+    return Overlay(_check_cells(highlight, shape))
 
 
-def of_proof(steps: Sequence[Reason], link: int | None = None) -> Marked:
+def _as_proof(highlight: object) -> Sequence[Reason]:
+    """The steps, or none if this is not a step or a list of them."""
+    if isinstance(highlight, Reason):
+        return [highlight]
+    if isinstance(highlight, list | tuple) and all(isinstance(step, Reason) for step in highlight):
+        return highlight
+    return []
+
+
+def _checked(cells: Sequence[Cell], marks: Marked, caption: str, shape: Shape) -> Overlay:
+    _check_cells([cell for marked_cells in marks.values() for cell in marked_cells], shape)
+    return Overlay(_check_cells(list(cells), shape), marks, caption)
+
+
+def of_proof(
+    steps: Sequence[Reason], wrong_flags: Sequence[Cell] = (), link: int | None = None
+) -> Marked:
     """The last step, or that `link` of its chain; and more faintly the steps before it."""
+    if not steps:
+        return {"wrong": wrong_flags}
     *earlier, last = steps
-    firsts = 1 if last.logic == Logic.TWO else len(last.numbers)
-    numbers = {"number": last.numbers[:firsts], "second": last.numbers[firsts:]}
-    plain = numbers | {"shared": last.shared, "safe": last.safe, "mine": last.mines}
-    return {
-        **(_of_chain(last.links, link) if last.links else plain),
-        "was safe": [cell for step in earlier for cell in step.safe],
-        "was mine": [cell for step in earlier for cell in step.mines],
-    }
+    marks = _of_chain(last.links, link) if last.links else _of_step(last)
+    marks["was safe"] = [cell for step in earlier for cell in step.safe]
+    marks["was mine"] = [cell for step in earlier for cell in step.mines]
+
+    # A wrong flag is crossed out, which says that it is safe; but a supposition comes first.
+    for name in marks.keys() & {"safe", "was safe"}:
+        marks[name] = [cell for cell in marks[name] if cell not in wrong_flags]
+    supposed = {cell for name in _SUPPOSITIONS for cell in marks.get(name, ())}
+    marks["wrong"] = [flag for flag in wrong_flags if flag not in supposed]
+    return marks
 
 
-def _of_chain(links: Sequence[Reason], link: int | None) -> Marked:
-    supposed, *followed = links if link is None else links[: link + 1]
+_SUPPOSITIONS = "supposed safe", "supposed mine", "if safe", "if mine"
+
+
+def _of_step(step: Reason) -> dict[str, Sequence[Cell]]:
+    marks: dict[str, Sequence[Cell]] = {"number": step.numbers}
+    if step.logic == Logic.TWO:
+        marks = {"number": step.numbers[:1], "second": step.numbers[1:]}
+    return marks | {"shared": step.shared, "safe": step.safe, "mine": step.mines}
+
+
+def _of_chain(links: Sequence[Reason], link: int | None) -> dict[str, Sequence[Cell]]:
+    """The chain as far as one link, with that link's numbers; by default, all of it."""
+    supposition, *followed = links if link is None else links[: link + 1]
     current = followed if link is None else followed[-1:]
-    broken = links[-1].numbers[: len(followed) + 1 == len(links)]
+    is_last = len(followed) + 1 == len(links)
+    broken = links[-1].numbers[:1] if is_last else ()
+    numbers = {cell for step in current for cell in step.numbers}
     return {
-        "number": sorted({cell for step in current for cell in step.numbers} - {*broken}),
+        "number": sorted(numbers.difference(broken)),
         "broken": broken,
         "shared": sorted({cell for step in current for cell in step.shared}),
-        "supposed safe": supposed.safe,
-        "supposed mine": supposed.mines,
+        "supposed safe": supposition.safe,
+        "supposed mine": supposition.mines,
         "if safe": [cell for step in followed for cell in step.safe],
         "if mine": [cell for step in followed for cell in step.mines],
     }
 
 
-def of_hint(hint: Hint, link: int | None = None) -> Marked:
-    """A flag leaves room for one mark: that of a supposition, or else that it is wrong."""
-    marked = dict(of_proof(hint.reasons, link)) if hint.reasons else {}
-    wrong = {*hint.wrong_flags}
-    for name in marked.keys() & {"safe", "was safe"}:
-        marked[name] = [cell for cell in marked[name] if cell not in wrong]
-    supposing = (cells for name, cells in marked.items() if name.startswith(("if", "supposed")))
-    return marked | {"wrong": sorted(wrong.difference(*supposing))}
-
-
 def of_guess(guess: Guess) -> Marked:
+    wrong_flags = guess.wrong_flags or ()
+    clicked = [guess.chord] if guess.chord else list(guess.cells or [guess.cell])
+    # The mine of a single click needs no mark, which would hide its percentage.
+    is_single_click = guess.chord is None and len(clicked) == 1
     return {
-        "clicked": [guess.chord or guess.cell],
-        "trusted": guess.trusted,
-        "hit": guess.hit if guess.hit and (guess.chord or guess.hit != (guess.cell,)) else (),
+        "clicked": clicked,
+        "trusted": [flag for flag in guess.trusted if flag not in wrong_flags],
+        "wrong": wrong_flags,
+        "hit": () if is_single_click else guess.hit or (),
         "better": [guess.better] if guess.better else [],
     }
 
@@ -95,29 +121,33 @@ def _check_cells(highlight: object, shape: Shape) -> Mask | None:
     if isinstance(highlight, Set) and all(isinstance(cell, tuple) for cell in highlight):
         highlight = list(highlight)
     given = to_array(highlight, "highlight")
-    if (
-        isinstance(highlight, tuple)
-        and all(isinstance(part, np.ndarray) for part in highlight)
-        and len(highlight) == 2
-        and given.dtype.kind != "b"
-    ):
-        given = given.reshape(2, -1).T
     if given.dtype.kind == "b" and given.ndim >= 2:
         return check_mask(given, shape, "highlight")
-    if given.size and (given.ndim not in (1, 2) or given.shape[-1] != 2):
+    if _is_rows_and_cols(highlight):
+        given = given.reshape(2, -1).T
+    return np.broadcast_to(_mask_of_cells(given, *shape[-2:]), shape)
+
+
+def _is_rows_and_cols(highlight: object) -> bool:
+    match highlight:
+        case tuple([np.ndarray(), np.ndarray()]):
+            return True
+    return False
+
+
+def _mask_of_cells(cells: Array, rows: int, cols: int) -> Mask:
+    if cells.size and (cells.ndim not in (1, 2) or cells.shape[-1] != 2):
         raise BoardError(
-            f"highlight has shape {given.shape} and dtype {given.dtype}; "
+            f"highlight has shape {cells.shape} and dtype {cells.dtype}; "
             "expected a bool mask, one (row, col), or a list of them"
         )
-    mask = np.zeros(shape[-2:], bool)
-    for row, col in given.reshape(-1, 2).tolist():
-        row, col = (check_integer(index, "each index of highlight") for index in (row, col))
-        if not (0 <= row < shape[-2] and 0 <= col < shape[-1]):
-            raise ClickError(
-                f"highlight has ({row}, {col}), which is off the {shape[-2]}×{shape[-1]} board"
-            )
+    mask = np.zeros((rows, cols), bool)
+    for cell in cells.reshape(-1, 2).tolist():
+        row, col = (check_integer(index, "each index of highlight") for index in cell)
+        if not (0 <= row < rows and 0 <= col < cols):
+            raise ClickError(f"highlight has ({row}, {col}), which is off the {rows}×{cols} board")
         mask[row, col] = True
-    return np.broadcast_to(mask, shape)
+    return mask
 
 
 def check_chances(given: object, name: str, shape: Shape | None) -> Floats | None:
@@ -136,13 +166,15 @@ def check_chances(given: object, name: str, shape: Shape | None) -> Floats | Non
 
 
 def check_chances_fit(chances: Floats, is_covered: Mask, name: str) -> None:
-    """Only win chances are NaN on the revealed cells, so neither kind passes for the other."""
+    """A revealed cell's probability is 0 and its win chance NaN, which tells them apart."""
     is_win = name == "win_chances"
-    is_bad = np.where(is_covered | (not is_win), ~((chances >= 0) & (chances <= 1)), chances >= 0)
-    if position := first_where(is_bad, np.asarray):
-        if is_covered[position] or not (is_win or np.isnan(chances[position])):
-            raise bad_cell(chances, position, name, "expected 0 to 1")
-        other = "probabilities" if is_win else "win_chances"
-        raise bad_cell(
-            chances, position, name, f"that is what {other} have there, so pass {other}="
-        )
+    is_out_of_range = ~((chances >= 0) & (chances <= 1))
+    is_bad = np.where(is_covered, is_out_of_range, chances >= 0) if is_win else is_out_of_range
+    position = first_where(is_bad, np.asarray)
+    if position is None:
+        return
+    is_the_other_kind = not is_covered[position] and (is_win or np.isnan(chances[position]))
+    if not is_the_other_kind:
+        raise bad_cell(chances, position, name, "expected 0 to 1")
+    other = "probabilities" if is_win else "win_chances"
+    raise bad_cell(chances, position, name, f"that is what {other} have there, so pass {other}=")

@@ -99,9 +99,9 @@ def show(
         large for numbers becomes a raster overview. A dict of boards is titled by its keys.
         A `Guess` is drawn with its odds, and its two cells marked.
     highlight : array_like, Hint, Reason or list of Reason, optional
-        Cells to outline: a bool mask, one (row, col), a list or set of them, or a tuple of two
-        NumPy arrays, (rows, cols). For a proof, its last step is drawn over what the earlier
-        ones settled, and its words are the default caption.
+        Cells to tint and outline: a bool mask, one (row, col), a list or set of them, or a
+        tuple of two NumPy arrays, (rows, cols). For a proof, its last step is drawn over what
+        the earlier ones settled, and its words are the default caption.
     caption : str, optional
         Plain text to go below.
     probabilities, win_chances : array_like, optional

@@ -3,6 +3,7 @@
 import itertools
 import struct
 import zlib
+from collections.abc import Sequence
 from functools import cache
 from typing import TypeAlias
 
@@ -10,27 +11,39 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy import ndimage
 
-from ..base.aliases import Array, Floats, Mask
-from .contents import Panel, key_looks
+from ..base.aliases import Array, Cell, Floats, Mask
+from .contents import Panel, key_looks, with_room_for_marks
 from .layout import AXIS, CELL, LEAST_CELL, MARGIN, Layout, arrange, label_width
-from .styles import FAINT, GRID, HIGHLIGHT, PAPER, Look, Mark, in_use, mine, without_percentages
+from .styles import (
+    FAINT,
+    GRID,
+    HIGHLIGHT,
+    PAPER,
+    TEXT,
+    TINT,
+    Look,
+    Mark,
+    in_use,
+    layers_of,
+    mine,
+    without_percentages,
+)
 
 Pixels: TypeAlias = NDArray[np.uint8]
 
-MOST_RINGED = 100  # cells of a highlight on an overview
-FULL_TINT = 0.85  # of the highlight's colour there, on a pixel whose cells are all in it
-TINT = 0.35  # of the highlight's colour, inside an outline that holds most of its board
+# On an overview, how much of the highlight's colour a pixel takes: with one of its cells in the
+# mask, and with all of them.
+LEAST_TINT, FULL_TINT = 0.45, 0.85
+# Where a cell is smaller than a dot, a lone one becomes a dot. Dots fade as they crowd, so that on
+# average they add at most DOT_TINT, and a denser mask always looks stronger.
+DOT_SIDES, DOT_TINT, CROWD_SIDE = (3, 5), 0.12, 31
 MOST_SAMPLES = 3  # cells averaged into a pixel of an overview, along each axis
 
 
 def draw(panels: list[Panel]) -> Pixels:
     """The whole picture, with row and column numbers."""
     layout = arrange(panels)
-    key = [_tile(look, CELL) for look in key_looks(panels)]
-    width = max(layout.width, (len(key) * CELL + 2 * MARGIN) * bool(key))
-    page = np.full((layout.height + (CELL + MARGIN) * bool(key), width, 3), _rgb(PAPER))
-    if key:
-        page[layout.height :, MARGIN:][:CELL, : len(key) * CELL] = np.hstack(key)
+    page = np.full((layout.height, layout.width, 3), _rgb(PAPER))
     for panel, (x, y) in zip(panels, layout.corners, strict=True):
         if not panel.cells.size:
             continue
@@ -42,47 +55,80 @@ def draw(panels: list[Panel]) -> Pixels:
             _stamp(page, text_glyph(str(col)), x + offset, y - AXIS / 2, FAINT)
         for row, offset in layout.ticks(rows, LEAST_CELL):
             _stamp(page, text_glyph(str(row)), x - label_width(rows) / 2 - 1, y + offset, FAINT)
-    return page
+    return _with_key(page, key_looks(panels))
+
+
+def _with_key(page: Pixels, looks: list[Look]) -> Pixels:
+    if not looks:
+        return page
+    height, width, _ = page.shape
+    key = np.hstack([_tile(look, CELL) for look in looks])
+    larger = np.full(
+        (height + CELL + MARGIN, max(width, key.shape[1] + 2 * MARGIN), 3), _rgb(PAPER)
+    )
+    larger[:height, :width] = page
+    larger[height : height + CELL, MARGIN : MARGIN + key.shape[1]] = key
+    return larger
 
 
 def draw_board(panel: Panel, layout: Layout) -> Pixels:
-    """One panel's cells and highlight."""
-    if layout.cell < CELL:
+    """One panel's cells, its highlight and its marks."""
+    if layout.cell < LEAST_CELL:
+        return _draw_overview(panel, layout)
+    size = int(layout.cell)
+    panel = with_room_for_marks(panel)
+    if size < CELL:
         panel = panel._replace(looks=without_percentages(panel.looks))
-    if layout.cell >= LEAST_CELL:
-        pixels = draw_cells(panel, int(layout.cell))
-    else:
-        pixels = _overview(panel, layout)
+    pixels = draw_cells(panel, size)
     if panel.highlight is not None:
-        (_outline if layout.cell >= LEAST_CELL else _tint_by_share)(pixels, panel.highlight, layout)
+        _highlight(pixels, _resample(panel.highlight, layout) > 0, is_on_shades=bool(panel.scale))
     for mark, cells in in_use(panel.marks):
-        mask = np.zeros(panel.cells.shape, bool)
-        mask[*np.transpose(cells)] = True
-        picked = _resample(mask, layout) > 0
-        if layout.cell >= LEAST_CELL:
-            picked &= np.tile(_stencil(mark, int(layout.cell)), mask.shape)
-        pixels[picked] = _rgb(mark.ink)
+        is_marked = _pixels_of(cells, panel, layout)
+        for layer in layers_of(mark):
+            pixels[is_marked & np.tile(_stencil(layer, size), panel.cells.shape)] = _rgb(layer.ink)
     return pixels
 
 
-def reads_inside_out(highlight: Mask) -> bool:
-    """An outline around most of a board does, so there the inside is tinted."""
-    return bool(highlight.mean() > 0.5)
+def _draw_overview(panel: Panel, layout: Layout) -> Pixels:
+    """There is no room for outlines or shapes, so highlights and marks are only colours."""
+    pixels = _overview(panel._replace(looks=without_percentages(panel.looks)), layout)
+    needs_dots = layout.cell < min(DOT_SIDES)
+    if panel.highlight is not None:
+        shares = _resample(panel.highlight, layout)
+        tints = np.where(shares > 0, LEAST_TINT + (FULL_TINT - LEAST_TINT) * shares, 0)
+        if needs_dots:
+            tints = np.maximum(tints, _dots(shares > 0))
+        pixels[...] = pixels + tints[..., None] * (_rgb(HIGHLIGHT) - pixels.astype(float))
+    for mark, cells in in_use(panel.marks):
+        is_marked = _pixels_of(cells, panel, layout)
+        if needs_dots:
+            is_marked = ndimage.maximum_filter(is_marked, min(DOT_SIDES))
+        pixels[is_marked] = _rgb(mark.ink)
+    return pixels
 
 
-def _outline(pixels: Pixels, cells: Mask, layout: Layout) -> None:
-    picked = _resample(cells, layout) > 0
-    if reads_inside_out(cells):
-        pixels[picked] = (1 - TINT) * pixels[picked] + TINT * _rgb(HIGHLIGHT)
-    pixels[picked & ~ndimage.minimum_filter(picked, 5, mode="constant")] = _rgb(HIGHLIGHT)
+def _dots(is_marked: Mask) -> Floats:
+    """For each pixel, the tint that it takes from the marked pixels near it."""
+    density = ndimage.uniform_filter(is_marked.astype(float), CROWD_SIDE)
+    tints = np.zeros(is_marked.shape)
+    for side in DOT_SIDES:
+        strength = DOT_TINT / np.maximum(side**2 * density, DOT_TINT)
+        tints = np.maximum(tints, strength * ndimage.maximum_filter(is_marked, side))
+    return tints
 
 
-def _tint_by_share(pixels: Pixels, cells: Mask, layout: Layout) -> None:
-    """An overview has no room for outlines. A few lone cells would be lost, so they get rings."""
-    shares = np.sqrt(_resample(cells, layout))  # so that a small share still shows
-    if np.count_nonzero(cells) <= MOST_RINGED:
-        shares[ndimage.maximum_filter(shares > 0, 9) > ndimage.maximum_filter(shares > 0, 5)] = 1
-    pixels[...] = pixels + FULL_TINT * shares[..., None] * (_rgb(HIGHLIGHT) - pixels.astype(float))
+def _pixels_of(cells: Sequence[Cell], panel: Panel, layout: Layout) -> Mask:
+    mask = np.zeros(panel.cells.shape, bool)
+    mask[*np.transpose(cells)] = True
+    return _resample(mask, layout) > 0
+
+
+def _highlight(pixels: Pixels, is_picked: Mask, *, is_on_shades: bool) -> None:
+    """A tint and an outline. Some shades have the outline's colour, so there it has a dark edge."""
+    pixels[is_picked] = (1 - TINT) * pixels[is_picked] + TINT * _rgb(HIGHLIGHT)
+    if is_on_shades:
+        pixels[ndimage.maximum_filter(is_picked, 3) & ~is_picked] = _rgb(TEXT)
+    pixels[is_picked & ~ndimage.minimum_filter(is_picked, 5, mode="constant")] = _rgb(HIGHLIGHT)
 
 
 def draw_cells(panel: Panel, size: int) -> Pixels:

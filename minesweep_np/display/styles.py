@@ -14,6 +14,7 @@ from ..solver.reasons.sentences import percent
 # A picture brings its own paper, so it reads the same on a light and on a dark page.
 PAPER, GRID, TEXT, FAINT, HIGHLIGHT = "#ffffff", "#8b97a6", "#1f2933", "#5f6b7a", "#f2600c"
 GROUNDS = "#1b6ef3"
+TINT = 0.3  # how much of HIGHLIGHT a highlighted cell takes
 COVERED, OPEN, PICKED, RED = "#bcc7d4", "#f6f7f9", "#ffd966", "#d7191c"
 NUMBERS = ("#1543d8", "#15801c", RED, "#10107a", "#800d0d", "#078080", "#000000", "#6e6e6e")
 REGIONS = ("#a6d8f5", "#ffcf99", "#b5e6a8", "#f7b8d2", "#d2c2f5", "#f5eb9a", "#9fe3d9", "#e0c3a8")
@@ -113,6 +114,8 @@ class Mark(NamedTuple):
     strokes: Sequence[Stroke]
     disc: float = 0
     """The radius of one in the middle."""
+    fills_cell: bool = False
+    """Whether it takes the middle of its cell, where a percentage or a flag would be."""
 
 
 def _circle(radius: float) -> Stroke:
@@ -124,11 +127,15 @@ def _tick(size: float) -> list[Stroke]:
     return [[(12 - size, 12), (12 - size / 3, 12 + size * 0.7), (12 + size, 12 - size * 0.8)]]
 
 
+def _safe(label: str, ink: str, width: float, size: float) -> Mark:
+    return Mark(label, ink, width, _tick(size), fills_cell=True)
+
+
 def mine(ink: str, size: float = 8, label: str = "mine") -> Mark:
     """Four spokes through a disc."""
     spokes = (cmath.rect(size, eighth * math.pi / 4) for eighth in range(4))
     strokes = [[(12 - to.real, 12 - to.imag), (12 + to.real, 12 + to.imag)] for to in spokes]
-    return Mark(label, ink, size / 5, strokes, disc=0.68 * size)
+    return Mark(label, ink, size / 5, strokes, disc=0.68 * size, fills_cell=True)
 
 
 def _within(strokes: list[Stroke], mark: Mark) -> Mark:
@@ -142,19 +149,26 @@ _BRACKETS: list[Stroke] = [
 _SQUARE: Stroke = [(3, 3), (21, 3), (21, 21), (3, 21), (3, 3)]
 _DIAMOND: Stroke = [(12, 0), (24, 12), (12, 24), (0, 12), (12, 0)]
 _RIM: Stroke = [(1.5, 1.5), (22.5, 1.5), (22.5, 22.5), (1.5, 22.5), (1.5, 1.5)]
+_CORNERS: list[Stroke] = [
+    [(1.5, 7), (1.5, 1.5), (7, 1.5)],
+    [(17, 1.5), (22.5, 1.5), (22.5, 7)],
+    [(22.5, 17), (22.5, 22.5), (17, 22.5)],
+    [(7, 22.5), (1.5, 22.5), (1.5, 17)],
+]
+_SIDES: list[Stroke] = [[(7, 1.5), (17, 1.5)], [(7, 22.5), (17, 22.5)]]
 _STRIPES: list[Stroke] = [[(2, 10), (10, 2)], [(2, 22), (22, 2)], [(14, 22), (22, 14)]]
 
 MARKS = {
     "number": Mark("number used", GROUNDS, 2, [_circle(10)]),
     "second": Mark("the second", GROUNDS, 2, [_SQUARE]),
     "shared": Mark("shared", GROUNDS, 1.2, _STRIPES),
-    "safe": Mark("safe", GREEN, 3, _tick(7)),
+    "safe": _safe("safe", GREEN, 3, 7),
     "mine": mine(TEXT),
-    "was safe": Mark("safe, from before", FAINT, 1.5, _tick(5)),
+    "was safe": _safe("safe, from before", FAINT, 1.5, 5),
     "was mine": mine(FAINT, 6, "mine, from before"),
-    "if safe": _within(_BRACKETS, Mark("would be safe", PURPLE, 1.5, _tick(4.5))),
+    "if safe": _within(_BRACKETS, _safe("would be safe", PURPLE, 1.5, 4.5)),
     "if mine": _within(_BRACKETS, mine(PURPLE, 6, "would be a mine")),
-    "supposed safe": _within([_SQUARE], Mark("supposed safe", PURPLE, 2.2, _tick(5))),
+    "supposed safe": _within([_SQUARE], _safe("supposed safe", PURPLE, 2.2, 5)),
     "supposed mine": _within([_SQUARE], mine(PURPLE, 7, "supposed a mine")._replace(width=2)),
     "broken": Mark("the number that breaks", RED, 2.4, [_DIAMOND]),
     "flag": Mark("your flag", RED, 2, [[(2.5, 8), (2.5, 2), (7, 3.5), (2.5, 5)]]),
@@ -163,7 +177,21 @@ MARKS = {
     "wrong": Mark("wrong flag", RED, 2, [[(4, 4), (20, 20)], [(20, 4), (4, 20)]]),
     "clicked": Mark("clicked", VIOLET, 2.4, [_RIM]),
     "better": Mark("the solver's choice", GROUNDS, 2, [_circle(11.5)]),
+    "undone": Mark("the move taken back", VIOLET, 2.4, _CORNERS),
+    "redone": Mark("the move made again", VIOLET, 2.4, [*_CORNERS, *_SIDES]),
 }
+
+
+def layers_of(mark: Mark) -> list[Mark]:
+    """The mark; and first, if it could be lost on some shade of the odds, a white edge for it."""
+    if not (mark.fills_cell or mark == MARKS["flag"]):
+        return [mark]
+    return [mark._replace(ink=PAPER, width=mark.width + 2, disc=mark.disc and mark.disc + 1), mark]
+
+
+def filled_cells(marked: Marked) -> set[Cell]:
+    """The cells whose middle a mark takes."""
+    return {(row, col) for mark, cells in in_use(marked) if mark.fills_cell for row, col in cells}
 
 
 def in_use(marked: Marked) -> list[tuple[Mark, Sequence[Cell]]]:

@@ -10,7 +10,7 @@ import numpy as np
 
 from ..base.aliases import Mask
 from . import raster
-from .contents import Panel, key_looks
+from .contents import Panel, key_looks, with_room_for_marks
 from .layout import (
     AXIS,
     CELL,
@@ -30,10 +30,12 @@ from .styles import (
     PAPER,
     SCALES,
     TEXT,
+    TINT,
     Look,
     Mark,
     Stroke,
     in_use,
+    layers_of,
     mine,
     without_percentages,
 )
@@ -52,6 +54,7 @@ _NOT_XML = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff]")
 
 
 def draw(panels: list[Panel], caption: str) -> str:
+    panels = [with_room_for_marks(panel) for panel in panels]
     layout = arrange(panels)
     entries = _key_entries(panels)
     widths = [*map(text_width, caption.splitlines()), sum(room for room, _ in entries)]
@@ -59,7 +62,7 @@ def draw(panels: list[Panel], caption: str) -> str:
     width = max(layout.width, min(wanted, LEAST_CAPTION_WIDTH))
     lines = [line for part in caption.splitlines() for line in _wrap(part, width - 2 * MARGIN)]
     key, top = _key(entries, layout.height, width)
-    height = top + LINE * len(lines) + 4 * bool(lines)
+    height = top + (LINE * len(lines) + 4 if lines else 0)
     parts = [
         f'<svg xmlns="http://www.w3.org/2000/svg" width="{width}" height="{height}" '
         f'viewBox="0 0 {width} {height}" font-family="{FONT}" role="img">',
@@ -107,13 +110,15 @@ def _key_entries(panels: list[Panel]) -> list[tuple[int, str]]:
         for panel in panels[:1]
         for mark, _ in in_use(panel.marks)
     ]
+    if panels and panels[0].highlight_label:
+        samples.insert(0, (1, _highlight(np.ones((1, 1), bool)), panels[0].highlight_label))
     if looks := key_looks(panels):
         cells = "".join(_cells_like(look, [[0, place * CELL]]) for place, look in enumerate(looks))
         samples.insert(0, (len(looks), cells, SCALES[panels[0].scale].label))
     return [
         (
             count * CELL + text_width(label) * 11 // LETTER + 8,
-            sample + _text(label, count * CELL + 3, 16),
+            sample + _text(label, count * CELL + 4, 16),
         )
         for count, sample, label in samples
     ]
@@ -129,18 +134,17 @@ def _key(entries: list[tuple[int, str]], top: int, width: int) -> tuple[str, int
             f'<g transform="translate({x} {top})" font-size="11" fill="{FAINT}">{entry}</g>'
         )
         x += room
-    return "".join(parts), top + (CELL + 6) * bool(entries)
+    return "".join(parts), top + CELL + 6 if entries else top
 
 
 def _wrap(text: str, room: int) -> list[str]:
     """`textwrap` counts characters, so allow it fewer until every line fits."""
-    text = _GAP_IN_A_COORDINATE.sub("\\1\xa0", text)
+    text = _GAP_IN_A_COORDINATE.sub("\\1\xa0", text)  # so that no coordinate is broken
     letters = room * len(text) // max(text_width(text), 1) + 1
-    while (
-        max(map(text_width, lines := textwrap.wrap(text, letters)), default=0) > room
-        and letters > 1
-    ):
+    lines = textwrap.wrap(text, letters)
+    while letters > 1 and any(text_width(line) > room for line in lines):
         letters = letters * 9 // 10
+        lines = textwrap.wrap(text, letters)
     return [line.replace(",\xa0", ", ") for line in lines]
 
 
@@ -171,22 +175,26 @@ def _cells(panel: Panel, layout: Layout) -> str:
     grid += [f"M{col * CELL} 0v{rows * CELL}" for col in range(cols + 1)]
     parts.append(_lines("".join(grid), GRID, 1))
     if panel.highlight is not None:
-        if raster.reads_inside_out(panel.highlight):
-            corners = (np.argwhere(panel.highlight) * CELL).tolist()
-            parts.append(
-                f'<g opacity="{raster.TINT}">{_cells_like(Look("", HIGHLIGHT), corners)}</g>'
-            )
-        parts.append(_lines(_outline(panel.highlight), HIGHLIGHT, 3))
+        parts.append(_highlight(panel.highlight, is_on_shades=bool(panel.scale)))
     for mark, cells in in_use(panel.marks):
         parts.append(_marks_like(mark, np.multiply(cells, CELL).tolist()))
     return f'<g transform="scale({layout.cell / CELL:.5g})">{"".join(parts)}</g>'
+
+
+def _highlight(mask: Mask, *, is_on_shades: bool = False) -> str:
+    """A tint and an outline. Some shades have the outline's colour, so there it has a dark edge."""
+    corners = (np.argwhere(mask) * CELL).tolist()
+    tint = f'<g opacity="{TINT}">{_cells_like(Look("", HIGHLIGHT), corners)}</g>'
+    outline = _outline(mask)
+    edge = _lines(outline, TEXT, 5) if is_on_shades else ""
+    return tint + edge + _lines(outline, HIGHLIGHT, 3)
 
 
 def _cells_like(look: Look, corners: list[list[int]]) -> str:
     squares = "".join(f"M{x} {y}h{CELL}v{CELL}h-{CELL}z" for y, x in corners)
     drawn = f'<path d="{squares}" fill="{look.fill}" shape-rendering="crispEdges"/>'
     if look.mark == "mine":
-        drawn += _marks_like(mine(look.ink), corners)
+        drawn += _strokes_like(mine(look.ink), corners)
     elif look.mark in _SHAPES:
         shapes = "".join(f"M{x} {y}{_SHAPES[look.mark]}" for y, x in corners)
         drawn += f'<path d="{shapes}" fill="{look.ink}" stroke="{look.ink}" stroke-width="1.6"/>'
@@ -203,6 +211,10 @@ def _cells_like(look: Look, corners: list[list[int]]) -> str:
 
 
 def _marks_like(mark: Mark, corners: list[list[int]]) -> str:
+    return "".join(_strokes_like(layer, corners) for layer in layers_of(mark))
+
+
+def _strokes_like(mark: Mark, corners: list[list[int]]) -> str:
     def drawn(strokes: Sequence[Stroke], width: float) -> str:
         path = "".join(
             "M" + " ".join(f"{round(left + x, 1):g} {round(top + y, 1):g}" for x, y in stroke)

@@ -23,6 +23,7 @@ const KEYS = {
   b: "back",
   o: "odds",
   u: "undo",
+  y: "redo",
   n: "new",
   escape: "close",
 };
@@ -33,15 +34,18 @@ const BUTTONS = {
   close: "Close",
   odds: "Odds",
   undo: "Undo",
+  redo: "Redo",
   new: "New game",
 };
 const PAGING = ["hint", "back", "next"];
+const REPEATING = ["undo", "redo"]; // the moves that a held key makes again and again
 const HELP =
   "Click or Enter reveals, or chords on a number. Right-click or F flags. Arrows move. " +
   "H hints, H again gives the next step, B goes back and Escape closes. O shows each cell's chance of a mine, " +
-  "U undoes, N starts again. Cells are named (row, column).";
+  "U undoes, Y redoes, N starts again. Cells are named (row, column).";
 const COORDINATE = /(\(\d+, \d+\))/;
-const CONFIRM = "Give up this game? Press N or New game once more, or Escape to play on.";
+const GIVE_UP = "Give up this game? Press N or New game once more, or Escape to play on.";
+const WIPE = "Wipe this game's moves? Press N or New game once more, or Escape to keep them.";
 // What to say after so many milliseconds without an answer.
 const SILENCES = [
   [600, "Waiting for Python…"],
@@ -163,10 +167,10 @@ function render({ model, el }) {
   }
 
   function send(move) {
-    const { status, canUndo } = model.get("_position");
+    const { status, asksBeforeNew } = model.get("_position");
     if (move === "close" && isAsking) return ask(false);
     if (move === "review") return status === "playing" ? ask(false) : send("hint");
-    ask(move === "new" && status === "playing" && canUndo && !isAsking);
+    ask(move === "new" && asksBeforeNew && !isAsking);
     if (isAsking) return;
     if (!timers.length) timers = SILENCES.map(([delay, text]) => setTimeout(onSilence, delay, text));
     lastMove = move;
@@ -214,7 +218,7 @@ function render({ model, el }) {
     const { row, col } = place();
     if (step) focus(clamp(col + step[1], clamp(row + step[0], cells)));
     if (!move) ask(false);
-    else if (!event.repeat || move === "undo") send(move);
+    else if (!event.repeat || REPEATING.includes(move)) send(move);
   }
 
   function say(text) {
@@ -241,7 +245,8 @@ function render({ model, el }) {
   }
 
   function draw() {
-    const { rows, status, minesLeft, canUndo, odds, isShaded, hint, marks, note, page, pages } = model.get("_position");
+    const { rows, status, minesLeft, odds, isShaded, hint, marks, note } = model.get("_position");
+    const { canUndo, canRedo, page, pages } = model.get("_position");
     const marksAt = {};
     for (const [name, places] of Object.entries(marks)) {
       for (const place of places) (marksAt[place] ??= []).push(name);
@@ -253,6 +258,7 @@ function render({ model, el }) {
         cell.toggleAttribute("data-hint", hint?.[0] === row && hint[1] === col);
         if (cell.dataset.symbol === symbol && cell.dataset.marks === names.join()) return;
         Object.assign(cell.dataset, { symbol, marks: names.join() });
+        cell.toggleAttribute("data-filled", names.some((name) => markLooks[name].fillsCell));
         cell.innerHTML = [faces[symbol], ...names.map((name) => markLooks[name].picture)].join("");
         const words = [NAMES[symbol] ?? symbol, ...names.map((name) => markLooks[name].label)];
         cell.setAttribute("aria-label", `row ${row}, column ${col}: ${words.join("; ")}`);
@@ -261,9 +267,12 @@ function render({ model, el }) {
     drawKey(marks, isShaded);
     root.dataset.status = status;
     counter.textContent = `Mines: ${minesLeft}`;
-    say(isAsking ? CONFIRM : silence || note || OUTCOMES[status]);
+    const question = status === "playing" ? GIVE_UP : WIPE;
+    const news = pages ? note : `${note} ${OUTCOMES[status]}`.trim();
+    say(isAsking ? question : silence || news);
     // Not `disabled`, which would drop the focus, and hand the next key to the notebook.
     buttons.undo.ariaDisabled = String(!canUndo);
+    buttons.redo.ariaDisabled = String(!canRedo);
     buttons.back.ariaDisabled = String(page === 0);
     buttons.next.ariaDisabled = String(page >= pages - 1);
     buttons.close.ariaDisabled = String(!pages);
@@ -273,8 +282,8 @@ function render({ model, el }) {
 
   // An answer is to a move from before the question, so the question stands while it applies.
   function onPosition() {
-    const { isAnswer, status, canUndo } = model.get("_position");
-    ask(isAsking && isAnswer && status === "playing" && canUndo);
+    const { isAnswer, asksBeforeNew } = model.get("_position");
+    ask(isAsking && isAnswer && asksBeforeNew);
     if (PAGING.includes(lastMove)) goToHint();
   }
 
@@ -294,6 +303,7 @@ function render({ model, el }) {
   model.on("change:_position", onPosition);
   model.on("msg:custom", onAnswer);
   draw();
+  model.send({ needsStill: true }); // after a reload, the notebook has the picture that was last saved
   return () => {
     timers.forEach(clearTimeout);
     document.removeEventListener("scroll", keepInSight, true);

@@ -1,13 +1,15 @@
 """A picture carries its proof, in SVG and PNG alike."""
 
+import pickle
 import re
+from pathlib import Path
 
 import numpy as np
 import pytest
 from PIL import Image
 
 import minesweep_np as ms
-from minesweep_np.display import raster, styles
+from minesweep_np.display import layout, raster, styles
 from tests.helpers import drawn
 
 
@@ -138,3 +140,39 @@ def test_a_coordinate_is_not_broken_across_lines():
 def test_a_nul_in_a_caption_is_spelled_out_in_a_png(tmp_path):
     ms.show([[0]], caption="a\0b").save(tmp_path / "a.png")
     assert Image.open(tmp_path / "a.png").text == {"Title": "a\\x00b"}
+
+
+@pytest.mark.parametrize("count", [1, 101, 1000])
+def test_every_lone_cell_of_a_highlight_shows_on_a_large_board(count, rng, tmp_path):
+    board, mask = np.zeros((2000, 2000), np.int8), np.zeros((2000, 2000), bool)
+    mask.flat[rng.choice(mask.size, count, replace=False)] = True
+    plain, lit = (pixels(ms.show(board, highlight=m), tmp_path).astype(int) for m in (None, mask))
+    assert np.count_nonzero(np.abs(lit - plain).sum(axis=2) > 128) >= 8 * count
+
+
+def test_a_small_mask_is_tinted_and_its_hole_is_not(tmp_path):
+    mask = np.zeros((9, 9), bool)
+    mask[3:6, 3:6] = True
+    mask[4, 4] = False
+    picture = ms.show(0 * mask, highlight=mask)
+    red, _, blue = pixels(picture, tmp_path).astype(int).transpose(2, 0, 1)
+    x, y = np.add(layout.arrange(picture._panels).corners[0], 12)
+    assert (red > blue)[y::24, x::24][:9, :9].tolist() == mask.tolist()
+    assert "opacity" in picture._repr_svg_()
+
+
+def test_the_checker_explains_its_tint_and_names_the_click_that_raised():
+    picture = ms.puzzles.check(lambda board, row, col: board)
+    stored = pickle.loads((Path(__file__).parents[1] / "samples/picture-2.pickle").read_bytes())
+    assert all(">cells that differ<" in one._repr_svg_() for one in (picture, stored))
+    raised = ms.puzzles.check(lambda board, row, col: 1 / 0)
+    ((row, col),) = marked(raised)["clicked"]
+    assert f"for a click at row {row}, column {col}" in str(raised)
+
+
+def test_a_tick_or_a_star_has_its_cell_to_itself():
+    view = drawn("1.1F")
+    steps, odds = ms.explain(view), ms.mine_probabilities(view, 1)
+    svg = ms.show(view, highlight=steps, probabilities=odds)._repr_svg_()
+    assert svg.count(">100%<") == svg.count(">0%<") == 1  # in the key
+    assert ">your flag<" in svg

@@ -235,12 +235,6 @@ def test_several_boards_shrink_to_fit_and_their_caption_stays_text():
     assert ms.show([[0]])._repr_html_() is None
 
 
-def test_a_lone_cell_on_a_large_board_has_a_ring(tmp_path):
-    picked = np.zeros((2000, 2000), bool)
-    picked[900, 1000] = True
-    assert np.count_nonzero(tint(picked, tmp_path) > 200) == 9**2 - 5**2
-
-
 def test_a_highlight_may_be_a_set_of_cells():
     cells = [(0, 0), (1, 1)]
     assert len({ms.show(BOARD, highlight=some)._repr_svg_() for some in (cells, {*cells})}) == 1

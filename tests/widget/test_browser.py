@@ -36,6 +36,8 @@ CELLS = [
     + "import minesweep_np as ms\nms.play(ms.Game('expert', rule='no_guess', rng=11))",
     "import minesweep_np as ms\nms.play(ms.Game.from_mines(ms.parse(\"['.12*1', '..*.1']\")))",
     "for move in range(3001):\n    game.flag(2, move // 3000)\nprint('done')",
+    "import time\nfor move in range(31):\n    game.flag(2, move // 30)\ntime.sleep(1000)",
+    "replay = ms.Game.from_mines([[0, 0, -1, 0]])\nreplay.reveal(0, 2)\nms.play(replay)",
 ]
 
 
@@ -270,11 +272,11 @@ def test_the_question_goes_when_the_game_or_the_focus_moves_on(player):
     )
     expect(player.message).to_contain_text("You hit a mine")
     player.press("u")
-    expect(player.message).to_have_text("")
+    expect(player.message).to_have_text(undone := "The click on (2, 6) is taken back.")
     player.press("n")
     expect(player.message).to_contain_text("Give up")
     player.page.locator(".jp-CodeCell .cm-content").nth(1).click()
-    expect(player.message).to_have_text("")
+    expect(player.message).to_have_text(undone)
 
 
 def test_inside_a_shadow_dom_enter_takes_the_hint(player):
@@ -306,13 +308,65 @@ def test_a_finished_game_is_reviewed_by_mouse_and_keyboard(player):
     expect(player.message).to_contain_text("You survived.")
     expect(player.cell(1, 1)).to_have_attribute("data-symbol", "14%")
     player.press("r"), player.press("r")
-    expect(player.message).to_contain_text("Why (0, 5) was safe.")
+    expect(player.message).to_contain_text("Why (0, 4) was a mine.")
     for leave in partial(player.press, "Escape"), player.button("Close").click:
         leave()
         expect(player.message).to_contain_text("You hit a mine.")
         player.sees("___1!..")
         player.press("r")
         expect(player.message).to_contain_text("Guess 2 of 2")
+
+
+def test_undo_and_redo_step_through_a_game_and_mark_the_move(player):
+    player.cell(0, 0).click()
+    player.cell(0, 4).click()
+    player.sees("___1!..")
+    player.press("u"), player.press("u")
+    player.sees(".......")
+    expect(player.cell(0, 0)).to_have_attribute("data-marks", "undone")
+    player.button("Redo").click()
+    player.sees("___1...")
+    player.press("y")
+    expect(player.message).to_contain_text("(0, 4) is made again. You hit a mine.")
+    expect(player.cell(0, 4)).to_have_attribute("data-marks", "redone")
+    player.press("u")
+    expect(player.button("Redo")).to_have_attribute("aria-disabled", "false")
+    player.cell(2, 0).click(button="right")
+    expect(player.button("Redo")).to_have_attribute("aria-disabled", "true")
+
+
+def test_a_review_counts_the_flags_of_the_position_that_it_draws(player):
+    counter = player.game.locator(".minesweep-counter")
+    player.cell(0, 0).click()
+    player.cell(2, 0).click(button="right")
+    player.cell(0, 4).click()
+    player.press("r")
+    expect(player.message).to_contain_text("Guess 2 of 2")
+    expect(counter).to_have_text("Mines: 2")
+    player.press("u"), player.press("b")
+    expect(player.message).to_contain_text("Guess 1 of 2")
+    expect(counter).to_have_text("Mines: 3")
+
+
+def test_a_replay_is_not_wiped_without_a_question(player):
+    game = run_cell(player.page, 8)
+    game.get_by_role("button", name="New game").click()
+    expect(game.locator(".minesweep-message")).to_contain_text("Wipe this game's moves?")
+    expect(game.locator('[data-symbol="!"]')).to_have_count(1)
+
+
+def test_the_page_catches_up_while_a_cell_sleeps(player):
+    player.page.evaluate(
+        """() => {
+            jupyterapp.shell.currentWidget.content.activeCellIndex = 7;
+            jupyterapp.commands.execute("notebook:run-cell");
+        }"""
+    )
+    try:
+        player.sees("....... ....... .F.....")
+    finally:
+        player.page.evaluate("jupyterapp.commands.execute('notebook:interrupt-kernel')")
+    expect(player.page.locator(".jp-CodeCell").nth(7)).to_contain_text("KeyboardInterrupt")
 
 
 def test_a_chain_is_shown_a_link_at_a_time(lab):
@@ -454,6 +508,16 @@ def test_after_a_reload_the_saved_picture_still_follows_the_game(player):
     player.page.evaluate("jupyterapp.shell.currentWidget.context.save()")
     player.page.reload()
     player.cell(1, 4).click()
+    saved_picture_shows(player.page, "....1..")
+
+
+def test_after_a_reload_the_saved_picture_catches_up_with_no_further_move(player):
+    player.page.evaluate("jupyterapp.shell.currentWidget.context.save()")
+    player.cell(1, 4).click()
+    saved_picture_shows(player.page, "....1..")
+    assert "....1.." not in json.dumps(json.loads(player.path.read_text())["cells"][0])
+    player.page.reload()
+    player.sees("....... ....1..")
     saved_picture_shows(player.page, "....1..")
 
 

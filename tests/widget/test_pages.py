@@ -1,3 +1,5 @@
+import numpy as np
+
 import minesweep_np as ms
 from minesweep_np.widget.pages import pages_of
 from tests.helpers import drawn
@@ -30,3 +32,19 @@ def test_a_chain_has_a_page_for_each_link():
     ]
     assert [len(page.marks["if safe"]) for page in pages] == [0, 2, 2, 2]
     assert [[*page.marks["broken"]] for page in pages] == [[], [], [], [(0, 4)]]
+
+
+def test_an_unproved_flag_is_mentioned_at_the_first_step_that_passes_over_it():
+    game = ms.Game.from_mines(drawn(".12*1 ..*.1"))
+    views = 0
+    for flag in np.argwhere(game.view == ms.HIDDEN).tolist():
+        game.flag(*flag)
+        pages, _ = pages_of(game)
+        told = [page for page in pages if "is not proved" in page.text]
+        numbers = [[*page.marks["number"], *page.marks.get("second", ())] for page in pages]
+        beside = [any(np.abs(np.subtract(n, flag)).max() <= 1 for n in ns) for ns in numbers]
+        if told:
+            assert told == [pages[beside.index(True)]]
+            views += told[0] is not pages[-1]
+        game.undo()
+    assert views

@@ -1,16 +1,20 @@
-import asyncio
 import copy
+import itertools
 import json
 import pickle
 import sys
-import time
+import threading
+from concurrent.futures import ThreadPoolExecutor
+from types import SimpleNamespace
 from unittest import mock
 
+import numpy as np
 import pytest
 
 import minesweep_np as ms
 from minesweep_np.solver.counting import integers
 from minesweep_np.solver.counting.arrays import sweep
+from minesweep_np.widget import pacing
 from tests.helpers import drawn
 
 
@@ -96,7 +100,7 @@ def test_a_hint_lasts_one_move_and_the_odds_until_they_are_switched_off():
 def test_there_are_no_odds_before_a_safe_first_click_or_past_the_limit(monkeypatch):
     widget = ms.play("expert", rule="no_guess")
     send(widget, "hint")
-    assert scene(widget)["note"] == "The first click is safe anywhere."
+    assert scene(widget)["note"] == "Click (3, 3). The game's rule makes that first click safe."
     send(widget, "click")
     assert ms.is_solvable(widget.game.board, 0, 0)
     send(widget, "hint")
@@ -165,6 +169,8 @@ def test_a_game_with_no_guess_says_so():
 def test_a_review_shows_why_the_better_cell_was_safe():
     widget = ms.play(ms.Game.from_mines(drawn("1*1.*")))
     send(widget, "click", 0, 1), send(widget, "hint"), send(widget, "next")
+    assert scene(widget)["note"].startswith("Why (0, 1) was a mine. The 1 at (0, 0)")
+    send(widget, "next")
     assert scene(widget)["note"].startswith("Why (0, 3) was safe. Step 1 of 2")
     assert shown(widget) == "1.1.."
 
@@ -178,21 +184,28 @@ def test_the_odds_show_under_a_flag_that_is_not_proved():
     )
 
 
-def test_a_loop_of_moves_sends_few_positions_and_then_the_last():
-    async def play():
-        widget, sent = ms.play("beginner"), []
-        widget._ipython_display_()
-        widget.observe(sent.append, "_position")
-        with mock.patch("time.monotonic", return_value=time.monotonic()):
-            for _ in range(3001):
-                widget.game.flag(0, 0)
-        assert (len(sent) <= 11, display.call_count) == (True, 2)
-        widget.game.flag(0, 1)
-        await asyncio.sleep(0.5)
-        assert (shown(widget)[:3], display.call_count) == ("FF.", 3)
-
+@pytest.mark.parametrize("on_a_thread", [False, True])
+def test_a_loop_of_moves_sends_few_positions_and_then_the_last(on_a_thread, monkeypatch):
+    """The pacer's thread sleeps until the loop is over, and this one never yields to a loop."""
+    loop_is_over, still_is_drawn = threading.Event(), threading.Event()
+    clock = SimpleNamespace(monotonic=lambda: next(seconds), sleep=lambda _: loop_is_over.wait())
+    seconds = itertools.count()
+    monkeypatch.setattr(pacing, "time", clock)
+    widget, sent = ms.play("beginner"), []
     with mock.patch("minesweep_np.widget.widget.display") as display:
-        asyncio.run(play())
+        widget._ipython_display_()
+        display.side_effect = lambda *_, **__: still_is_drawn.set()
+        widget.observe(sent.append, "_position")
+
+        def loop():
+            for move in range(3001):
+                widget.game.flag(0, move // 3000)
+
+        ThreadPoolExecutor().submit(loop).result() if on_a_thread else loop()
+        assert (len(sent), shown(widget)[:3]) == (pacing.BURST, "...")
+        loop_is_over.set()
+        assert still_is_drawn.wait(60)
+    assert (len(sent), shown(widget)[:3]) == (pacing.BURST + 1, ".F.")
 
 
 def test_the_bundle_keeps_its_metadata_and_a_closed_widget_shows_its_picture():
@@ -203,3 +216,54 @@ def test_the_bundle_keeps_its_metadata_and_a_closed_widget_shows_its_picture():
         widget.close(), display.reset_mock(), widget._ipython_display_()
     (call,) = display.call_args_list
     assert "image/svg+xml" in call.args[0]
+
+
+def test_redo_makes_every_kind_of_move_again_on_the_same_board():
+    game = ms.Game((5, 5, 9), rng=3)
+    game.reveal(1, 1)
+    for mine in np.argwhere(game.board[:3, :3] == ms.MINE):
+        game.flag(*mine)
+    game.chord(1, 1), game.reveal_cells(game.board == ms.HIDDEN)
+    history, board, widget = game.history, game.board, ms.play(game)
+    assert {move.action for move in history} == {"reveal", "flag", "chord", "reveal_cells"}
+    for _ in range(len(history) + 1):
+        send(widget, "undo")
+    assert (game.history, scene(widget)["marks"]["undone"]) == ((), ((1, 1),))
+    for _ in range(len(history) + 1):
+        send(widget, "redo")
+    assert (game.history, game.board.tolist()) == (history, board.tolist())
+    assert scene(widget)["marks"]["redone"] == history[-1].cells
+
+
+def test_a_new_move_ends_what_can_be_redone():
+    widget = ms.play(ms.Game.from_mines(drawn("..*.*")))
+    send(widget, "flag", 0, 2), send(widget, "undo")
+    assert scene(widget)["canRedo"]
+    widget.game.flag(0, 4), send(widget, "redo")
+    assert (shown(widget), scene(widget)["canRedo"]) == ("....F", False)
+
+
+def test_undo_changes_nothing_inside_a_review():
+    widget = ms.play(ms.Game.from_mines(drawn("1*1.*")))
+    send(widget, "click", 0, 1), send(widget, "hint"), send(widget, "undo")
+    assert (widget.game.status, scene(widget)["canUndo"]) == (ms.Status.LOST, False)
+
+
+def test_a_finished_game_is_guarded_only_if_it_came_with_its_moves():
+    game = ms.Game.from_mines(drawn("..*."))
+    game.reveal(0, 2)
+    widget = ms.play(game)
+    asks = [scene(widget)["asksBeforeNew"]]
+    for move in "undo", "new", "click":
+        send(widget, move, 0, 2)
+        asks.append(scene(widget)["asksBeforeNew"])
+    assert asks == [True, True, False, False]
+
+
+def test_a_review_crosses_out_a_wrong_flag_on_every_page():
+    game = ms.Game.from_mines(drawn(".... .... *..*"), rule="safe")
+    game.reveal(0, 0), game.flag(2, 1), game.chord(1, 1)
+    widget = ms.play(game)
+    for _ in range(3):
+        send(widget, "hint")
+        assert (scene(widget)["rows"][2][1], [*scene(widget)["marks"]["wrong"]]) == ("F", [(2, 1)])

@@ -88,7 +88,7 @@ class Hint(Detailed, _Advice):
         )
 
     def __str__(self) -> str:
-        parts = [self.advice, *map(str, self.reasons), self.aside, on_wrong_flags(self.wrong_flags)]
+        parts = [self.advice, self.aside, *map(str, self.reasons), on_wrong_flags(self.wrong_flags)]
         return " ".join(part for part in parts if part)
 
     @property
@@ -137,8 +137,11 @@ def _safe_hint(view: Cells, total: Array | None, certain: Deduction) -> Hint:
     cell = next((cell for cell in freed if not is_flag[cell]), freed[0])
 
     beside = {near for step in reasons for number in step.numbers for near in square(number)}
-    unproved = cells_of(is_flag & ~certain.safe & ~certain.mines)
-    aside = _on_unproved_flags([flag for flag in unproved if flag in beside], view, total)
+    unproved = [
+        flag for flag in cells_of(is_flag & ~certain.safe & ~certain.mines) if flag in beside
+    ]
+    risks = mine_probabilities(view, total) if unproved and total is not None else None
+    aside = on_unproved_flags(unproved, risks)
     return Hint(cell, 0.0, reasons, tuple(cells_of(is_flag & certain.safe)), aside=aside)
 
 
@@ -147,16 +150,15 @@ def with_proved_flags(view: Cells, is_mine: Mask) -> Cells:
     return np.where((view == FLAG) & is_mine, np.int8(KNOWN), view)
 
 
-def _on_unproved_flags(flags: list[Cell], view: Cells, total: Array | None) -> str:
+def on_unproved_flags(flags: list[Cell], risks: Floats | None) -> str:
     if not flags:
         return ""
     if len(flags) == 1:
         words = f"Your flag at {flags[0]} is not proved, so it is taken as hidden"
     else:
         words = f"Your flags at {listed(flags)} are not proved, so they are taken as hidden"
-    if total is None:
+    if risks is None:
         return f"{words}."
-    risks = mine_probabilities(view, total)
     percentages = [percent(risks[flag]) for flag in flags]
     return f"{words}: the chance of a mine there is {listed(percentages)}."
 

@@ -138,8 +138,8 @@ def test_numbers_come_in_the_order_of_their_sentence():
 
 def test_flags_that_a_proof_passes_over_are_named():
     assert str(ms.hint(drawn("_F"))).startswith("Take your flag off (0, 1), and click there.")
-    assert str(ms.hint(drawn("F.. 11."), 1)).endswith(
-        "Your flag at (0, 0) is not proved, so it is taken as hidden: "
+    assert str(ms.hint(drawn("F.. 11."), 1)).startswith(
+        "Click (0, 2). Your flag at (0, 0) is not proved, so it is taken as hidden: "
         "the chance of a mine there is 50%."
     )
 
