@@ -59,7 +59,10 @@ def as_ones(mask: Mask) -> Cells:
 
 def translation(values: Mapping[int, int]) -> bytes:
     """A table for `bytes.translate`, from int8 to int8. What it does not name becomes 0."""
-    return bytes(values.get(byte if byte < 128 else byte - 256, 0) % 256 for byte in range(256))
+    table = bytearray(256)
+    for before, after in values.items():
+        table[before % 256] = after % 256
+    return bytes(table)
 
 
 def gather(items: Array, indices: Array) -> Array:

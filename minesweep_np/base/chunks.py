@@ -61,13 +61,21 @@ def for_each_chunk(
         task((), plan_for(workers))
         return
     *stack, rows, cols = shape
-    boards, limit = math.prod(stack), max(chunk_cells // max(rows * cols, LEAST_BOARD_CELLS), 1)
-    limit = min(limit, max(-(-boards // workers), limit // 4))  # a fair share, if worth a thread
-    if boards <= limit:
+    boards = math.prod(stack)
+    per_chunk = _boards_per_chunk(boards, rows * cols, chunk_cells, workers)
+    if boards <= per_chunk:
         task((), plan_for(workers))
     else:
         plan = plan_for(workers)._replace(workers=1)
-        run(lambda chunk: task(chunk, plan), chunks(tuple(stack), limit), workers)
+        run(lambda chunk: task(chunk, plan), chunks(tuple(stack), per_chunk), workers)
+
+
+def _boards_per_chunk(boards: int, board_cells: int, chunk_cells: int, workers: int) -> int:
+    """Each thread's fair share, within what a chunk holds and what is worth a thread."""
+    most = max(chunk_cells // max(board_cells, LEAST_BOARD_CELLS), 1)
+    least = most // 4
+    fair_share = math.ceil(boards / workers)
+    return min(max(fair_share, least), most)
 
 
 def for_each_board(

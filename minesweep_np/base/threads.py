@@ -7,7 +7,7 @@ from contextlib import suppress
 from contextvars import ContextVar
 from functools import cache
 from threading import Event, Lock
-from typing import TypeVar
+from typing import Generic, TypeVar
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -19,12 +19,13 @@ _given_up: ContextVar[Event | None] = ContextVar("given_up", default=None)
 
 
 class _GivenUp(BaseException):
-    pass
+    """Ends a helper's task, once another thread has failed."""
 
 
 def checkpoint() -> None:
     """Ctrl-C reaches only the main thread, so the others look here, between steps of long work."""
-    if (given_up := _given_up.get()) and given_up.is_set():
+    given_up = _given_up.get()
+    if given_up is not None and given_up.is_set():
         raise _GivenUp
 
 
@@ -33,13 +34,13 @@ def count_cores() -> int:
 
 
 @cache
-def _helpers() -> ThreadPoolExecutor:
+def _pool() -> ThreadPoolExecutor:
     """Threads start on demand and are kept: a new one takes milliseconds to find a free core."""
     return ThreadPoolExecutor(256, "minesweep_np")
 
 
 if hasattr(os, "register_at_fork"):  # a child process inherits the pool but not its threads
-    os.register_at_fork(after_in_child=_helpers.cache_clear)
+    os.register_at_fork(after_in_child=_pool.cache_clear)
 
 
 def run(task: Callable[[Item], Result], items: Sequence[Item], workers: int) -> list[Result]:
@@ -47,10 +48,12 @@ def run(task: Callable[[Item], Result], items: Sequence[Item], workers: int) -> 
     if workers == 1 or len(items) < 2:
         return [_step(task, item) for item in items]
     results: dict[int, Result] = {}
+
+    def run_one(index: int) -> None:
+        results[index] = task(items[index])
+
     indices = range(len(items))
-    share(
-        lambda index: results.update({index: task(items[index])}), indices, min(workers, len(items))
-    )
+    share(run_one, indices, min(workers, len(items)))
     return [results[index] for index in indices]
 
 
@@ -61,35 +64,46 @@ def _step(task: Callable[[Item], Result], item: Item) -> Result:
 
 def share(task: Callable[[Item], object], items: Iterable[Item], workers: int) -> None:
     """Call `task` on each item, drawn only when a thread is free for it. No item is None."""
-    todo, turn, given_up = iter(items), Lock(), Event()
-
-    def take() -> Item | None:
-        with turn:
-            return None if given_up.is_set() else next(todo, None)
-
-    def drain() -> None:
-        while (item := take()) is not None:
-            task(item)
-
-    def help_out() -> None:
-        _given_up.set(given_up)
-        try:
-            with suppress(_GivenUp):
-                drain()
-        except BaseException:
-            given_up.set()
-            raise
-
-    futures = []
+    work = _SharedWork(task, items)
+    helpers = []
     try:
         with suppress(RuntimeError):  # once the main thread ends, pools refuse work: do it all here
             for _ in range(workers - 1):
-                futures.append(_helpers().submit(help_out))
-        drain()
-        for future in futures:
-            if not future.cancel():
-                future.result()
+                helpers.append(_pool().submit(work.help_out))
+        work.drain()
+        for helper in helpers:
+            if not helper.cancel():  # it has started
+                helper.result()
     except BaseException:
-        given_up.set()  # they may be writing to a caller's array, so they must stop before we do
-        wait([future for future in futures if not future.cancel()])
+        # The helpers may be writing to a caller's array, so they must stop before we do.
+        work.given_up.set()
+        wait([helper for helper in helpers if not helper.cancel()])
         raise
+
+
+class _SharedWork(Generic[Item]):
+    """Items that threads take in turn, until none is left or one of the threads fails."""
+
+    def __init__(self, task: Callable[[Item], object], items: Iterable[Item]) -> None:
+        self.task = task
+        self.items = iter(items)
+        self.turn = Lock()
+        self.given_up = Event()
+
+    def take(self) -> Item | None:
+        with self.turn:
+            return None if self.given_up.is_set() else next(self.items, None)
+
+    def drain(self) -> None:
+        while (item := self.take()) is not None:
+            self.task(item)
+
+    def help_out(self) -> None:
+        """As `drain`, for a thread that is not the caller's."""
+        _given_up.set(self.given_up)
+        try:
+            with suppress(_GivenUp):
+                self.drain()
+        except BaseException:
+            self.given_up.set()
+            raise

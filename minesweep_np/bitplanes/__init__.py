@@ -1,4 +1,4 @@
-"""Masks with one bit a cell: their `planes`, arithmetic on `digits`, and `labelling`.
+"""Masks with one bit a cell: their `planes`, arithmetic on `digits`, and `labelling` by `graphs`.
 
 The packed method, the solver and Dask's seams all stand on these.
 """

@@ -1,5 +1,10 @@
 """Arithmetic on all cells at once, with a plane for each binary digit.
 
+    numbers   0 1 2 3 5
+    ones      0 1 0 1 1      So adding is what a circuit's adder does,
+    twos      0 0 1 1 0      for every cell in the same few operations.
+    fours     0 0 0 0 1
+
 It needs only `&`, `|`, `^`, `~` and a move in each direction, so the same lines run on NumPy's bit
 planes and on Python integers.
 """
@@ -57,24 +62,28 @@ class Compass(NamedTuple):
 
     def at(self, cells: Bits, down: int, across: int) -> Bits:
         """For each cell, what `cells` holds that far from it."""
-        for move in [self.north] * down + [self.south] * -down:
-            cells = move(cells)
-        for move in [self.west] * across + [self.east] * -across:
-            cells = move(cells)
+        for _ in range(abs(down)):
+            cells = self.north(cells) if down > 0 else self.south(cells)
+        for _ in range(abs(across)):
+            cells = self.west(cells) if across > 0 else self.east(cells)
         return cells
 
     def column(self, cells: Bits) -> Bits:
+        """The cells, and those above and below them."""
         return cells | self.north(cells) | self.south(cells)
 
     def square(self, cells: Bits) -> Bits:
+        """The cells, and their eight neighbours."""
         return self.column(cells | self.west(cells) | self.east(cells))
 
     def count_column(self, cells: Bits) -> Digits:
         return add_three(self.north(cells), cells, self.south(cells))
 
     def count_square(self, cells: Bits) -> Digits:
+        """For each cell, how many of the `cells` are in its 3×3 square."""
         ones, twos = add_three(self.west(cells), cells, self.east(cells))
-        (ones, carry), (twos, fours) = self.count_column(ones), self.count_column(twos)
+        ones, carry = self.count_column(ones)
+        twos, fours = self.count_column(twos)
         more_fours = twos & carry
         return ones, twos ^ carry, fours ^ more_fours, fours & more_fours
 
@@ -89,11 +98,13 @@ def add_three(a: Bits, b: Bits, c: Bits) -> Digits:
 def subtract(number: Digits, less: Digits) -> Digits:
     """The difference, modulo the range of `number`."""
     digit = number[0] ^ less[0]
-    difference, borrow = [digit], digit & less[0]
+    difference = [digit]
+    borrow = digit & less[0]
     for index, digit in enumerate(number[1:], 1):
         if index < len(less):
-            both = less[index] ^ borrow
-            digit, borrow = digit ^ both, less[index] & borrow | both & ~digit
+            just_one = less[index] ^ borrow
+            borrow = (less[index] & borrow) | (just_one & ~digit)
+            digit = digit ^ just_one
         else:
             digit = digit ^ borrow
             borrow = borrow & digit
@@ -101,10 +112,11 @@ def subtract(number: Digits, less: Digits) -> Digits:
     return difference
 
 
-def differ(one: Digits, other: Digits) -> Bits:
-    unequal = one[0] ^ other[0]
-    for index in range(1, len(one)):
-        unequal |= one[index] ^ other[index]
+def differ(first: Digits, second: Digits) -> Bits:
+    """The cells at which two numbers are not equal."""
+    unequal = first[0] ^ second[0]
+    for index in range(1, len(first)):
+        unequal |= first[index] ^ second[index]
     return unequal
 
 

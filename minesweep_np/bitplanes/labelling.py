@@ -17,6 +17,7 @@ graph whose edges are the contacts between one strip's bottom row and the next o
               d........
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
@@ -25,6 +26,7 @@ from ..base.aliases import Indices, Labels, Mask
 from ..base.cells import gather, starts_of
 from ..base.chunks import Plan
 from ..base.threads import run
+from .graphs import components
 from .planes import (
     Plane,
     changed_boards,
@@ -54,8 +56,13 @@ class Strips:
     """The regions of some rows of a plane."""
 
     def __init__(self, cells: Plane, striping: Striping) -> None:
-        self.cells, self.height, self.words = cells, striping.height, cells[0].size
-        self.count, self.region = components(*self._graph(*self._find_chains(striping.diagonal)))
+        self.cells = cells
+        self.height = striping.height
+        self.words = cells[0].size  # in a row of the plane
+        tops, bottoms, contacts = self._find_chains(striping.diagonal)
+        chains, upper, lower = self._graph(tops, bottoms, contacts)
+        # The number of regions, and the region of each chain.
+        self.count, self.region = components(chains, upper, lower)
 
     def first_chains(self) -> Indices:
         """The number of each strip's first chain, and after them the number of chains."""
@@ -104,21 +111,23 @@ class Strips:
         # Copied first, since a product of two types would be far slower.
         rows[...] = cells[: len(rows), :, :cols].view(np.uint8)
         for index in range(self.height):
-            some = rows[index :: self.height]
-            some *= by_column[: len(some), :, :cols]
+            nth_rows = rows[index :: self.height]
+            nth_rows *= by_column[: len(nth_rows), :, :cols]
 
     def _by_row(self) -> Plane:
         """The strips' first rows, flat, then their second rows, and so on."""
         plane = self.cells
-        rows = np.zeros((self.height, -(-len(plane) // self.height), *plane.shape[1:]), plane.dtype)
+        strips = math.ceil(len(plane) / self.height)
+        rows = np.zeros((self.height, strips, *plane.shape[1:]), plane.dtype)
         for index, row in enumerate(rows):
-            some = plane[index :: self.height]
-            row[: len(some)] = some
+            nth_rows = plane[index :: self.height]
+            row[: len(nth_rows)] = nth_rows
         return rows.reshape(self.height, -1)
 
     def _find_chains(self, diagonal: bool) -> tuple[Plane, Plane, Plane]:
         """Return the strips' top rows, their bottom rows, and the contacts between them."""
-        rows, words = self._by_row(), self.words
+        rows = self._by_row()
+        words = self.words
         west = shift_east(rows)  # each cell's western neighbour
         touching = west.copy()
         if diagonal:
@@ -169,45 +178,6 @@ def _first_of_each_pair(contacts: Plane, starts: Plane, rows: Plane, words: int)
     return contacts & carried
 
 
-# Connected components of a graph, by contraction.
-#
-# Each node hooks onto its lowest neighbour, and each resulting tree becomes one node of a smaller
-# graph. A node with an edge merges within two such rounds, so there are O(log n) of them.
-
-
-def components(nodes: int, low: Indices, high: Indices) -> tuple[int, Indices]:
-    """Count the components, and number them in the order of their first nodes.
-
-    Edge i joins `low[i]` to `high[i]`, the larger of the two.
-    """
-    if not len(low):
-        return nodes, np.arange(nodes)
-    trees, tree = _hook_into_trees(nodes, low, high)
-    count, component = components(trees, *_edges_between(gather(tree, low), gather(tree, high)))
-    return count, gather(component, tree)
-
-
-def _edges_between(one: Indices, other: Indices) -> tuple[Indices, Indices]:
-    crossing = (one != other).nonzero()[0]
-    one, other = gather(one, crossing), gather(other, crossing)
-    return np.minimum(one, other), np.maximum(one, other)
-
-
-def _hook_into_trees(nodes: int, low: Indices, high: Indices) -> tuple[int, Indices]:
-    """The number of trees, and each node's tree."""
-    parent, spare = np.arange(nodes), np.arange(nodes)
-    np.minimum.at(parent, high, low)
-    roots = (parent == spare).nonzero()[0]
-    while True:  # each jump halves every path to a root; "clip" is as in `gather`
-        for _ in range(2):  # a check costs as much as two jumps
-            parent.take(parent, out=spare, mode="clip")
-            spare.take(spare, out=parent, mode="clip")
-        if not np.count_nonzero(parent != spare):
-            break
-    spare[roots] = np.arange(len(roots))
-    return len(roots), gather(spare, parent)
-
-
 # Label a plane of any size, in bands whose graphs stay in cache.
 #
 # Each band's last strip is also the next band's first. Both see the same chains there in the same
@@ -225,19 +195,21 @@ def connected_to(seeds: Plane, cells: Plane, striping: Striping, plan: Plan) -> 
     for span, band, region in zip(spans, bands, regions, strict=True):
         if seeds[span].max():
             wanted[region.take(band.regions_at(seeds[span] & cells[span]))] = True
-    found = np.empty_like(cells)
+    connected = np.empty_like(cells)
 
     def select(index: int) -> None:  # neighbours write the same words to their shared strip
-        bands[index].select(wanted.take(regions[index]), out=found[spans[index]])
+        bands[index].select(wanted.take(regions[index]), out=connected[spans[index]])
 
     run(select, range(len(bands)), plan.workers)
-    return found
+    return connected
 
 
 def count_regions(cells: Plane, striping: Striping, plan: Plan) -> Indices:
     """The number of regions on each board."""
     if cells.shape[1] == 1:
-        return np.array([_join(_label_bands(cells, striping, plan)[1])[0]])
+        _, bands = _label_bands(cells, striping, plan)
+        count, _ = _join(bands)
+        return np.array([count])
     return np.bincount(Strips(cells, striping).boards(), minlength=cells.shape[1])
 
 
@@ -245,11 +217,9 @@ def label_regions(cells: Plane, striping: Striping, out: Labels, plan: Plan) -> 
     """Number each board's regions from 1, in the order of their first cells, and count them."""
     spans, bands = _label_bands(cells, striping, plan)
     count, regions = _join(bands)
-    # A region's first cell has none of it to the west or above, and few other cells are so.
-    west = shift_east(cells)
-    corners, above = cells & ~west, cells | west | shift_west(cells) if striping.diagonal else cells
-    corners[1:] &= ~above[:-1]
-    board, met = np.empty(count, np.intp), []
+    corners = _corners(cells, striping.diagonal)
+    board = np.empty(count, np.intp)
+    met = []  # the region of each corner, in reading order
     for span, band, region in zip(spans, bands, regions, strict=True):
         board[region] = band.boards()
         met.append(gather(region, band.regions_at(corners[span])))
@@ -258,7 +228,8 @@ def label_regions(cells: Plane, striping: Striping, out: Labels, plan: Plan) -> 
     np.minimum.at(first_met, in_order, np.arange(len(in_order)))
 
     order = (board * len(in_order) + first_met).argsort()
-    counts, labels = np.bincount(board, minlength=cells.shape[1]), np.empty(count, np.int32)
+    counts = np.bincount(board, minlength=cells.shape[1])
+    labels = np.empty(count, np.int32)
     labels[order] = np.arange(1, count + 1) - starts_of(counts).repeat(counts)
 
     def paint(index: int) -> None:  # a shared strip is left to the band below
@@ -269,7 +240,17 @@ def label_regions(cells: Plane, striping: Striping, out: Labels, plan: Plan) -> 
     return counts
 
 
+def _corners(cells: Plane, diagonal: bool) -> Plane:
+    """The cells that touch none to the west or above: each region's first, and few others."""
+    west = shift_east(cells)
+    corners = cells & ~west
+    touched_from_below = (cells | west | shift_west(cells)) if diagonal else cells
+    corners[1:] &= ~touched_from_below[:-1]
+    return corners
+
+
 def _label_bands(cells: Plane, striping: Striping, plan: Plan) -> tuple[list[slice], list[Strips]]:
+    """The rows of each band, and its regions."""
     strips = BAND_TILES * plan.tile_cells // (cells[0].size * word_bits(cells))
     step = max(strips, LEAST_BAND_STRIPS) * striping.height
     tops = range(0, max(len(cells) - striping.height, 1), step)
@@ -311,7 +292,8 @@ def flood(seeds: Plane, cells: Plane, striping: Striping, plan: Plan) -> Plane:
     reached = seeds & cells
     for _ in range(MOST_ROUNDS // ROUNDS_PER_CHECK):
         for _ in range(ROUNDS_PER_CHECK):
-            before, reached = reached, dilate(reached, striping.diagonal)
+            before = reached
+            reached = dilate(reached, striping.diagonal)
             reached &= cells
         growing = changed_boards(before, reached)
         if 2 * len(growing) <= cells.shape[1]:

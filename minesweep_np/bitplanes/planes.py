@@ -24,7 +24,7 @@ Plane: TypeAlias = NDArray[np.unsignedinteger[Any]]
 def empty(shape: Shape) -> Plane:
     """A clear plane for a stack of `shape`, in the narrowest words that suit its rows."""
     boards, rows, cols = shape
-    size = 1 if cols < 8 else 2 if cols < 16 else 4
+    size = cols // 8 + 1 if cols < 16 else 4  # in bytes, with room for the spare bit
     return np.zeros((rows, boards, cols // (8 * size) + 1), f"<u{size}")
 
 
@@ -45,10 +45,10 @@ def set_bits(words: Plane) -> tuple[Indices, Plane]:
 def set_columns(words: Plane) -> Indices:
     """The positions of the set bits of flat words."""
     octets, bits = _busy_octets(words)
-    found = bits.nonzero()[0]
-    columns = gather(octets << 3, found >> 3)
-    found &= 7
-    columns |= found
+    positions = bits.nonzero()[0]
+    columns = gather(octets << 3, positions >> 3)
+    positions &= 7
+    columns |= positions
     return columns
 
 
@@ -64,14 +64,14 @@ def keep_bits(words: Plane, kept: Mask) -> Plane:
 def locate(columns: Indices, like: Plane) -> tuple[Indices, Plane]:
     """The word that holds each column, and a word with that column's bit alone."""
     bits = word_bits(like)
-    bit: Plane = np.left_shift(1, columns.astype(like.dtype) & bits - 1)
-    return columns >> bits.bit_length() - 1, bit
+    bit: Plane = np.left_shift(1, columns.astype(like.dtype) & (bits - 1))
+    return columns >> (bits.bit_length() - 1), bit  # which is columns // bits, but quicker
 
 
 def invert(plane: Plane, cols: int) -> Plane:
     """Flip every cell in place, and clear the spares."""
     np.invert(plane, out=plane)
-    plane[..., -1] &= (1 << cols % word_bits(plane)) - 1
+    plane[..., -1] &= (1 << (cols % word_bits(plane))) - 1
     return plane
 
 
@@ -92,7 +92,8 @@ def shift_west(words: Plane, carry: bool = True) -> Plane:
 
 def dilate(plane: Plane, diagonal: bool = True) -> Plane:
     """Grow a plane by one cell. It grows onto the spares too: mask them off."""
-    across = shift_east(plane, carry := plane.shape[2] > 1)
+    carry = plane.shape[2] > 1
+    across = shift_east(plane, carry)
     across |= shift_west(plane, carry)
     across |= plane
     if diagonal and len(plane) > 1:
@@ -144,7 +145,8 @@ def from_mask(cells: Array, plan: Plan, equal_to: int | None = None) -> Plane:
 def from_clicks(clicks: Clicks, shape: Shape, plan: Plan) -> Plane:
     if not isinstance(clicks, tuple):
         return from_mask(clicks, plan)
-    plane, (boards, rows, cols) = empty(shape), clicks
+    plane = empty(shape)
+    boards, rows, cols = clicks
     word, bit = locate(cols, plane)
     plane[rows, boards, word] = bit
     return plane
@@ -180,7 +182,7 @@ def from_integer(cells: int, like: Plane) -> Plane:
 def _pack_rows(mask: Mask, octets: Array) -> None:
     cols = mask.shape[2]
     if cols >= LONG_ROW:
-        octets[..., : -(-cols // 8)] = np.packbits(mask, -1, bitorder="little")
+        octets[..., : (cols + 7) // 8] = np.packbits(mask, -1, bitorder="little")
     else:
         padded = np.zeros((*mask.shape[:2], 8 * octets.shape[2]), bool)
         whole_rows(padded[..., :cols])[...] = whole_rows(mask)

@@ -190,6 +190,15 @@ def test_out_is_written_whatever_its_layout(method, workers, place, rng, monkeyp
     assert (out == expected).all()
 
 
+def test_a_mask_of_clicks_may_share_its_memory_with_out(method, monkeypatch):
+    monkeypatch.setattr(f"minesweep_np.kernels.{method}.CHUNK_CELLS", 1)  # a board at a time
+    boards = np.array([[[0, -1, 0]]] * 2, np.int8)
+    out = np.array([[[1, 0, 0]], [[0, 0, 1]]], np.int8)
+    mask = out[::-1].view(bool)  # so the first board's result lands on the second one's clicks
+    ms.reveal_cells(boards, mask, method=method, out=out)
+    assert out.tolist() == [[[0, -1, 1]], [[1, -1, 0]]]
+
+
 OPEN, CAPTURED = grid("XXXO XOXO XXXO"), grid("XXXO XXXO XXXO")
 GRID_FORMS = {
     "str": (lambda g: g, "U1"),

@@ -13,6 +13,7 @@ from ..cells import MAX_CELLS
 from ..chunks import Chunk, chunks
 
 CHUNK_CELLS = 1 << 20
+MOST_AXES = 64  # as NumPy has it
 _PROTOCOLS = "__dask_graph__", "__dlpack__", "__cuda_array_interface__"
 
 
@@ -79,7 +80,7 @@ def to_numbers(given: object, name: str, expected: str) -> Array:
         return array
     if array.dtype.kind in "SU" and not isinstance(given, np.ndarray):
         array = np.asarray(given, object)  # NumPy made strings of the good cells too
-    if array.dtype.kind != "O" and array.size:
+    if array.dtype.kind != "O" and array.size:  # so no cell is a number
         raise bad_cell(array, (0,) * array.ndim, name, expected)
     refuse_cells(array, np.vectorize(_is_not_a_small_integer, [bool]), name, expected)
     values = np.array(array.tolist()).reshape(array.shape)
@@ -95,15 +96,15 @@ def refuse_cells(array: Array, is_bad: Callable[[Array], Mask], name: str, expec
 def first_where(array: Array, test: Callable[[Array], Mask]) -> Shape | None:
     """The position of the first cell that passes `test`, which sees a chunk at a time."""
     for chunk in chunks(array.shape, CHUNK_CELLS):
-        found = test(array[chunk])
-        if found.any():
-            return first_in_chunk(found, chunk)
+        passes = test(array[chunk])
+        if passes.any():
+            return first_in_chunk(passes, chunk)
     return None
 
 
-def first_in_chunk(found: Mask, chunk: Chunk) -> Shape:
-    """The position, in the whole array, of the first true cell `found` in one of its chunks."""
-    inner = np.unravel_index(int(found.argmax()), found.shape)
+def first_in_chunk(mask: Mask, chunk: Chunk) -> Shape:
+    """The position, in the whole array, of the first true cell in the `mask` of one chunk."""
+    inner = np.unravel_index(int(mask.argmax()), mask.shape)
     return tuple(int(cut.start + index) for cut, index in zip(chunk, inner, strict=True))
 
 
@@ -133,7 +134,9 @@ def _loaded(given: Any, name: str) -> Any:
     if hasattr(given, "__dask_graph__"):
         return given.compute()
     try:
-        if (array := np.asarray(given)).dtype.kind != "O" or array.ndim:
+        array = np.asarray(given)
+        is_merely_wrapped = array.dtype.kind == "O" and array.ndim == 0
+        if not is_merely_wrapped:
             return array
         cause = ""
     except (TypeError, RuntimeError) as error:
@@ -155,12 +158,17 @@ def _first_masked(given: Any, depth: int = 0) -> Shape | None:
         if not np.ma.is_masked(given):
             return None
         return first_where(np.ma.getmaskarray(given), np.asarray) or ()
-    is_nested = isinstance(given, list | tuple) and depth < 64  # a list can contain itself
-    if is_nested and given and isinstance(given[0], list | tuple | np.ndarray):
+    if _is_nested(given) and depth < MOST_AXES:  # a list can contain itself
         for index, item in enumerate(given):
             if (position := _first_masked(item, depth + 1)) is not None:
                 return index, *position
     return None
+
+
+def _is_nested(given: object) -> bool:
+    if not isinstance(given, list | tuple) or not given:
+        return False
+    return isinstance(given[0], list | tuple | np.ndarray)
 
 
 def _is_not_a_small_integer(cell: Any) -> bool:

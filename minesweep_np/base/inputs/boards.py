@@ -48,7 +48,20 @@ class Mines(NamedTuple):
 def as_board(board: ArrayLike) -> Board:
     """Check a board, a bool mine mask or a stack of either, and return it as a board.
 
-    A signed integer array comes back as it is, with no copy; anything else becomes int8.
+    Parameters
+    ----------
+    board : array_like, shape (..., rows, cols)
+        Whole numbers from -2 to 8, where -1 is a mine; or bools, where true is a mine.
+
+    Returns
+    -------
+    ndarray
+        A signed integer array comes back as it is, with no copy. Anything else becomes int8.
+
+    Raises
+    ------
+    BoardError
+        If a cell holds anything else, or if there are counts but no mine, as in a mask of 0 and 1.
 
     Examples
     --------
@@ -68,7 +81,7 @@ def judge_board(given: object, name: str = "board", workers: int = 1) -> tuple[A
     """The checked board, and whether it shows nothing yet."""
     array = to_numbers(given, name, EXPECTED)
     findings = examine(array, 0, workers)
-    if not findings.has_mine:  # which is looked for only among good values
+    if not findings.has_mine:  # a part with a bad value reports no mine
         judge_parts([findings], name, masks=False)
     return array, findings.is_unplayed
 
@@ -99,10 +112,13 @@ def result_type(checked: Array) -> np.dtype[np.signedinteger]:
 
 
 class Findings(NamedTuple):
+    """What `examine` learns of one part of an array."""
+
     low: int = 0
     high: int = 0
     has_mine: bool = False
     bad: Spot | None = None
+    """The first cell that no board can hold."""
     unmarked: Spot | None = None
     """The first positive cell, if this part has no mine."""
 
@@ -113,7 +129,7 @@ class Findings(NamedTuple):
 
 
 def examine(cells: Any, corner: Shape | int = 0, workers: int = 1) -> Findings:
-    """Of the part whose first cell is at `corner` in the whole."""
+    """Look over one part, whose first cell is at `corner` in the whole array."""
     if cells.dtype.kind == "b":
         return Findings()
     low, high, bad = _range_of(cells, BLANK, MAX_COUNT, workers)
@@ -121,7 +137,7 @@ def examine(cells: Any, corner: Shape | int = 0, workers: int = 1) -> Findings:
         return Findings(bad=_spot(cells, bad, corner))
     if low == MINE or (low < MINE and _has_mine(cells)):
         return Findings(low, high, True)
-    number = first_where(cells, lambda some: some > 0) if high > 0 else None
+    number = first_where(cells, lambda part: part > 0) if high > 0 else None
     return Findings(low, high, unmarked=_spot(cells, number, corner) if number else None)
 
 
@@ -157,13 +173,13 @@ def check_type(array: Any, name: str, *, bools: bool = False) -> None:
 
 
 def _has_mine(cells: Any) -> bool:
-    """Of a board in play, whose first rows nearly always tell."""
+    """The first rows are tried first, since on a board in play they nearly always have one."""
     start = cells[(0,) * (cells.ndim - 2)][:FIRST_ROWS]
-    return bool((start == MINE).any() or first_where(cells, lambda some: some == MINE))
+    return bool((start == MINE).any() or first_where(cells, lambda part: part == MINE))
 
 
 def _range_of(cells: Any, least: int, most: int, workers: int) -> tuple[Any, Any, Shape | None]:
-    """The lowest and the highest value, and the first that is not a whole number in range."""
+    """The lowest and the highest value, and the first cell that is not a whole number in range."""
     if not cells.size:
         return 0, 0, None
     if cells.size < FEW_CELLS and type(cells) is np.ndarray:
@@ -173,15 +189,16 @@ def _range_of(cells: Any, least: int, most: int, workers: int) -> tuple[Any, Any
     else:
         low, high = run(lambda extreme: extreme().item(), (cells.min, cells.max), workers)
     if least <= low and high <= most:
-        is_float = cells.dtype.kind == "f"
-        return (
-            low,
-            high,
-            first_where(cells, lambda some: some != some.round()) if is_float else None,
-        )
+        fraction = first_where(cells, _is_fraction) if cells.dtype.kind == "f" else None
+        return low, high, fraction
     floor = max(least, 0) if cells.dtype.kind == "u" else least  # CuPy would wrap a negative one
-    bad = first_where(cells, lambda some: (some < floor) | (some > most) | (some != some.round()))
+    bad = first_where(cells, lambda part: (part < floor) | (part > most) | _is_fraction(part))
     return low, high, bad
+
+
+def _is_fraction(cells: Any) -> Any:
+    """NaN counts as one."""
+    return cells != cells.round()
 
 
 def _spot(cells: Any, position: Shape, corner: Shape | int) -> Spot:

@@ -43,8 +43,9 @@ def check_clicks(shape: Shape, row: object, col: object) -> tuple[Array, Array]:
 
 
 def check_any_clicks(shape: Shape, row: object, col: object) -> tuple[Array, Array]:
-    """Arrays shaped like the stack's leading axes, of which one board has none."""
-    rows, cols = (check_click if len(shape) == 2 else check_clicks)(shape, row, col)
+    """As `check_clicks`, and for one board too, whose click comes back as two 0-d arrays."""
+    check = check_click if len(shape) == 2 else check_clicks
+    rows, cols = check(shape, row, col)
     return np.asarray(rows), np.asarray(cols)
 
 
@@ -59,7 +60,8 @@ def onto_the_board(shape: Shape, rows: Array, cols: Array) -> tuple[Indices, Ind
     """Flat clicks, with (0, 0) for any that is off the board; and which of them were on it."""
     rows, cols = np.ravel(rows), np.ravel(cols)
     is_on_board = (rows >= 0) & (rows < shape[-2]) & (cols >= 0) & (cols < shape[-1])
-    return flat(np.where(is_on_board, rows, 0)), flat(np.where(is_on_board, cols, 0)), is_on_board
+    rows, cols = np.where(is_on_board, rows, 0), np.where(is_on_board, cols, 0)
+    return flat(rows), flat(cols), is_on_board
 
 
 def check_click_pair(
@@ -91,7 +93,10 @@ def check_click_pair(
 
 
 def reads_two_ways(pair: object) -> bool:
-    """Whether two things give other clicks as (rows, cols) than as a (row, col) each."""
+    """Whether a pair such as ((0, 1), (2, 3)) may be two clicks, or else (rows, cols).
+
+    It does not matter for ((0, 1), (1, 3)), which gives the same two clicks either way.
+    """
     both = np.asarray(pair, object)
     is_square = both.ndim > 1 and len(both) == both.shape[-1] == 2
     return is_square and not np.array_equal(both, np.moveaxis(both, -1, 0))
@@ -104,7 +109,8 @@ def flat(indices: object) -> Indices:
 
 def one_a_board(rows: object, cols: object) -> Clicks:
     """Checked clicks as an index into their stack."""
-    return np.arange(len(rows := flat(rows))), rows, flat(cols)
+    flat_rows = flat(rows)
+    return np.arange(len(flat_rows)), flat_rows, flat(cols)
 
 
 def check_indices(given: object, stack: Shape, name: str) -> Array:
@@ -127,14 +133,14 @@ def check_indices(given: object, stack: Shape, name: str) -> Array:
 def check_totals(given: object, shape: Shape) -> Array:
     """A number of mines for each board of a stack."""
     try:
-        totals = (
-            np.asarray(check_integer(given, "total"))
-            if len(shape) == 2
-            else check_indices(given, shape[:-2], "total")
-        )
+        if len(shape) == 2:
+            totals = np.asarray(check_integer(given, "total"))
+        else:
+            totals = check_indices(given, shape[:-2], "total")
     except ClickError as error:
         raise BoardError(str(error)) from None
-    if totals.dtype.kind == "O" or (totals.dtype.kind == "u" and totals.max(initial=0) > MAX_CELLS):
+    is_huge_unsigned = totals.dtype.kind == "u" and totals.max(initial=0) > MAX_CELLS
+    if totals.dtype.kind == "O" or is_huge_unsigned:  # neither fits the solver's int64
         raise ContradictionError(f"total is {reprlib.repr(given)}, which no board can hold")
     return totals
 
@@ -161,8 +167,9 @@ def check_safe_mask(boards: Array, given: object, name: str) -> Mask:
     """A mask of clicks that miss the mines of checked boards."""
     clicks = check_mask(given, boards.shape, name)
     for chunk in chunks(boards.shape, CHUNK_CELLS):
-        if (hit := clicks[chunk] & mines_of(boards[chunk])).any():
-            raise on_a_mine(first_in_chunk(hit, chunk))
+        is_hit = clicks[chunk] & mines_of(boards[chunk])
+        if is_hit.any():
+            raise on_a_mine(first_in_chunk(is_hit, chunk))
     return clicks
 
 

@@ -37,7 +37,7 @@ def check_grid(given: object, name: str = "grid") -> Grid:
         if array.max().item() != IMAGE_WALL:
             check_range(array, 0, 1, name, _EXPECTED)
             return Grid(array)
-        refuse_cells(array, lambda some: (some != 0) & (some != IMAGE_WALL), name, _EXPECTED)
+        refuse_cells(array, lambda part: (part != 0) & (part != IMAGE_WALL), name, _EXPECTED)
         return Grid(array, IMAGE_WALL)
     if array.dtype.kind in "OT":
         array = np.array(array.tolist(), "S" if isinstance(array.flat[0], bytes) else "U")
@@ -56,11 +56,11 @@ def holds_text(array: Array) -> bool:
 def write_walls(walls: Mask, target: Array, wall: int) -> None:
     """Write a mask into `target` in its own terms: characters, bools or numbers."""
     if target.dtype.kind in "SU":
+        # Plainly, np.where(walls, "X", "O"). Arithmetic on the codes is several times as fast.
         codes = np.uint8(ord("O")) + np.uint8(ord("X") - ord("O")) * walls
-        target[...] = (
-            codes.view("S1") if target.dtype.kind == "S" else codes.astype("u4").view("U1")
-        )
-    elif wall == IMAGE_WALL:
+        is_bytes = target.dtype.kind == "S"
+        target[...] = codes.view("S1") if is_bytes else codes.astype("u4").view("U1")
+    elif wall == IMAGE_WALL:  # which is -1 in a byte
         np.negative(walls.view(np.uint8), out=target, dtype=np.uint8, casting="unsafe")
     else:
         target[...] = walls
@@ -69,7 +69,8 @@ def write_walls(walls: Mask, target: Array, wall: int) -> None:
 def _one_character_a_cell(array: Array, name: str) -> Array:
     """Split strings that stand for whole rows."""
     character = np.dtype(f"{array.dtype.kind}1")
-    if array.ndim == 0 or (array.ndim > 1 and array.itemsize == character.itemsize):
+    is_split_already = array.ndim > 1 and array.itemsize == character.itemsize
+    if array.ndim == 0 or is_split_already:
         return array
     lengths = np.strings.str_len(array)
     width = int(lengths.flat[0]) if array.size else 0
@@ -94,4 +95,6 @@ def _codes(cells: Array) -> Array:
 def _is_neither_x_nor_o(cells: Array) -> Any:
     codes = _codes(cells)
     bad = (codes != ord("X")) & (codes != ord("O"))
-    return bad if cells.itemsize == codes.itemsize else bad | (np.strings.str_len(cells) > 1)
+    if cells.itemsize > codes.itemsize:  # a cell has room for more than one character
+        bad |= np.strings.str_len(cells) > 1
+    return bad

@@ -95,7 +95,11 @@ def check_out(out: object, shape: Shape, kinds: str) -> Array:
 
 
 def _overlaps_itself(array: Array) -> bool:
-    """Two cells first differ on some axis. Moved together, one of them is at 0 up to that axis."""
+    """Whether any two cells share memory.
+
+    Strides are the same everywhere, so if two cells do, then so do two at the array's start. It is
+    enough to compare, along each axis, the first slice with the rest.
+    """
     parts = (array[(0,) * axis] for axis in range(array.ndim))
     return any(np.shares_memory(part[:1], part[1:]) for part in parts)
 
@@ -104,5 +108,9 @@ def safe_to_read(source: Array, out: Array) -> Array:
     """`source`, copied if writing one chunk of `out` could change another of its chunks."""
     if source is out or not np.may_share_memory(source, out):
         return source
-    layouts = [(array.ctypes.data, array.strides, array.dtype) for array in (source, out)]
-    return source if layouts[0] == layouts[1] else source.copy()
+    is_cell_for_cell = _layout(source) == _layout(out)
+    return source if is_cell_for_cell else source.copy()
+
+
+def _layout(array: Array) -> tuple[object, ...]:
+    return array.ctypes.data, array.strides, array.dtype
