@@ -30,11 +30,12 @@ class Patch(NamedTuple):
 
     def copy_around(self, board: Board, out: Board) -> None:
         """Copy the rest of `board`, so that each cell of `out` is written only once."""
-        above, left = slice(self.top), slice(self.left)
-        bottom, right = self.top + len(self.cells), self.left + self.cells.shape[1]
-        rows = slice(self.top, bottom)
-        for side in above, (rows, left), (rows, slice(right, None)), slice(bottom, None):
-            out[side] = board[side]
+        top, left = self.top, self.left
+        bottom, right = top + self.cells.shape[0], left + self.cells.shape[1]
+        out[:top] = board[:top]
+        out[top:bottom, :left] = board[top:bottom, :left]
+        out[top:bottom, right:] = board[top:bottom, right:]
+        out[bottom:] = board[bottom:]
 
 
 class Kernel(Protocol):

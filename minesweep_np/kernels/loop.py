@@ -82,12 +82,15 @@ def capture_one(walls: list[list[bool]], offsets: Offsets) -> list[list[bool]]:
 
 def label_one(mines: list[list[bool]]) -> list[list[int]]:
     """In reading order, each zero that has no label yet floods its region with the next one."""
-    rows, cols, counts = len(mines), len(mines[0]), count_one(mines)
-    labels, last = [[0] * cols for _ in range(rows)], 0
+    rows, cols = len(mines), len(mines[0])
+    counts = count_one(mines)
+    labels = [[0] * cols for _ in range(rows)]
+    last = 0
     for row, col in product(range(rows), range(cols)):
         if not (mines[row][col] or counts[row][col] or labels[row][col]):
             last += 1
-            labels[row][col], todo = last, [(row, col)]
+            labels[row][col] = last
+            todo = [(row, col)]
             while todo:
                 for r, c in adjacent(*todo.pop(), rows, cols):
                     if not (counts[r][c] or labels[r][c]):
@@ -108,9 +111,8 @@ def reveal_stack(
     boards: Cells, clicks: Clicks, out: Cells | None, plan: Plan, is_unplayed: bool
 ) -> Cells:
     todo: list[list[tuple[int, int]]] = [[] for _ in range(len(boards))]
-    for index, row, col in np.transpose(
-        clicks if isinstance(clicks, tuple) else clicks.nonzero()
-    ).tolist():
+    places = clicks if isinstance(clicks, tuple) else clicks.nonzero()
+    for index, row, col in np.transpose(places).tolist():
         todo[index].append((row, col))
     return into(out, np.array(list(map(reveal_many, boards.tolist(), todo)), np.int8))
 

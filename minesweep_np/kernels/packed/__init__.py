@@ -14,6 +14,7 @@ click here tries a window, and widens it, and its cost follows the opening and n
 planes, in `openings` and `regions`, and stacks of small boards go to `lanes`.
 """
 
+from collections.abc import Iterator
 from functools import partial
 
 import numpy as np
@@ -101,11 +102,16 @@ def _reveal_whole(
     if boards.size < PLANE_CELLS["reveal"]:
         return ndimage.reveal_stack(boards, clicks, out, plan, is_unplayed)
     if _is_narrow(boards):
-        turned = (
-            (clicks[0], clicks[2], clicks[1]) if isinstance(clicks, tuple) else clicks.mT.copy()
-        )
-        return into(out, openings.reveal(boards.mT.copy(), turned, None, plan, is_unplayed).mT)
+        revealed = openings.reveal(boards.mT.copy(), _transposed(clicks), None, plan, is_unplayed)
+        return into(out, revealed.mT)
     return openings.reveal(boards, clicks, out, plan, is_unplayed)
+
+
+def _transposed(clicks: Clicks) -> Clicks:
+    if not isinstance(clicks, tuple):
+        return clicks.mT.copy()
+    boards, rows, cols = clicks
+    return boards, cols, rows
 
 
 def _is_narrow(boards: Array) -> bool:
@@ -117,7 +123,8 @@ def _reveal_in_windows(board: Board, row: int, col: int) -> Patch | None:
     """A click on a zero; None if no step of its ladder holds the opening."""
     rows, cols = board.shape
     for technique, side in ladder_for(board.size, partial(_density_near, board, row)):
-        (top, bottom), (left, right) = _span(row, side, rows), _span(col, side, cols)
+        top, bottom = _span(row, side, rows)
+        left, right = _span(col, side, cols)
         rim = top > 0, bottom < rows, left > 0, right < cols
         cells = technique(board[top:bottom, left:right], row - top, col - left, rim)
         if cells is not None:
@@ -133,51 +140,63 @@ def _reveal_stack_in_windows(
     plan: Plan,
 ) -> Cells:
     """The boards after one click each. The windows of a step are revealed as one stack."""
-    technique = partial(_reveal_whole, plan=plan)
     _, rows, cols = boards.shape
-    waiting, row, col = clicks
+    waiting, row, col = clicks  # of the boards whose openings no window has held yet
     patches = []
-    for _, side in ladder_for(rows * cols, partial(density_of, boards, MINE)):
-        height, width = min(side, rows), min(side, cols)
-        if height * width > STACK_SHARE * rows * cols:
-            break
+    for height, width in _stack_windows(boards):
         top = (row - height // 2).clip(0, rows - height)
         left = (col - width // 2).clip(0, cols - width)
-        cells = sliding_window_view(boards, (height, width), (1, 2))[waiting, top, left]
-        # With nothing shown yet, the area is just what changes.
-        hidden = cells if is_unplayed else np.negative((cells == MINE).view(np.int8))
-        revealed = technique(hidden, (np.arange(len(cells)), row - top, col - left), None, True)
-        area = revealed != hidden
-        if not is_unplayed:
-            revealed = np.where(area, revealed, cells)
-        failed = _meets_rim(area, top > 0, top + height < rows, left > 0, left + width < cols)
-        if not failed.all():
-            patches.append(((waiting[~failed], top[~failed], left[~failed]), revealed[~failed]))
-        waiting, row, col = waiting[failed], row[failed], col[failed]
+        windows = sliding_window_view(boards, (height, width), (1, 2))[waiting, top, left]
+        revealed, area = _reveal_each_window(windows, row - top, col - left, is_unplayed, plan)
+        fits = ~_meets_rim(area, top > 0, top + height < rows, left > 0, left + width < cols)
+        if fits.any():
+            places = waiting[fits], top[fits], left[fits]
+            patches.append((places, revealed[fits]))
+        waiting, row, col = waiting[~fits], row[~fits], col[~fits]
         if not len(waiting):
             break
     if not patches:
-        return technique(boards, clicks, out, is_unplayed)
+        return _reveal_whole(boards, clicks, out, is_unplayed, plan)
 
     result = boards.copy() if out is None else into(out, boards)
     for places, revealed in patches:
         sliding_window_view(result, revealed.shape[1:], (1, 2), writeable=True)[places] = revealed
     if len(waiting):
-        result[waiting] = technique(
-            boards[waiting], (np.arange(len(row)), row, col), None, is_unplayed
-        )
+        clicks_left = np.arange(len(waiting)), row, col
+        result[waiting] = _reveal_whole(boards[waiting], clicks_left, None, is_unplayed, plan)
     return result
 
 
+def _stack_windows(boards: Cells) -> Iterator[tuple[int, int]]:
+    """The shapes of the ladder's windows, while they are small enough to save anything."""
+    _, rows, cols = boards.shape
+    for _, side in ladder_for(rows * cols, partial(density_of, boards, MINE)):
+        height, width = min(side, rows), min(side, cols)
+        if height * width > STACK_SHARE * rows * cols:
+            return
+        yield height, width
+
+
+def _reveal_each_window(
+    windows: Cells, rows: Indices, cols: Indices, is_unplayed: bool, plan: Plan
+) -> tuple[Cells, Mask]:
+    """The windows after one click each, and the area that each click opens."""
+    # On a window that shows nothing, the area is just what changes.
+    unplayed = windows if is_unplayed else np.negative((windows == MINE).view(np.int8))
+    revealed = _reveal_whole(unplayed, (np.arange(len(windows)), rows, cols), None, True, plan)
+    area = revealed != unplayed
+    return (revealed if is_unplayed else np.where(area, revealed, windows)), area
+
+
 def _meets_rim(area: Mask, top: Mask, bottom: Mask, left: Mask, right: Mask) -> Mask:
-    """For each window of a stack, given on which of its sides the board goes on."""
+    """Which windows' areas touch a side beyond which, as the four masks say, the board goes on."""
     met: Mask = top & area[:, 0].any(axis=1) | bottom & area[:, -1].any(axis=1)
     met |= left & area[..., 0].any(axis=1) | right & area[..., -1].any(axis=1)
     return met
 
 
 def _density_near(board: Board, row: int) -> float:
-    """In whole rows, which NumPy reads several times as fast as a square."""
+    """The share of mines in nearby rows, which NumPy reads several times as fast as a square."""
     top, bottom = _span(row, SAMPLE_CELLS // board.shape[1] + 1, len(board))
     sample = board[top:bottom, :SAMPLE_CELLS]
     return int(np.count_nonzero(sample == MINE_BYTE)) / sample.size
@@ -188,5 +207,8 @@ def _span(middle: int, length: int, limit: int) -> tuple[int, int]:
     if length >= limit:
         return 0, limit
     start = middle - length // 2
-    start = 0 if start < 0 else start if start + length <= limit else limit - length
+    if start < 0:
+        start = 0
+    elif start + length > limit:
+        start = limit - length
     return start, start + length

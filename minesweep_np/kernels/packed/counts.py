@@ -1,7 +1,16 @@
-"""Counts for any stack, in four additions a tile of bytes.
+"""Counts for any stack, in four additions of bytes.
 
-In a flat tile, a neighbour along either axis is a fixed offset. That is wrong only on a board's
-edge, where the one true neighbour is copied in afterwards, so nothing is padded.
+A convolution visits nine cells for each count. But a 3×3 sum separates: add each cell's neighbours
+above and below, then add those columns to the left and right.
+
+    mines      above + below    + itself     left + right    counts
+    1 0 0         0 1 0          1 1 0          1 1 1         1 2 1
+    0 1 0         1 0 0          1 1 0          1 1 1         2 1 1
+    0 0 0         0 1 0          0 1 0          1 0 1         1 1 1
+
+The counts are the second array plus the fourth. In a flat tile, a neighbour along either axis is a
+fixed offset, so each sum is one long addition. That is wrong only on a board's edge, where the one
+true neighbour is copied in afterwards, so nothing is padded.
 """
 
 import numpy as np
@@ -54,7 +63,10 @@ def above_and_below(cells: Cells) -> Cells:
 def left_and_right(cells: Cells, out: Cells) -> Cells:
     """The sum of each cell's two neighbours in its row."""
     _either_side(cells, 1, out)
-    out[..., 0], out[..., -1] = (cells[..., 1], cells[..., -2]) if cells.shape[2] > 1 else (0, 0)
+    if cells.shape[2] == 1:
+        out[...] = 0
+    else:
+        out[..., 0], out[..., -1] = cells[..., 1], cells[..., -2]
     return out
 
 

@@ -1,7 +1,11 @@
 """Which techniques a click on a zero tries, by its board's size and density: one table.
 
 A *ladder* is a few steps, tried in order: each is a technique, and the side of a window around the
-click. A click that outlasts its ladder goes to the bit planes.
+click. A click that outlasts its ladder goes to the bit planes. On a 100×100 board with 15% mines:
+
+    (INTEGER, 31), (INTEGER, 45), (FLOOD, ALL)
+
+tries a 31×31 window as one integer, then a 45×45 one, and then floods the whole board by strips.
 
 Openings percolate: below about 10% mines one of them spans the board, and above that they shrink
 quickly. A wrong ladder costs time, and never changes a result. `make bench-ladders` measures
@@ -76,11 +80,14 @@ LADDERS: dict[int, dict[float, Ladder]] = {
         0.185: [(INTEGER, 31), (INTEGER, 45), (INTEGER, 63), (GRAPH, 181), (GRAPH, 511)],
     },
 }
-_ROWS = [([*row], [*row.values()]) for row in LADDERS.values()]
-_CELLS_BETWEEN_ROWS = [one * other for one, other in pairwise(LADDERS)]
+_ROWS = [(list(row), list(row.values())) for row in LADDERS.values()]
+# A board takes the row whose side is nearest by ratio, so rows change at the geometric means.
+_CELLS_BETWEEN_ROWS = [smaller * larger for smaller, larger in pairwise(LADDERS)]
 
 
 def ladder_for(cells: int, density: Callable[[], float]) -> Ladder:
     """The density is measured only if it matters."""
     densities, ladders = _ROWS[bisect(_CELLS_BETWEEN_ROWS, cells)]
-    return ladders[bisect(densities, density()) - 1 if len(ladders) > 1 else 0]
+    if len(ladders) == 1:
+        return ladders[0]
+    return ladders[bisect(densities, density()) - 1]

@@ -1,7 +1,16 @@
 """The openings of any stack, on bit planes: reveal them, number them, or count them.
 
-A reveal finds its area, then counts and paints each tile once. Painting is
-`cell + (shown - cell) * area`, which has no branch to mispredict.
+On a large board the time goes to moving memory. But to find an opening takes no counts, only the
+cells that have no mine beside them, and those fit in a bit each:
+
+    mines           zeros: not in the    area: the clicked
+                    dilated mines        region, dilated
+    . . . * . . .   z z . . . z z        a a a . . . .
+    . . . . . . .   z z . . . z z        a a a . . . .
+    . . . * . . .   z z . . . z z        a a a . . . .
+
+So a reveal finds its area on planes, and only then counts and paints each tile of bytes, once.
+Painting is `cell + (shown - cell) * area`, which has no branch to mispredict.
 """
 
 import numpy as np
@@ -27,12 +36,12 @@ def reveal(
     boards: Cells, clicks: Clicks, out: Cells | None, plan: Plan, is_unplayed: bool
 ) -> Cells:
     area = _area(from_clicks(clicks, boards.shape, plan), _zeros(boards, plan, is_unplayed), plan)
-    # Only now, so that it can take the memory that labelling has freed.
+    # The result is made only now, so that it can take the memory that labelling has freed.
     result = np.empty_like(boards) if out is None else out
 
     def paint(tile: Chunk) -> None:
         change = _minus_shown(*with_halo(boards, tile), is_unplayed)
-        if not is_unplayed:
+        if not is_unplayed:  # or else every cell of the area holds 0
             change += boards[tile]
         change *= to_tile(area, boards.shape[2], tile).view(np.int8)
         np.subtract(boards[tile], change, out=result[tile])
@@ -43,8 +52,8 @@ def reveal(
 
 def spread(clicks: Mask, zeros: Mask) -> Mask:
     """The `clicks`, any number a board, and the openings of those that are among the `zeros`."""
-    seeds, cells = (from_mask(mask, ALONE) for mask in (clicks, zeros))
-    return to_mask(_area(seeds, cells, ALONE), zeros.shape[2], ALONE)
+    area = _area(from_mask(clicks, ALONE), from_mask(zeros, ALONE), ALONE)
+    return to_mask(area, zeros.shape[2], ALONE)
 
 
 def _zeros(boards: Cells, plan: Plan, is_unplayed: bool) -> Plane:
@@ -82,7 +91,8 @@ def count_openings_and_lone_cells(mines: Mask, plan: Plan) -> tuple[Indices, Ind
 
 
 def count_islands(mines: Mask, plan: Plan) -> Indices:
-    return count_regions(_zero_and_lone_cells(mines, plan)[1], ANY_CELLS[8], plan)
+    _, lone = _zero_and_lone_cells(mines, plan)
+    return count_regions(lone, ANY_CELLS[8], plan)
 
 
 def _zero_and_lone_cells(mask: Mask, plan: Plan) -> tuple[Plane, Plane]:

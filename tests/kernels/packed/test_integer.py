@@ -6,7 +6,7 @@ import numpy as np
 import pytest
 
 import minesweep_np as ms
-from minesweep_np.games import dealing
+from minesweep_np.games import frames
 from minesweep_np.kernels.packed import integer
 from tests.helpers import assert_same, serpentine
 
@@ -60,7 +60,7 @@ def test_a_maze_outlasts_the_flood_and_goes_another_way():
     mines = serpentine(40, 48)
     assert integer.measure_small(mines) is None
     assert ms.board_stats(mines).openings == 1
-    with mock.patch.object(dealing, "_Regions", wraps=dealing._Regions) as labelling:
+    with mock.patch.object(frames, "_Regions", wraps=frames._Regions) as labelling:
         game = ms.Game.from_mines(mines)
         assert not labelling.called
         game.reveal(0, 0)
