@@ -103,8 +103,8 @@ else:
             return import_module(".puzzles", __name__)
         for module, names in _LOADED_LATER.items():
             if name in names:
-                found = globals()[name] = getattr(import_module(f".{module}", __name__), name)
-                return found
+                globals()[name] = getattr(import_module(f".{module}", __name__), name)
+                return globals()[name]
         raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
 
 

@@ -1,4 +1,7 @@
-"""The three operations: check the input, pick the method, call it a chunk at a time."""
+"""The three operations. Each checks its input, picks the method, and calls it a chunk at a time.
+
+The work itself is in `kernels/`. Begin with `kernels/ndimage.py`, which is the default pipeline.
+"""
 
 from __future__ import annotations
 
@@ -50,6 +53,11 @@ def count_adjacent(
     ndarray of int8
         Mines get a count too, which leaves out the mine itself.
 
+    Raises
+    ------
+    BoardError
+        If `mines` is neither a board nor a mask. The error names the first bad cell.
+
     Examples
     --------
     >>> ms.count_adjacent([[1, 0, 0], [0, 1, 0], [0, 0, 0]])
@@ -59,21 +67,21 @@ def count_adjacent(
     """
     kernel, workers = check_method(method), check_workers(workers)
     cells, mark = check_mines(mines)
-    cells, target, turn = _as_they_lie(cells, out, "i")
+    cells, target, is_transposed = _in_memory_order(cells, out, "i")
     counts = np.empty(cells.shape, np.int8) if target is None else target
-    if out is None and cells.ndim == 2 and cells.size:
+    if out is None and _is_one_board(cells):
         kernel.count(cells[None], mark, counts[None], plan_for(workers))
-        return turn(counts)
+        return _hand_back(counts, is_transposed, out)
 
     def count_chunk(chunk: Chunk, plan: Plan) -> None:
-        # Kernels keep partial sums in their target, and `out` is never scratch.
-        found = counts[chunk] if out is None else np.empty(counts[chunk].shape, np.int8)
-        kernel.count(as_stack(cells[chunk]), mark, as_stack(found), plan)
+        # Kernels keep partial sums where they write, and `out` must never hold those.
+        sums = counts[chunk] if out is None else np.empty(counts[chunk].shape, np.int8)
+        kernel.count(as_stack(cells[chunk]), mark, as_stack(sums), plan)
         if out is not None:
-            counts[chunk] = found
+            counts[chunk] = sums
 
     for_each_chunk(count_chunk, counts.shape, kernel.CHUNK_CELLS, workers)
-    return turn(counts) if out is None else out
+    return _hand_back(counts, is_transposed, out)
 
 
 def reveal(
@@ -106,6 +114,8 @@ def reveal(
 
     Raises
     ------
+    BoardError
+        If `board` is not a board. The error names the first bad cell.
     ClickError
         If a click is off the board.
     MineError
@@ -115,6 +125,13 @@ def reveal(
     --------
     reveal_cells : Several clicks on each board.
     reveal_steps : The arrays on the way to the result.
+
+    Notes
+    -----
+    In a board, -1 is a mine, 0 is hidden, -2 is a revealed blank, and 1 to 8 are revealed counts.
+
+    An opening depends on the mines alone, so it spreads through cells that are revealed already.
+    A count that the click reaches is written anew, and every other cell is left as it is.
 
     Examples
     --------
@@ -126,8 +143,8 @@ def reveal(
     kernel, workers = check_method(method), check_workers(workers)
     boards, is_unplayed = judge_board(board, "board", workers)
     rows, cols = check_safe_clicks(boards, row, col)
-    boards, target, turn = _as_they_lie(boards, out, "i")
-    if turn is np.matrix_transpose:
+    boards, target, is_transposed = _in_memory_order(boards, out, "i")
+    if is_transposed:
         rows, cols = cols, rows
 
     def clicks_in(chunk: Chunk) -> Clicks:
@@ -137,7 +154,7 @@ def reveal(
         result = _reveal_one(kernel, boards, rows, cols, is_unplayed, workers, target)
     else:
         result = _reveal_stack(kernel, boards, clicks_in, is_unplayed, workers, target)
-    return turn(result) if out is None else out
+    return _hand_back(result, is_transposed, out)
 
 
 def reveal_cells(
@@ -153,9 +170,14 @@ def reveal_cells(
     Parameters
     ----------
     board, method, workers, out
-        As in `reveal`, whose result this returns.
+        As in `reveal`.
     mask : array_like of bool
         The cells to click. It broadcasts to the shape of `board`.
+
+    Returns
+    -------
+    ndarray
+        The board after all the clicks, as `reveal` would give it after each in turn.
 
     Raises
     ------
@@ -170,14 +192,17 @@ def reveal_cells(
     kernel, workers = check_method(method), check_workers(workers)
     boards, is_unplayed = judge_board(board, "board", workers)
     clicks = check_safe_mask(boards, mask, "mask")
-    boards, target, turn = _as_they_lie(boards, out, "i")
-    clicks = turn(clicks) if target is None else safe_to_read(turn(clicks), target)
+    boards, target, is_transposed = _in_memory_order(boards, out, "i")
+    if is_transposed:
+        clicks = clicks.mT
+    if target is not None:
+        clicks = safe_to_read(clicks, target)
 
     def clicks_in(chunk: Chunk) -> Clicks:
         return as_stack(np.ascontiguousarray(clicks[chunk]))
 
     result = _reveal_stack(kernel, boards, clicks_in, is_unplayed, workers, target)
-    return turn(result) if out is None else out
+    return _hand_back(result, is_transposed, out)
 
 
 def _reveal_one(
@@ -195,9 +220,10 @@ def _reveal_one(
     if out is not None:
         patch.copy_around(cells, out)
         return patch.write(out)
-    if patch.cells.size == cells.size:
+    if patch.cells.size == cells.size:  # the patch is the whole board
         return patch.cells.astype(cells.dtype, "C", copy=False)
-    return patch.write(cells.copy() if cells is board else cells)
+    is_callers = cells is board
+    return patch.write(cells.copy() if is_callers else cells)
 
 
 def _reveal_stack(
@@ -209,10 +235,11 @@ def _reveal_stack(
     out: Board | None,
 ) -> Board:
     result = np.empty(boards.shape, result_type(boards)) if out is None else out
-    is_scratch = out is None and result.itemsize == 1
+    is_scratch = out is None and result.itemsize == 1  # so the kernel may work in it
 
     def reveal_chunk(chunk: Chunk, plan: Plan) -> None:
-        cells, target = as_stack(to_cells(boards[chunk])), result[chunk]
+        cells = as_stack(to_cells(boards[chunk]))
+        target = result[chunk]
         scratch = as_stack(target) if is_scratch else None
         revealed = kernel.reveal_stack(cells, clicks_in(chunk), scratch, plan, is_unplayed)
         if not is_scratch:
@@ -249,6 +276,15 @@ def capture_surrounded(
     ndarray
         In the dtype and the values of `grid`.
 
+    Raises
+    ------
+    BoardError
+        If `grid` holds anything else. The error names the first bad cell.
+
+    Notes
+    -----
+    On a mask this fills holes, as `scipy.ndimage.binary_fill_holes` does for one grid.
+
     Examples
     --------
     >>> print(ms.capture_surrounded(["XXXX", "XOOX", "XXOX", "XOXX"]))
@@ -260,15 +296,16 @@ def capture_surrounded(
     kernel, workers = check_method(method), check_workers(workers)
     neighbours = check_connectivity(connectivity)
     cells, wall = check_grid(grid)
-    cells, target, turn = _as_they_lie(cells, out, "SU" if cells.dtype.kind in "SU" else "biuf")
+    out_kinds = "SU" if cells.dtype.kind in "SU" else "biuf"
+    cells, target, is_transposed = _in_memory_order(cells, out, out_kinds)
     if target is not None and target.dtype == np.int8 and wall > 1:
         raise TypeError(f"out has dtype int8, which cannot hold the grid's {wall}")
 
-    is_new_mask = out is None and cells.dtype == bool  # which the kernel's own result can be
-    if is_new_mask and cells.ndim == 2 and cells.size:
-        return turn(
-            kernel.capture(Grid(cells).walls()[None], neighbours, None, plan_for(workers))[0]
-        )
+    is_new_mask = out is None and cells.dtype == bool  # which the kernel can write by itself
+    if is_new_mask and _is_one_board(cells):
+        walls = Grid(cells).walls()
+        captured = kernel.capture(walls[None], neighbours, None, plan_for(workers))
+        return _hand_back(captured[0], is_transposed, out)
     result = np.empty(cells.shape, cells.dtype) if target is None else target
 
     def capture_chunk(chunk: Chunk, plan: Plan) -> None:
@@ -280,23 +317,36 @@ def capture_surrounded(
             write_walls(captured.reshape(walls.shape), result[chunk], wall)
 
     for_each_chunk(capture_chunk, cells.shape, kernel.CHUNK_CELLS, workers)
-    return turn(result) if out is None else out
+    return _hand_back(result, is_transposed, out)
 
 
 def check_method(method: str) -> Kernel:
     return KERNELS[check_choice(method, KERNELS, "method")]
 
 
-def _as_they_lie(
-    cells: Array, out: object, kinds: str
-) -> tuple[Array, Array | None, Callable[[Array], Array]]:
-    """The cells to read and the checked `out`, both turned if need be; and what turns them back.
+def _is_one_board(cells: Array) -> bool:
+    """One board needs no chunks, whose upkeep would be much of a small board's time."""
+    return cells.ndim == 2 and cells.size > 0
 
-    Boards that lie a column at a time, as a DataFrame's do, are read through their transposes.
+
+def _in_memory_order(cells: Array, out: object, kinds: str) -> tuple[Array, Array | None, bool]:
+    """The cells to read, the checked `out` to write, and whether both have been transposed.
+
+    The kernels read a row at a time. Boards that are stored a column at a time, as a DataFrame's
+    are, go through their transposes, which spares a slow copy.
     """
-    target = None if out is None else check_out(out, cells.shape, kinds)
-    if target is not None:
+    target = None
+    if out is not None:
+        target = check_out(out, cells.shape, kinds)
         cells = safe_to_read(cells, target)
-    if cells.flags.c_contiguous or not cells.mT.flags.c_contiguous:
-        return cells, target, np.asarray
-    return cells.mT, None if target is None else target.mT, np.matrix_transpose
+    is_by_column = not cells.flags.c_contiguous and cells.mT.flags.c_contiguous
+    if not is_by_column:
+        return cells, target, False
+    return cells.mT, None if target is None else target.mT, True
+
+
+def _hand_back(result: Array, is_transposed: bool, out: Array | None) -> Array:
+    """The caller's own `out`, if there is one; or else the result, the right way round."""
+    if out is not None:
+        return out
+    return result.mT if is_transposed else result

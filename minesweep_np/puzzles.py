@@ -8,9 +8,11 @@ import struct
 import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import TYPE_CHECKING, Any, SupportsIndex
+from typing import Any, SupportsIndex
 
 import numpy as np
+
+import minesweep_np
 
 from .base.aliases import Array, Cell, Cells, Mask
 from .base.cells import BLANK, HIDDEN, MAX_COUNT
@@ -19,9 +21,6 @@ from .base.inputs.boards import as_board
 from .base.inputs.clicks import check_click
 from .base.inputs.options import check_integer
 from .operations import capture_surrounded, count_adjacent, reveal
-
-if TYPE_CHECKING:
-    from .display.picture import Picture
 
 __all__ = ["check", "revealMinesweeper", "solution", "solve", "updateBoard"]
 
@@ -36,22 +35,51 @@ def revealMinesweeper(
 ) -> list[list[int]]:
     """The "reveal a click" interview puzzle, in numbers: update `board`, and return it.
 
+    Parameters
+    ----------
+    board : list of lists of int
+        As `reveal` takes it: -1 is a mine, 0 is hidden and -2 is a revealed blank.
+    row, col : int
+        The click. On a mine it raises `MineError`.
+
+    Returns
+    -------
+    list of lists
+        The same `board`.
+
+    Examples
+    --------
     >>> revealMinesweeper([[-1, 0], [0, 0]], 0, 1)
     [[-1, 1], [0, 0]]
     """
     _check_rows(board)
     packed = _packed(board)
     click = check_integer(row, "row"), check_integer(col, "col")
-    after = reveal((board or [[]]) if packed is None else packed, *click, method="packed")
-    _overwrite(board, after, None if packed is None else (after != packed).any(axis=1))
+    if packed is None:
+        _overwrite(board, reveal(board or [[]], *click, method="packed"))
+    else:
+        after = reveal(packed, *click, method="packed")
+        _overwrite(board, after, changed=(after != packed).any(axis=1))
     return board
 
 
 def updateBoard(board: list[list[str]], click: Sequence[SupportsIndex]) -> list[list[str]]:
     """LeetCode 529, "Minesweeper": reveal a click, updating `board`, and return it.
 
-    ``M`` is a mine, ``E`` hidden and ``B`` blank. A clicked mine becomes ``X``.
+    Parameters
+    ----------
+    board : list of lists of str
+        ``M`` is a mine, ``E`` hidden, ``B`` blank, and ``1`` to ``8`` are revealed counts.
+    click : [row, col]
+        A clicked mine becomes ``X``.
 
+    Returns
+    -------
+    list of lists
+        The same `board`.
+
+    Examples
+    --------
     >>> updateBoard([list("EEM"), list("EEE")], [1, 0])
     [['B', '1', 'M'], ['B', '1', 'E']]
     """
@@ -59,7 +87,7 @@ def updateBoard(board: list[list[str]], click: Sequence[SupportsIndex]) -> list[
     letters = to_array(board or [[]], "board").astype(str)
     check_single(letters.shape, "board")
     refuse_cells(
-        letters, lambda some: ~np.isin(some, _LETTERS), "board", "expected M, E, B, X or 1 to 8"
+        letters, lambda part: ~np.isin(part, _LETTERS), "board", "expected M, E, B, X or 1 to 8"
     )
     if np.asarray(click, object).shape != (2,):
         raise TypeError(f"click must be [row, col], not {reprlib.repr(click)}")
@@ -77,6 +105,17 @@ def updateBoard(board: list[list[str]], click: Sequence[SupportsIndex]) -> list[
 def solution(matrix: list[list[bool]]) -> list[list[int]]:
     """CodeSignal's "minesweeper": count the mines around every cell.
 
+    Parameters
+    ----------
+    matrix : list of lists of bool
+        True is a mine.
+
+    Returns
+    -------
+    list of lists of int
+
+    Examples
+    --------
     >>> solution([[True, False, False], [False, True, False], [False, False, False]])
     [[1, 2, 1], [2, 1, 1], [1, 1, 1]]
     """
@@ -89,6 +128,13 @@ def solution(matrix: list[list[bool]]) -> list[list[int]]:
 def solve(board: list[list[str]]) -> None:
     """LeetCode 130, "Surrounded Regions": capture them in `board`, in place.
 
+    Parameters
+    ----------
+    board : list of lists of str
+        ``X`` and ``O``.
+
+    Examples
+    --------
     >>> board = [list("XXX"), list("XOX"), list("XXO")]
     >>> solve(board)
     >>> board
@@ -122,16 +168,26 @@ def _overwrite(board: list[list[Any]], after: Array, changed: Mask | None = None
         if id(row) in seen:  # as in [[0] * 3] * 3, whose rows are one list
             board[index] = row.copy()
         seen.add(id(row))
-    for index in range(len(board)) if changed is None else np.flatnonzero(changed).tolist():
+    indices = range(len(board)) if changed is None else np.flatnonzero(changed).tolist()
+    for index in indices:
         board[index][:] = after[index].tolist()
 
 
-def check(solution: Callable[[list[list[int]], int, int], object]) -> str | Picture:
+def check(solution: Callable[[list[list[int]], int, int], object]) -> str | minesweep_np.Picture:
     """Run ``solution(board, row, col)`` on 500 boards of lists, as `revealMinesweeper` takes them.
 
-    It may be any callable, and returns the board. The verdict is a sentence, or a picture of the
-    first board on which it goes wrong.
+    Parameters
+    ----------
+    solution : callable
+        It takes a board of numbers and a safe click, and returns the board after that click.
 
+    Returns
+    -------
+    str or Picture
+        A sentence, or a picture of the first board on which it goes wrong.
+
+    Examples
+    --------
     >>> check(lambda board, row, col: None)
     'Your solution returned None, not the board: 6 lists of 9 cells.'
     """
@@ -183,7 +239,9 @@ def _trials() -> tuple[Array, Array, Array]:
     return as_board(np.concatenate(mines)), rows, cols
 
 
-def _picture(boards: object, differences: Mask | None, click: Cell, caption: str) -> Picture:
+def _picture(
+    boards: object, differences: Mask | None, click: Cell, caption: str
+) -> minesweep_np.Picture:
     from .display.overlays import Overlay
     from .display.picture import show
 
@@ -199,6 +257,8 @@ def _where(error: Exception) -> str:
 
 
 def _fault_in(result: object) -> str | None:
+    """What is wrong with the form of a solution's result, if anything."""
+
     def items(things: object, length: int) -> list[object]:
         return [*things] if isinstance(things, list | tuple) and len(things) == length else []
 

@@ -20,24 +20,49 @@ from .operations import Method, check_method
 
 @dataclass(frozen=True, eq=False)
 class RevealSteps:
-    """The default pipeline's intermediate arrays, each shaped like the board."""
+    """The default pipeline's intermediate arrays, each shaped like the board.
+
+    Attributes
+    ----------
+    mines : ndarray of bool
+        Where the mines are.
+    counts : ndarray of int8
+        The convolution: every cell's number of adjacent mines.
+    labels : ndarray of int32
+        The regions of zero cells, numbered from 1; other cells are 0.
+    component : ndarray of bool
+        The clicked region; empty if the click is on a number.
+    area : ndarray of bool
+        The component dilated by one cell, and the click.
+    result : ndarray
+        What `reveal` returns.
+
+    Examples
+    --------
+    >>> ms.reveal_steps([[0, 0, 0, -1]], 0, 0).component
+    array([[ True,  True, False, False]])
+    """
 
     mines: Mask
-    """Where the mines are."""
     counts: Cells
-    """The convolution: every cell's number of adjacent mines."""
     labels: Labels
-    """The regions of zero cells, numbered from 1; other cells are 0."""
     component: Mask
-    """The clicked region; empty if the click is on a number."""
     area: Mask
-    """The component dilated by one cell, and the click."""
     result: Board
-    """What `reveal` returns."""
 
 
 def reveal_steps(board: ArrayLike, row: ArrayLike, col: ArrayLike) -> RevealSteps:
     """Run the default `reveal`, and keep every intermediate array.
+
+    Parameters
+    ----------
+    board, row, col
+        As in `reveal`.
+
+    Returns
+    -------
+    RevealSteps
+        With `mines`, `counts`, `labels`, `component`, `area` and `result`. `show` draws them all.
 
     Examples
     --------
@@ -53,12 +78,27 @@ def reveal_steps(board: ArrayLike, row: ArrayLike, col: ArrayLike) -> RevealStep
     rows, cols = check_safe_clicks(boards, row, col)
     stack = as_stack(to_cells(boards)) if boards.size else np.empty((0, 1, 1), np.int8)
     steps = ndimage.find_area(stack, one_a_board(rows, cols))
-    arrays = steps._asdict() | {"result": ndimage.paint(stack, steps).astype(result_type(boards))}
+    result = ndimage.paint(stack, steps).astype(result_type(boards))
+    arrays = steps._asdict() | {"result": result}
     return RevealSteps(**{name: array.reshape(boards.shape) for name, array in arrays.items()})
 
 
 class Openings(NamedTuple):
-    """A pair that `show` draws as coloured regions."""
+    """What `label_openings` returns: a pair that `show` draws as coloured regions.
+
+    Attributes
+    ----------
+    labels : ndarray of int32
+        The number of each cell's opening, from 1 on each board; 0 elsewhere.
+    count : int or ndarray
+        How many openings the board has, or each board of a stack.
+
+    Examples
+    --------
+    >>> labels, count = ms.label_openings([[0, 0, 0, -1, 0, 0]])
+    >>> count
+    2
+    """
 
     labels: Labels
     count: Count  # type: ignore[assignment]
@@ -84,11 +124,13 @@ def label_openings(mines: ArrayLike, *, method: Method = "ndimage", workers: int
     >>> ms.label_openings([[0, 0, 0, -1, 0, 0]])
     Openings(labels=array([[1, 1, 0, 0, 0, 2]], dtype=int32), count=2)
     """
-    kernel, workers, checked = check_method(method), check_workers(workers), check_mines(mines)
+    kernel, workers = check_method(method), check_workers(workers)
+    checked = check_mines(mines)
     labels = np.empty(checked.cells.shape, np.int32)
 
     def label(chunk: Chunk, plan: Plan) -> list[Indices]:
-        return [kernel.label_openings(as_stack(checked.mask(chunk)), as_stack(labels[chunk]), plan)]
+        stack = as_stack(checked.mask(chunk))
+        return [kernel.label_openings(stack, as_stack(labels[chunk]), plan)]
 
     (counts,) = for_each_board(label, [np.int64], labels.shape, kernel.CHUNK_CELLS, workers)
     return Openings(labels, counts if counts.ndim else int(counts))

@@ -24,7 +24,22 @@ _UNNAMED = MAX_COUNT + 1
 
 
 class Position(NamedTuple):
-    """What a player knows, so that ``mine_probabilities(*position)`` works."""
+    """What a player knows: a view and its total, so that ``mine_probabilities(*position)`` works.
+
+    Attributes
+    ----------
+    view : ndarray of int8
+        What the player sees. A mine that the player knows of is `KNOWN`.
+    total : int or None
+        How many mines the board has, known ones too; None if the file does not say.
+
+    Examples
+    --------
+    >>> ms.Position(np.array([[1, 0, 0]], np.int8), total=1).total
+    1
+    >>> ms.mine_probabilities(*ms.Position([[1, 0, 0]], 1))
+    array([[0., 1., 0.]])
+    """
 
     view: Cells
     total: int | None
@@ -41,6 +56,11 @@ def as_view(board: ArrayLike, *, symbols: Symbols | None = None) -> Board:
         For another encoding: the cell that each of its values stands for. 1 to 8 are counts unless
         they are named, and any other value that is not named is refused.
 
+    Returns
+    -------
+    ndarray
+        In the dtype of `board` if that is a signed integer and there are no `symbols`, else int8.
+
     Examples
     --------
     >>> ms.as_view([[-2, 1, -1, 0]])
@@ -49,9 +69,15 @@ def as_view(board: ArrayLike, *, symbols: Symbols | None = None) -> Board:
     array([[-2,  1,  0]], dtype=int8)
     """
     cells = check_drawable(board) if symbols is None else _decoded(board, check_symbols(symbols))
-    cells = cells if cells.dtype.kind == "i" else to_cells(cells)
-    view: Board = cells * ~secret_mines(cells)
-    return view
+    if cells.dtype.kind != "i":
+        cells = to_cells(cells)
+    return _hide(cells, secret_mines(cells))
+
+
+def _hide(cells: Array, mask: Mask) -> Array:
+    """Plainly, ``np.where(mask, HIDDEN, cells)``. `HIDDEN` is 0, and a product is far faster."""
+    hidden: Array = cells * ~mask
+    return hidden
 
 
 def view_of(thing: object) -> object:
@@ -62,7 +88,8 @@ def view_of(thing: object) -> object:
 
 def secret_mines(cells: Array) -> Mask:
     """The mines that no player sees. What has any is a board, and anything else is a view."""
-    secret: Mask = mines_of(cells) & ~(cells == EXPLODED).any(axis=(-2, -1), keepdims=True)
+    is_lost = (cells == EXPLODED).any(axis=(-2, -1), keepdims=True)  # and so shows its mines
+    secret: Mask = mines_of(cells) & ~is_lost
     return secret
 
 
@@ -75,7 +102,7 @@ def check_view(
     if np.count_nonzero(mines_of(views)):
         secret = secret_mines(views)
         _check_totals_of_boards(views, secret, totals)
-        views = views * ~secret
+        views = _hide(views, secret)
     if check_boolean(trust_flags, "trust_flags"):
         views = np.where(views == FLAG, np.int8(KNOWN), views)
     return views, totals
@@ -83,7 +110,8 @@ def check_view(
 
 def _check_totals_of_boards(cells: Array, secret: Mask, totals: Array | None) -> None:
     mines = np.asarray(np.count_nonzero(secret | (cells == KNOWN), axis=(-2, -1)))
-    is_wrong = secret.any(axis=(-2, -1)) & (totals is None or mines != totals)
+    is_board = secret.any(axis=(-2, -1))
+    is_wrong = is_board if totals is None else is_board & (mines != totals)
     if is_wrong.any():
         at = tuple(np.argwhere(is_wrong)[0].tolist())
         which = f"board {at[0] if len(at) == 1 else at} of " if at else ""
@@ -116,8 +144,9 @@ def _decoded(given: object, symbols: dict[Any, int]) -> Cells:
         symbols = {str(symbol): cell for symbol, cell in symbols.items()}
     cells = np.full(array.shape, _UNNAMED, np.int8)
     for symbol, cell in (counts | symbols).items():
-        cells[array == symbol if symbol == symbol else array != array] = cell  # NaN is no equal
-    if (position := first_where(cells, lambda some: some == _UNNAMED)) is not None:
+        is_nan = symbol != symbol  # which equals nothing, not even itself
+        cells[array != array if is_nan else array == symbol] = cell
+    if (position := first_where(cells, lambda part: part == _UNNAMED)) is not None:
         raise bad_cell(array, position, "board", "expected 1 to 8, or a value that symbols names")
     return cells
 
@@ -125,12 +154,14 @@ def _decoded(given: object, symbols: dict[Any, int]) -> Cells:
 def fully_revealed(mines: Mask, method: Method = "packed") -> Cells:
     """The board with every safe cell revealed."""
     solution = count_adjacent(mines, method=method)
+    # Plainly, two assignments through masks. Arithmetic is several times as fast.
     solution += np.int8(BLANK) * (solution == 0)
     solution |= np.negative(mines.view(np.int8))  # MINE has every bit set
     return solution
 
 
 def first_contradiction(board: Cells, solution: Cells) -> Shape | None:
+    """The first cell that the board shows, and shows wrongly."""
     return first_where((board != solution) & (board != HIDDEN), np.asarray)
 
 
@@ -146,4 +177,4 @@ def check_shown(board: Cells, name: str) -> Cells:
 def solution_and_view(given: object, name: str) -> tuple[Cells, Cells]:
     """The solution of a board or stack, and the view of what it shows already."""
     board = to_cells(check_board(given, name))
-    return check_shown(board, name), board * (board != MINE)
+    return check_shown(board, name), _hide(board, board == MINE)
