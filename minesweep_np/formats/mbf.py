@@ -17,9 +17,10 @@ LONGEST_SIDE = 255
 
 def has_its_length(data: bytes) -> bool:
     """MBF has no magic number, but its header implies its length."""
-    return (
-        len(data) >= _HEADER.size and len(data) == _HEADER.size + 2 * _HEADER.unpack_from(data)[2]
-    )
+    if len(data) < _HEADER.size:
+        return False
+    _, _, count = _HEADER.unpack_from(data)
+    return bool(len(data) == _HEADER.size + 2 * count)
 
 
 def is_hex(text: str) -> bool:
@@ -51,7 +52,7 @@ def read(data: bytes, offset: int = 0) -> Cells:
 
 def read_within(data: bytes, offset: int) -> Cells:
     """The same layout as a part of a longer file."""
-    count = _HEADER.unpack_from(data, offset)[2]
+    _, _, count = _HEADER.unpack_from(data, offset)
     return read(data[offset : offset + _HEADER.size + 2 * count], offset)
 
 

@@ -21,7 +21,8 @@ HEADER_BYTES = 1 << 16  # NumPy would read all that a header claims before it ch
 def write(boards: Cells) -> bytes:
     if boards.size > MAX_CELLS:
         raise Fault("a file holds at most 2**30 cells")
-    np.save(buffer := io.BytesIO(), boards, allow_pickle=False)
+    buffer = io.BytesIO()
+    np.save(buffer, boards, allow_pickle=False)
     return buffer.getvalue()
 
 
@@ -58,9 +59,10 @@ def read_archive(file: IO[bytes]) -> list[Cells]:
 
 def _check_header(head: IO[bytes], size: int, name: str, room: int) -> None:
     try:
-        is_first_version = npy_format.read_magic(head) == (1, 0)
-        readers = npy_format.read_array_header_2_0, npy_format.read_array_header_1_0
-        shape, _, dtype = readers[is_first_version](head)
+        if npy_format.read_magic(head) == (1, 0):
+            shape, _, dtype = npy_format.read_array_header_1_0(head)
+        else:
+            shape, _, dtype = npy_format.read_array_header_2_0(head)
     except Exception as error:  # the header is a Python literal, and fails as variously
         raise Fault(f"the .npy header is damaged or cut off: {str(error)[:100]}") from None
     if dtype.kind not in "biuf":
@@ -69,6 +71,7 @@ def _check_header(head: IO[bytes], size: int, name: str, room: int) -> None:
         raise Fault(f"{name} has shape {shape}; expected (rows, cols), or a stack, with cells")
     if math.prod(shape) > room:
         raise Fault(f"{name} has shape {shape}; a file holds at most 2**30 cells")
-    if size != (claimed := head.tell() + math.prod(shape) * dtype.itemsize):
+    claimed = head.tell() + math.prod(shape) * dtype.itemsize
+    if size != claimed:
         fault = "was cut off" if size < claimed else "is followed by more data"
         raise Fault(f"{name}, of shape {shape}, {fault}")

@@ -14,7 +14,7 @@ from typing import IO, Any, SupportsIndex, TypeAlias
 import numpy as np
 
 from ..base.aliases import Cells, Mask
-from ..base.cells import BLANK, KNOWN, MINE
+from ..base.cells import BLANK, KNOWN, MINE, as_stack
 from ..base.inputs.options import check_choice, check_integer
 from ..errors import FormatError
 from ..views import Position, Symbols, as_view, check_symbols
@@ -25,13 +25,14 @@ from .parsing.alphabets import BOARD, GRID, MINE_FILE, POSITION, Alphabet, of_sy
 from .parsing.decoding import NOT_TEXT, check_text, check_text_size, decode, split_lines
 from .parsing.dialects import OPENING
 from .parsing.meanings import Rectangle, to_board, to_total, to_view
-from .parsing.sections import JUDGED_CHARACTERS, leading_titles
+from .parsing.titles import JUDGED_CHARACTERS, leading_titles
 from .replays import rawvf, rmv
 from .replays.events import Replay
 
 Source: TypeAlias = str | os.PathLike[str] | IO[bytes] | IO[str]
 
 PIECE_BYTES = 1 << 24
+RMV_START = rmv.MAGIC + b"\0"  # with the high byte of its version, which no text has
 # Content decides between the text formats. These have to be known for a damaged file to say so.
 SUFFIXES = {f".{name}": name for name in ("npy", "npz", "mbf", *replays.FORMATS)}
 FORMATS = "text", "csv", "json", *SUFFIXES.values()
@@ -51,7 +52,8 @@ def load(source: Source, *, format: str | None = None, symbols: Symbols | None =
         By default it is told from the file's suffix and content.
     symbols : mapping, optional
         For other text, the cell that each symbol stands for, as in ``{"#": MINE, "-": HIDDEN}``.
-        1 to 8 are counts and 0 is a revealed zero, unless they are named.
+        Unless they are named, 1 to 8 are counts and 0 is a revealed zero. A cell that is left out
+        keeps its usual character, and any other symbol is refused.
 
     Returns
     -------
@@ -62,27 +64,71 @@ def load(source: Source, *, format: str | None = None, symbols: Symbols | None =
     ------
     FormatError
         With the file, line, column and cause, if it is not exactly one sound board.
+
+    See Also
+    --------
+    load_all : Every board in a file.
+    load_position : What a player sees, with flags and a total.
+    load_game : The moves of a replay too.
+
+    Examples
+    --------
+    >>> import io
+    >>> ms.load(io.StringIO("0,0,1\\n0,0,0"))
+    array([[ 0,  0, -1],
+           [ 0,  0,  0]], dtype=int8)
     """
     with in_file(name_of(source)), opened(source) as file:
-        return _only(
-            _read(file, _format_of(source, format), _alphabet_of_boards(symbols), is_one=True)
-        )
+        stacks = _read(file, _format_of(source, format), _alphabet_of_boards(symbols), is_one=True)
+        return _only(stacks)
 
 
 def load_all(
     source: Source, *, format: str | None = None, symbols: Symbols | None = None
 ) -> list[Cells]:
-    """Read every board in a file, as `load` reads one."""
+    """Read every board in a file.
+
+    Parameters
+    ----------
+    source, format, symbols
+        As in `load`, whose errors this raises.
+
+    Returns
+    -------
+    list of ndarray of int8
+        The boards may differ in shape.
+
+    Notes
+    -----
+    A compressed file is refused if it has 2**20 more boards than bytes: use `numpy.load` for that.
+
+    Examples
+    --------
+    >>> import io
+    >>> ms.load_all(io.StringIO("1 2\\n*.\\n1 3\\n..*\\n0 0"))
+    [array([[-1,  0]], dtype=int8), array([[ 0,  0, -1]], dtype=int8)]
+    """
     with in_file(name_of(source)), opened(source) as file:
         most = bytes_left(file) + MOST_BOARDS_BEYOND_BYTES
-        found = _read(file, _format_of(source, format), _alphabet_of_boards(symbols), is_one=False)
-        if (count := _count(found)) > most:
+        stacks = _read(file, _format_of(source, format), _alphabet_of_boards(symbols), is_one=False)
+        if (count := _count(stacks)) > most:
             raise Fault(f"{count:,} boards are too many for a list; open the file with numpy.load")
-        return [board for one in found for board in (one if one.ndim > 2 else [one])]
+        return [board for stack in stacks for board in as_stack(stack)]
 
 
 def parse(text: str, *, symbols: Symbols | None = None) -> Cells:
-    """Read the one board in a string, in any of the text formats. `symbols` is as in `load`.
+    """Read the one board in a string.
+
+    Parameters
+    ----------
+    text : str
+        In any of the text forms: characters, a table, JSON, or a printed list or array.
+    symbols : mapping, optional
+        As in `load`, whose errors this raises.
+
+    Returns
+    -------
+    ndarray of int8
 
     Examples
     --------
@@ -100,7 +146,24 @@ def parse(text: str, *, symbols: Symbols | None = None) -> Cells:
 def load_position(
     source: Source, *, total: SupportsIndex | None = None, symbols: Symbols | None = None
 ) -> Position:
-    """Read a position from a path or a file object, as `parse_position` does from a string."""
+    """Read a position, which is what a player sees and the total of mines, from a file.
+
+    Parameters
+    ----------
+    source : path, or file object in text or binary mode
+    total, symbols
+        As in `parse_position`, whose errors this raises.
+
+    Returns
+    -------
+    Position
+
+    Examples
+    --------
+    >>> import io
+    >>> ms.load_position(io.StringIO("3x1x1\\nH1H"))
+    Position(view=array([[0, 1, 0]], dtype=int8), total=1)
+    """
     with in_file(name_of(source)), opened(source) as file:
         data = read_whole(file)
         _refuse_a_replay(source, data)
@@ -123,6 +186,16 @@ def parse_position(
         The cell that each symbol stands for, in the place of those. 0 to 8 are revealed counts
         unless they are named. A cell that is left out keeps the character that `to_text` gives it,
         and anything else is refused.
+
+    Returns
+    -------
+    Position
+
+    Raises
+    ------
+    FormatError
+        If the text is no position, or reads two ways. A view cannot be checked against its mines,
+        so two symbols for hidden, no hidden cell, or a space that might be a cell, are refused.
 
     Examples
     --------
@@ -162,8 +235,9 @@ def load_position_or_board(
     with in_file(copy.name):
         if total not in (None, mines):
             raise Fault(
-                f"this reads as a board with {mines} mines, but the total is given as {total}; if "
-                "it is a position, name its symbols, as in --symbols '*=known,.=hidden,_=blank'"
+                f"this reads as a board whose mines number {mines}, but the total is given as "
+                f"{total}; if it is a position, name its symbols, as in "
+                "--symbols '*=known,.=hidden,_=blank'"
             )
     return Position(as_view(board), mines), True
 
@@ -182,7 +256,7 @@ def is_replay(name: str, data: bytes) -> bool:
         return True
     start = data[: rawvf.SNIFFED_CHARACTERS].decode(json.detect_encoding(data), "replace")
     is_rawvf = rawvf.is_rawvf(start) and re.search(r"(?i)board:\s++[*0]++\s", start)
-    return data.startswith(rmv.MAGIC + b"\0") or bool(is_rawvf)
+    return data.startswith(RMV_START) or bool(is_rawvf)
 
 
 def _refuse_a_replay(source: Source, data: bytes) -> None:
@@ -206,7 +280,8 @@ def _format_of(source: Source, format: str | None) -> str | None:
 def _alphabet_of_boards(symbols: Symbols | None) -> Alphabet:
     if symbols is None:
         return BOARD
-    if min((cells := check_symbols(symbols)).values(), default=BLANK) < BLANK:
+    cells = check_symbols(symbols)
+    if min(cells.values(), default=BLANK) < BLANK:
         raise ValueError("symbols names a cell that only a view has; see load_position")
     return of_symbols(cells, usual="*._")
 
@@ -219,20 +294,18 @@ def _read(file: IO[bytes], format: str | None, alphabet: Alphabet, *, is_one: bo
     if alphabet is not BOARD:
         if format in SUFFIXES.values() or magic.startswith((*npy.ZIP_MAGIC, npy.NPY_MAGIC)):
             raise Fault("symbols are for text, and this format has its own")
-        found = _read_text(decode(read_whole(file)), format, alphabet, is_one=is_one)
+        stacks = _read_text(decode(read_whole(file)), format, alphabet, is_one=is_one)
     elif format in (None, "npy", "npz") and magic.startswith(npy.ZIP_MAGIC):
-        found = npy.read_archive(file)
+        stacks = npy.read_archive(file)
     elif format in ("npy", "npz") or (format is None and magic == npy.NPY_MAGIC):
-        found = [npy.read(file, bytes_left(file))]
-    elif format in replays.BINARY_READERS or (
-        format is None and magic.startswith(rmv.MAGIC + b"\0")
-    ):
-        found = [replays.read_binary(read_whole(file), format or "rmv").board]
+        stacks = [npy.read(file, bytes_left(file))]
+    elif format in replays.BINARY_READERS or (format is None and magic.startswith(RMV_START)):
+        stacks = [replays.read_binary(read_whole(file), format or "rmv").board]
     else:
-        found = _read_bytes(read_whole(file), format, is_one=is_one)
-    if not found:
+        stacks = _read_bytes(read_whole(file), format, is_one=is_one)
+    if not stacks:
         raise Fault("there is no board here")
-    return found
+    return stacks
 
 
 def _read_bytes(data: bytes, format: str | None, *, is_one: bool) -> list[Cells]:
@@ -245,7 +318,8 @@ def _read_bytes(data: bytes, format: str | None, *, is_one: bool) -> list[Cells]
             text = _below_titles(decode(data))
         return [mbf.read_hex(text) if mbf.is_hex(text) else mbf.read(data)]
     try:
-        return _read_text(text := decode(data), format, BOARD, is_one=is_one)
+        text = decode(data)
+        return _read_text(text, format, BOARD, is_one=is_one)
     except Fault:
         if data.startswith(replays.MVF_MAGIC):
             raise Fault(replays.NOT_READ[".mvf"]) from None
@@ -260,8 +334,10 @@ def _read_text(text: str, format: str | None, alphabet: Alphabet, *, is_one: boo
         return [_read_rawvf(text).board]
     if format == "json" and not OPENING.match(sections.BOUNDARY.sub("", text)):
         raise Fault("expected a list of rows, such as [[0, -1], [0, 0]]", 1, 1)
-    if is_untold and mbf.is_hex(below := _below_titles(text)) and mbf.is_spaced(below):
-        return [mbf.read_hex(below)]
+    if is_untold:
+        below = _below_titles(text)
+        if mbf.is_hex(below) and mbf.is_spaced(below):
+            return [mbf.read_hex(below)]
     return [to_board(sheet, alphabet) for sheet in sections.read(text, alphabet, is_one=is_one)]
 
 
@@ -292,9 +368,9 @@ def read_game(source: Source, format: str | None) -> Replay | Any:
 def _read_position(text: str, given: SupportsIndex | None, symbols: Symbols | None) -> Position:
     total = None if given is None else check_integer(given, "total")
     if symbols is not None:
-        alphabet = of_symbols(
-            {s: KNOWN if c == MINE else c for s, c in check_symbols(symbols).items()}, usual="FK._"
-        )
+        cells = check_symbols(symbols)
+        cells = {symbol: KNOWN if cell == MINE else cell for symbol, cell in cells.items()}
+        alphabet = of_symbols(cells, usual="FK._")
     else:
         alphabet = MINE_FILE if sections.MINE_HEADER.search(text) else POSITION
     sheet, *others = sections.read(text, alphabet, is_position=True)
@@ -313,14 +389,14 @@ def _below_titles(text: str) -> str:
     return text.split("\n", max(titles, default=-1) + 1)[-1]
 
 
-def _count(found: list[Cells]) -> int:
-    return sum(len(one) if one.ndim > 2 else 1 for one in found)
+def _count(stacks: list[Cells]) -> int:
+    return sum(len(as_stack(stack)) for stack in stacks)
 
 
-def _only(found: list[Cells]) -> Cells:
-    if (count := _count(found)) != 1:
+def _only(stacks: list[Cells]) -> Cells:
+    if (count := _count(stacks)) != 1:
         raise Fault(f"there are {count} boards here; expected one, or read them with load_all")
-    return found[0].reshape(found[0].shape[-2:])
+    return stacks[0].reshape(stacks[0].shape[-2:])
 
 
 def bytes_left(file: IO[bytes]) -> int:

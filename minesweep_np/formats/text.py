@@ -25,11 +25,16 @@ def to_text(board: object, *, symbols: Symbols | None = None, labels: bool = Fal
 
     Parameters
     ----------
+    board : array_like or Game
     symbols : mapping, optional
         As the readers take it: the cell that each symbol stands for. 0 to 8 need no naming,
         and any other cell that is left out keeps its usual character.
     labels : bool
         Number the rows and the columns, from 0.
+
+    Returns
+    -------
+    str
 
     Examples
     --------
@@ -41,20 +46,35 @@ def to_text(board: object, *, symbols: Symbols | None = None, labels: bool = Fal
     0 0 1 ?
     1 0 1 ?
     """
-    array, labels = to_array(view_of(board), "board"), check_boolean(labels, "labels")
+    array = to_array(view_of(board), "board")
+    labels = check_boolean(labels, "labels")
+    # Each cell becomes an index into a list of words.
     if holds_text(array) and symbols is None:
-        indices, words = check_grid(array, "board").walls().view(np.int8), [*"OX"]
+        indices, words = check_grid(array, "board").walls().view(np.int8), list("OX")
     else:
         indices = to_cells(check_drawable(array)) - np.int8(KNOWN)
-        words = [*CHARACTERS] if symbols is None else _words_for(indices, check_symbols(symbols))
-    if indices.size and (labels or symbols is not None):
-        tables = [_table(one, words, labels) for one in as_stack(indices)]
-        headed = (f"Field #{number}:\n{table}" for number, table in enumerate(tables, 1))
-        return tables[0] if indices.ndim == 2 else "\n".join(headed)
-    if indices.ndim == 2 or not indices.size:
+        words = list(CHARACTERS) if symbols is None else _words_for(indices, check_symbols(symbols))
+    if not indices.size:
+        return ""
+    if labels or symbols is not None:
+        return _as_tables(indices, words, labels)
+    if indices.ndim == 2:
         return spell(indices, "".join(words))
+    return _as_contest(indices, "".join(words))
+
+
+def _as_tables(indices: Array, words: list[str], labels: bool) -> str:
+    tables = [_table(board, words, labels) for board in as_stack(indices)]
+    if indices.ndim == 2:
+        return tables[0]
+    return "\n".join(f"Field #{number}:\n{table}" for number, table in enumerate(tables, 1))
+
+
+def _as_contest(indices: Array, characters: str) -> str:
+    """Each board under "rows cols", and "0 0" at the end."""
     rows, cols = indices.shape[-2:]
-    text, step = spell(indices.reshape(-1, cols), "".join(words)) + "\n", rows * (cols + 1)
+    text = spell(indices.reshape(-1, cols), characters) + "\n"
+    step = rows * (cols + 1)
     boards = (f"{rows} {cols}\n{text[start : start + step]}" for start in range(0, len(text), step))
     return "".join(boards) + "0 0"
 
@@ -87,7 +107,8 @@ def _table(indices: Array, words: list[str], labels: bool) -> str:
     width = max(len(word) for row in rows for word in row)
     rows = [[word.rjust(width) for word in row] for row in rows]
     if " " not in words:
-        return "\n".join(map((" " * (labels or width > 1)).join, rows))
+        gap = " " if labels or width > 1 else ""
+        return "\n".join(gap.join(row) for row in rows)
     rule = "+" + ("-" * width + "+") * len(rows[0])  # spaces that are cells need a frame
     return "\n".join([rule, *(f"|{'|'.join(row)}|" for row in rows), rule])
 

@@ -40,6 +40,9 @@ TEXT_WRITERS: dict[str, Callable[[Cells], str]] = {
 }
 BINARY_WRITERS = {"npy": npy.write, "mbf": mbf.write}
 HOLD_STACKS = "text", "json", "npy"
+# Of a position, for the cell values from KNOWN up.
+JSON_CHARACTERS = "K!F0*H12345678"
+MINE_FILE_CHARACTERS = "I!F0*H12345678"
 
 
 def save(path: str | os.PathLike[str], board: ArrayLike, *, format: str | None = None) -> None:
@@ -60,6 +63,19 @@ def save(path: str | os.PathLike[str], board: ArrayLike, *, format: str | None =
         If a shown number contradicts the mines.
     FormatError
         If the format cannot hold the board.
+
+    Notes
+    -----
+    It renames a new file over the old one. That keeps the file's mode and follows a symbolic link,
+    but it breaks a hard link.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     ms.save(f"{folder}/board.csv", [[0, -1]])
+    ...     ms.load(f"{folder}/board.csv")
+    array([[ 0, -1]], dtype=int8)
     """
     if format is not None:
         check_choice(format, [*TEXT_WRITERS, *BINARY_WRITERS], "format")
@@ -71,9 +87,30 @@ def save(path: str | os.PathLike[str], board: ArrayLike, *, format: str | None =
 
 
 def save_position(path: str | os.PathLike[str], view: ArrayLike, total: SupportsIndex) -> None:
-    """Write a view and its total: as JSON or CSV for those suffixes, and else as a `.mine` file.
+    """Write a view and its total, for `load_position`. A failure leaves the old file whole.
 
-    A failure leaves the old file whole.
+    Parameters
+    ----------
+    path : path
+        It is written as JSON or CSV for those suffixes, and otherwise as a .mine file.
+    view : array_like
+        What a player sees of one board.
+    total : int
+        All the mines on the board.
+
+    Raises
+    ------
+    FormatError
+        For a board, a lost game, or the suffix of a binary format such as .npy.
+
+    Examples
+    --------
+    >>> import pathlib, tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     ms.save_position(f"{folder}/stuck.mine", [[0, 1, ms.FLAG]], 1)
+    ...     print(pathlib.Path(f"{folder}/stuck.mine").read_text())
+    3x1x1
+    H1F
     """
     cells, total = to_cells(check_drawable(view, "view")), check_integer(total, "total")
     check_single(cells.shape, "view")
@@ -97,10 +134,11 @@ def _position_text(view: Cells, total: int, suffix: str) -> str:
     if suffix in OF_BOARDS_ALONE:
         raise Fault(f"{suffix} cannot hold a position; expected .mine, .txt, .csv or .json")
     if suffix == ".json":
-        cells = [[*row] for row in spell(view - KNOWN, "K!F0*H12345678").split()]
+        cells = [[*row] for row in spell(view - KNOWN, JSON_CHARACTERS).split()]
         return json.dumps({"rows": rows, "cols": cols, "total": total, "board": cells}) + "\n"
-    lines = spell(view - KNOWN, "I!F0*H12345678").split()
-    lines = [*map(",".join, lines)] if suffix == ".csv" else lines
+    lines = spell(view - KNOWN, MINE_FILE_CHARACTERS).split()
+    if suffix == ".csv":
+        lines = [",".join(line) for line in lines]
     return "\n".join([f"{cols}x{rows}x{total}", *lines, ""])
 
 
@@ -109,11 +147,9 @@ def _check_is_no_view(given: ArrayLike) -> Array:
         return check_board(given)
     except BoardError:
         cells = check_drawable(given)  # a value that no view has either is refused here
-    cause = (
-        "has a flag, or a known or exploded mine"
-        if cells.min() <= FLAG
-        else "shows numbers but no mine"
-    )
+    cause = "shows numbers but no mine"
+    if cells.min() <= FLAG:
+        cause = "has a flag, or a known or exploded mine"
     raise BoardError(
         f"board {cause}, as a game's view does. Save a view with save_position, and a whole game "
         "with its to_dict(). A board marks its mines with -1, and a mine mask has dtype bool"

@@ -23,11 +23,12 @@ class Alphabet(NamedTuple):
         return next((spelling for spelling in spellings if spelling in self.cells), None)
 
     def knows(self, words: Iterable[str]) -> bool:
+        """Whether each word is a cell. A string is taken a character at a time."""
         return all(self.name(word) is not None for word in set(words))
 
     def is_alone(self, symbol: str, text: str) -> bool:
         """Whether it is a symbol, and `text` does not use another for the same cell."""
-        meanings = (self.cells.get(str(self.name(other))) for other in set(text) - {symbol})
+        meanings = (self.cells.get(str(self.name(character))) for character in set(text) - {symbol})
         return symbol in self.cells and self.cells[symbol] not in meanings
 
 

@@ -15,22 +15,26 @@ _KEYS = {
 # A number is all of its token, such as -2, 2.5, 2-3 or 1 200. Only the plain ones are counts.
 _COUNT = r"[0-9]{1,3}(?:[,'][0-9]{3}){1,9}|[0-9]{1,30}"
 _TOKEN = r"([-+~<>]?[0-9]++(?:(?:[.,']| ?[-/] ?| (?=[0-9]{3}\b))[0-9]++){0,9}+[\w%+]*+)"
+# "rows: 9", "num_mines=10" or "total is 10".
 _AFTER_NAME = re.compile(
     r"(?i)\b(?P<key>(?:n|num)?_?(?:rows|height|cols|columns|width|mines|bombs)"
     r"|total_?mines|mines?[ _]?(?:count|total)|total)"
     rf"""(?:["']?[ \t]*+[:=,;\t][ \t"]*+|(?<=total) (?:is )?)(?P<token>{_TOKEN})"""
 )
+# "10 mines".
 _BEFORE_NAME = re.compile(
     rf"(?i)(?<![\w.#])(?P<token>{_TOKEN}) (?P<key>rows|columns|mines?|bombs)\b(?! *[:=])"
 )
+# "9x9", or "9x9x10" with the mines.
 SIZE = re.compile(
     rf"(?i)(?<![\w.#])({_COUNT}) ?[x×\udcd7] ?({_COUNT})(?: ?[x×\udcd7] ?({_COUNT}))?\b"
 )
-# Words that make a count one of only some mines; and the words beside it that leave it the total.
+# Words that make a count one of only some of the mines.
 _SOME = re.compile(
     r"(?i)\b(remain(s|ing)?|left|flag(s|ged)?|marked|found|find|known|placed|hidden|more|other"
     r"|still|to go|hit|unseen)\b"
 )
+# Words that can stand beside a count, and leave it the total.
 _PLAIN = re.compile(
     r"(?i)with|has|have|contains|and|of|is|are|total|in|on|at|board|grid|cells|rows|columns|puzzle"
     r"|game|level|position|minesweeper|beginner|intermediate|expert|custom|easy|medium|hard"
@@ -54,11 +58,15 @@ def in_title(title: str, line: int) -> Iterator[Claim]:
     """Such as "9x9", "rows: 3" and "10 mines"."""
     for *sides, mines in SIZE.findall(title):
         yield Claim("sides", tuple(sorted(map(_count, sides))), line)
-        yield from [Claim("mines", _count(mines), line)] if mines else ()
+        if mines:
+            yield Claim("mines", _count(mines), line)
     title = SIZE.sub(";", title)
     for match in *_AFTER_NAME.finditer(title), *_BEFORE_NAME.finditer(title):
         for claim in _named(match["key"], match["token"], line):
-            yield from _qualified(claim, match) if claim.kind in TOTALS else [claim]
+            if claim.kind in TOTALS:
+                yield from _qualified(claim, match)
+            else:
+                yield claim
 
 
 def distinct(claims: Iterable[Claim]) -> tuple[Claim, ...]:
@@ -73,8 +81,8 @@ def without_claims(title: str) -> str:
 
 def in_json(key: str, value: object, line: int) -> Iterator[Claim]:
     match value:
-        case [int(one), int(other)] if key.lower() in ("size", "shape"):
-            yield Claim("sides", tuple(sorted((one, other))), line)
+        case [int(rows), int(cols)] if key.lower() in ("size", "shape"):
+            yield Claim("sides", tuple(sorted((rows, cols))), line)
         case list() if _KEYS["mines"].fullmatch(key):
             raise Fault(f'"{key}" is not a number; put the mines on the board, and remove it', line)
         case int() | float() | str() if re.fullmatch(_TOKEN, str(value)):
@@ -94,12 +102,17 @@ def _count(token: str) -> int:
 
 def _qualified(claim: Claim, match: re.Match[str]) -> Iterator[Claim]:
     """Nothing for "2 mines flagged"; and beside a word that we do not know, a claim in doubt."""
-    before = re.split("[0-9,;|]", match.string[max(match.start() - CLAUSE, 0) : match.start()])[-1]
+    lead = match.string[max(match.start() - CLAUSE, 0) : match.start()]
     rest = match.string[match.end() : match.end() + CLAUSE]
-    after = re.split(r"[,;|]|\w+ ?[:=]|[0-9]", rest)[0]  # up to the next thing that is stated
-    last, following = re.findall(r"(\w+)[ _]*$", before), re.findall(r"\w+", after)
-    if not _SOME.search(" ".join(last + following[:3])):
-        beside = last + re.findall(r"^[ (]*(\w+|/)", after)
-        is_qualified = _SOME.search(before + after) or re.match(" of [0-9]", rest)
-        is_plain = claim.is_plain and not is_qualified and all(map(_PLAIN.fullmatch, beside))
-        yield claim._replace(is_plain=is_plain)
+    # The count's own clause, as far as the next thing that is stated on either side.
+    before = re.split("[0-9,;|]", lead)[-1]
+    after = re.split(r"[,;|]|\w+ ?[:=]|[0-9]", rest)[0]
+
+    word_before = re.findall(r"(\w+)[ _]*$", before)
+    words_after = re.findall(r"\w+", after)
+    if _SOME.search(" ".join(word_before + words_after[:3])):
+        return
+    beside = word_before + re.findall(r"^[ (]*(\w+|/)", after)
+    may_be_a_part = _SOME.search(before + after) or re.match(" of [0-9]", rest)
+    is_plain = claim.is_plain and not may_be_a_part and all(map(_PLAIN.fullmatch, beside))
+    yield claim._replace(is_plain=is_plain)

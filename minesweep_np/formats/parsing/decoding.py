@@ -27,7 +27,7 @@ _LOOKALIKES = {
     "=": "─━═",
     "\n": "\u2028\u2029",
 }
-_PLAIN = {other: plain for plain, others in _LOOKALIKES.items() for other in others}
+_PLAIN = {fancy: plain for plain, characters in _LOOKALIKES.items() for fancy in characters}
 _PLAIN = dict.fromkeys(map(chr, range(0x250C, 0x2571)), "+") | _PLAIN  # corners of drawn boxes
 
 

@@ -14,7 +14,8 @@ from .decoding import filled
 from .dialects import BOARD_KEY, OPENING, QUOTED, Dialect
 
 SHORTENED = "the array was shortened with '...'; print all of it, or save it with np.save"
-MOST_SYMBOLS, EMPTY = 255, bytes(1)
+MOST_SYMBOLS = 255  # so that a cell takes a byte
+EMPTY = bytes(1)  # the empty word, as a cell
 
 
 class Numbering(dict[Any, int]):
@@ -52,27 +53,36 @@ class Sheet(NamedTuple):
     has_index: bool = False
 
 
+def _is_quoted(word: str) -> bool:
+    return len(word) > 1 and word[0] == word[-1] and word[0] in "'\""
+
+
 def _unquoted(word: str) -> str:
-    is_quoted = len(word) > 1 and word[0] == word[-1] in "'\""
-    return word[1:-1].strip() or word[1:2].strip(word[0]) if is_quoted else word
+    if not _is_quoted(word):
+        return word
+    inside = word[1:-1]
+    return inside.strip() or inside[:1]  # quoted spaces are one blank, and not an empty word
 
 
 def read_sheets(lines: list[str], dialect: Dialect) -> list[Sheet]:
-    kind, (rows, is_framed, labels), separator, _ = dialect
-    if kind == "brackets":
-        return _read_brackets("\n".join(lines[row] for row in rows), rows[0], not separator)
-    sheet = (_read_table if separator else _read_characters)(lines, dialect)
-    return [sheet._replace(has_margins=not is_framed, has_index=bool(labels and labels.has_index))]
+    """One sheet or, from brackets that hold a list of boards, several."""
+    edges = dialect.edges
+    if dialect.kind == "brackets":
+        text = "\n".join(lines[row] for row in edges.rows)
+        return _read_brackets(text, edges.rows[0], strings_are_rows=not dialect.separator)
+    read = _read_table if dialect.kind == "table" else _read_characters
+    sheet = read(lines, dialect)
+    return [sheet._replace(has_margins=not edges.is_framed, has_index=edges.has_index)]
 
 
 def _read_characters(lines: list[str], dialect: Dialect) -> Sheet:
     symbols, edges = Numbering(), dialect.edges
     rows = edges.rows if dialect.keeps_blanks else filled(lines, edges.rows)
     texts = {line: edges.inside(line) for line in dict.fromkeys(lines[row] for row in rows)}
-    has_gaps = bool(rows) and rows[-1] - rows[0] >= len(rows)
+    skips_lines = bool(rows) and rows[-1] - rows[0] >= len(rows)
     if not dialect.keeps_blanks:
         texts = {line: text.strip() for line, text in texts.items()}
-    elif has_gaps and not any(line.endswith((" ", "|")) for line in texts):
+    elif skips_lines and not any(line.endswith((" ", "|")) for line in texts):
         cause = "this empty line may be a row that lost its spaces; write safe cells as '.'"
         raise Fault(cause, lines.index("", rows[0]) + 1, 1)
     coded = {line: symbols.of_characters(text) for line, text in texts.items()}
@@ -85,9 +95,8 @@ def _read_table(lines: list[str], dialect: Dialect) -> Sheet:
     coded: dict[str, bytes] = {}  # by their text, so that equal lines are split once
     for row in rows:
         if lines[row] not in coded:
-            coded[lines[row]] = symbols.of_words(
-                _split(dialect.edges.inside(lines[row]), dialect, row)
-            )
+            words = _split(dialect.edges.inside(lines[row]), dialect, row)
+            coded[lines[row]] = symbols.of_words(words)
     left = 0
     if not dialect.keeps_blanks:  # a spreadsheet's empty rows and margins are padding
         coded = {line: cells for line, cells in coded.items() if cells.strip(EMPTY)}
@@ -95,8 +104,8 @@ def _read_table(lines: list[str], dialect: Dialect) -> Sheet:
         right = max((len(cells.rstrip(EMPTY)) for cells in coded.values()), default=0)
         coded = {line: cells[left:right] for line, cells in coded.items()}
         rows = array("i", (row for row in rows if lines[row] in coded))
-    left += bool(dialect.edges.labels and dialect.edges.labels.has_index)
-    return Sheet([coded[lines[row]] for row in rows], symbols.spelled(), rows, left + 1)
+    first_column = left + 2 if dialect.edges.has_index else left + 1
+    return Sheet([coded[lines[row]] for row in rows], symbols.spelled(), rows, first_column)
 
 
 def _split(text: str, dialect: Dialect, row: int) -> list[str]:
@@ -119,6 +128,8 @@ def _split(text: str, dialect: Dialect, row: int) -> list[str]:
 
 DEEPEST = 3  # a stack of boards of rows
 
+_CLOSER_OF = {"[": "]", "(": ")"}
+# What follows the brackets of a printed array: ", dtype=int8)".
 _CALL_END = re.compile(r"(?i)\s*+(,\s*+(dtype=[\w.'\"<>|]++|shape=\([0-9, ]*+\))\s*+)*+\)[\s;]*+")
 _SCALAR = re.compile(r"(?i)np\.(?:\w++\(([^()]{0,50})\)|(True|False)_)")  # as NumPy 2 prints one
 
@@ -143,7 +154,8 @@ def _read_brackets(text: str, line: int, strings_are_rows: bool) -> list[Sheet]:
     if not (opening := OPENING.match(text)):  # its first line only seemed to be one
         raise Fault("expected a list of rows, such as [[0, -1], [0, 0]]", line + 1, 1)
     line += text.count("\n", 0, opening.end())
-    text, stated = text[opening.end() :], tuple[claims.Claim, ...]()
+    text = text[opening.end() :]
+    stated: tuple[Claim, ...] = ()
     if text.startswith("{"):
         text, line, stated = _unwrap(text, line)
     if opening["call"] and (end := _CALL_END.fullmatch(text, text.rfind("]") + 1)):
@@ -173,27 +185,31 @@ def _unwrap(text: str, line: int) -> tuple[str, int, tuple[claims.Claim, ...]]:
 
 def _scan(text: str, line: int) -> list[Node]:
     """The lists at the top level."""
-    stack: list[list[Node]] = [[]]
-    closers, last = "", 0
-    for bracket in re.finditer(r"[][()]|\Z", text):
-        between, last = text[last : bracket.start()], bracket.end()
-        is_leaf = bool(closers) and bracket[0] == closers[-1] and not stack[-1]
-        if not bracket[0] and closers:
-            raise Fault(f"a closing {closers[-1]!r} is missing; was the text cut off?", line)
+    open_lists: list[list[Node]] = [[]]  # the items so far, at the top and in each open bracket
+    closers = ""  # what must close those brackets
+    scanned = 0
+    for match in re.finditer(r"[][()]", text):
+        bracket, between = match[0], text[scanned : match.start()]
+        is_leaf = closers.endswith(bracket) and not open_lists[-1]
         if not is_leaf:
             _check_gap(between, line)
-        if bracket[0] in ("[", "("):
+        if bracket in _CLOSER_OF:
             if len(closers) == DEEPEST:
                 raise Fault("the lists are nested too deeply for a board or a list of boards", line)
-            stack.append([])
-            closers += "]" if bracket[0] == "[" else ")"
-        elif bracket[0]:
-            if not closers.endswith(bracket[0]):
-                raise Fault(f"unexpected {bracket[0]!r}", line + between.count("\n"))
-            closers, items = closers[:-1], stack.pop()
-            stack[-1].append(Leaf(between, line) if is_leaf else items)
+            open_lists.append([])
+            closers += _CLOSER_OF[bracket]
+        elif closers.endswith(bracket):
+            closers = closers[:-1]
+            items = open_lists.pop()
+            open_lists[-1].append(Leaf(between, line) if is_leaf else items)
+        else:
+            raise Fault(f"unexpected {bracket!r}", line + between.count("\n"))
         line += between.count("\n")
-    return stack[0]
+        scanned = match.end()
+    if closers:
+        raise Fault(f"a closing {closers[-1]!r} is missing; was the text cut off?", line)
+    _check_gap(text[scanned:], line)
+    return open_lists[0]
 
 
 def _check_gap(gap: str, line: int) -> None:
@@ -219,11 +235,14 @@ def _sheets(node: Node, strings_are_rows: bool) -> list[Sheet]:
 
 
 def _sheet_of_strings(leaf: Leaf) -> Sheet:
-    symbols, rows, lines, line, last = Numbering(), [], [], leaf.line, 0
+    symbols = Numbering()
+    rows, lines = [], []
+    line, scanned = leaf.line, 0
     for word in map(str.strip, leaf.words()):
-        start = leaf.text.index(word, last)
-        line, last = line + leaf.text.count("\n", last, start), start + len(word)
-        if len(word) < 2 or word[0] not in "'\"" or word[-1] != word[0]:
+        start = leaf.text.index(word, scanned)
+        line += leaf.text.count("\n", scanned, start)
+        scanned = start + len(word)
+        if not _is_quoted(word):
             raise Fault(SHORTENED if word == "..." else f"expected a row, not {quote(word)}", line)
         rows.append(symbols.of_characters(word[1:-1]))
         lines.append(line - 1)

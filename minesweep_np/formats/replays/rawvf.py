@@ -13,6 +13,7 @@ Clients count an event's optional column and row in different ways, so only its 
 
 import math
 import re
+from collections.abc import Iterator
 from functools import partial
 from itertools import takewhile
 from typing import NamedTuple
@@ -23,7 +24,8 @@ from ..faults import Fault, check_claimed_size, quote
 from ..parsing.alphabets import Alphabet
 from ..parsing.claims import Claim
 from ..parsing.decoding import filled
-from ..parsing.dialects import Dialect, Edges
+from ..parsing.dialects import Dialect
+from ..parsing.edges import Edges
 from ..parsing.meanings import Rectangle, to_board
 from ..parsing.readers import read_sheets
 from .events import USUAL_CELL_PIXELS, Action, Ending, Event, Recording, Replay
@@ -140,13 +142,11 @@ def _could_be_a_row(line: str) -> bool:
 def _read_recording(lines: list[str], header: _Header, last_row_line: int) -> Recording:
     cell_pixels = _cell_pixels(header)
     events = []
-    endings = [STATUSES[header.word("status")]] if header.word("status") in STATUSES else []
+    endings = []
     last_second = 0
-    for line, given in enumerate(lines, 1):
+    _check_has_no_click(lines[:last_row_line])
+    for line, given in enumerate(lines[last_row_line:], last_row_line + 1):
         text = given.strip().lower()
-        if line <= last_row_line:
-            _check_is_no_click(text, line)
-            continue
         if text in ("", "events:"):
             continue
         seconds, code = _time_and_code(text, line)
@@ -160,18 +160,23 @@ def _read_recording(lines: list[str], header: _Header, last_row_line: int) -> Re
         elif code not in NO_MOVES:
             raise _unknown_event(given, line)
 
-    stated_seconds = SECONDS.match(header.word("time"))
-    if stated_seconds and int(stated_seconds[0]) > last_second + 1:  # a clock may start at 1
-        endings.append(Ending.LATER)
     stated_bbbv = WHOLE_NUMBER.fullmatch(header.word("bbbv"))
     return Recording(
         events,
-        endings,
+        [*_stated_endings(header, last_second), *endings],
         bbbv=int(stated_bbbv[0]) if stated_bbbv else 0,
         has_marks=header.is_on("marks"),
         left_click_chords=header.is_on("superclick"),
         other_rules=_other_rules(header),
     )
+
+
+def _stated_endings(header: _Header, last_second: int) -> Iterator[Ending]:
+    if header.word("status") in STATUSES:
+        yield STATUSES[header.word("status")]
+    stated_seconds = SECONDS.match(header.word("time"))
+    if stated_seconds and int(stated_seconds[0]) > last_second + 1:  # a clock may start at 1
+        yield Ending.LATER
 
 
 def _cell_pixels(header: _Header) -> int:
@@ -190,10 +195,11 @@ def _other_rules(header: _Header) -> str:
     return ", ".join(quote(f"{header[key].key}: {header[key].value}") for key in keys)
 
 
-def _check_is_no_click(text: str, line: int) -> None:
-    event = EVENT.match(text)
-    if event and event["seconds"] and event["code"] in ACTIONS:
-        raise Fault("this event comes before the board", line)
+def _check_has_no_click(header_lines: list[str]) -> None:
+    for line, text in enumerate(header_lines, 1):
+        event = EVENT.match(text.strip().lower())
+        if event and event["seconds"] and event["code"] in ACTIONS:
+            raise Fault("this event comes before the board", line)
 
 
 def _time_and_code(text: str, line: int) -> tuple[int, str]:

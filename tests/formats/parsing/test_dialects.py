@@ -335,3 +335,19 @@ def test_boards_take_symbols(tmp_path):
     ms.save(tmp_path / "a.npy", drawn("*."))
     with pytest.raises(ms.FormatError, match="symbols are for text"):
         ms.load(tmp_path / "a.npy", symbols=symbols)
+
+
+@pytest.mark.parametrize(
+    "frame", ["+---+\n|*..|\n|...|\n+---+", "+-+-+-+\n|*|.|.|\n+-+-+-+\n|.|.|.|\n+-+-+-+"]
+)
+def test_a_size_may_stand_above_a_frame(frame):
+    assert ms.parse(f"2 3\n{frame}").tolist() == [[-1, 0, 0], [0, 0, 0]]
+    assert len(ms.load_all(io.StringIO(f"2 3\n{frame}\n2 3\n{frame}\n0 0"))) == 2
+    for size, cause in (
+        ("1 3", "holds more|has the board above more rows"),
+        ("3 3", "3 rows, but 2 follow"),
+    ):
+        with pytest.raises(ms.FormatError, match=cause):
+            ms.parse(f"{size}\n{frame}")
+    with pytest.raises(ms.FormatError, match="the frame has no bottom"):
+        ms.parse("2 3\n" + frame.rpartition("\n")[0])
