@@ -1,4 +1,18 @@
-"""Where to click: the safe cells, or a guess. Each strategy is the one before, with more care."""
+"""Where to click: on the safe cells or, when there is none, on a strategy's guess.
+
+The safest cell is not always the best. With 2 mines here, (0, 1) is as safe as any, but it can
+show only a 2, so it tells nothing, and another guess must follow:
+
+    1 . .
+    . . .
+
+Each strategy is the one before it, with more care:
+
+    safest       takes the first cell of the `ranking`
+    lookahead    scores the first few by what they may show, in `lookahead`
+    strongest    passes over cells that tell nothing, takes a coin flip that must come anyway, and
+                 plays an `endgame` out
+"""
 
 import reprlib
 from collections.abc import Callable
@@ -7,16 +21,18 @@ from typing import Any, Literal, TypeAlias, get_args
 import numpy as np
 from scipy import ndimage
 
-from ..base.aliases import Array, Cells, Floats, Indices, Mask
-from ..base.cells import FLAG, is_covered, starts_of
-from ..base.chunks import ALONE, chunks
+from ..base.aliases import Cells, Floats, Indices, Mask
+from ..base.cells import FLAG, is_covered
+from ..base.chunks import ALONE
 from ..base.inputs.clicks import check_clicks, check_integer_clicks, onto_the_board, reads_two_ways
 from ..base.inputs.options import check_choice
-from ..bitplanes.planes import Plane, changed_boards, count_cells, from_mask
+from ..bitplanes.planes import Plane, count_cells, from_mask
 from ..errors import ClickError
-from . import endgame, rules
-from .counting import ALMOST_1, Odds, settle_and_count
+from . import endgame, shapes
+from .counting import ALMOST_1, Odds
 from .knowledge import MINES, NUMBER, POSSIBLE, SPEAKS, Knowledge
+from .lookahead import score_guesses
+from .ranking import DEAD, FLAGGED, STEPS, rank_cells, take_candidates
 
 StrategyName: TypeAlias = Literal["safest", "lookahead", "strongest"]
 # (views, totals, probabilities) -> (rows, cols)
@@ -26,6 +42,7 @@ STRATEGIES = get_args(StrategyName)
 
 CANDIDATES = {"lookahead": 3, "strongest": 6}
 ENDGAME_LAYOUTS = 400
+NO_CELL = -1
 
 
 def check_strategy(strategy: Strategy) -> Strategy:
@@ -47,11 +64,16 @@ def choose(
     if views is not None:
         clicks |= from_mask(is_covered(views), ALONE) & ~known.planes[POSSIBLE]
     odds.mark_mines(known)
+    if strategy is None:
+        return clicks, np.zeros(len(totals), bool)
     is_unfinished = count_cells(known.planes[POSSIBLE]) > totals
-    is_guess = (count_cells(clicks) == 0) & is_unfinished & (strategy is not None)
-    if strategy and len(stuck := is_guess.nonzero()[0]):
-        seen, odds = known.take(stuck).seen(), odds.take(stuck, known.shape[1] * known.cols)
-        cells = _guess(seen, odds, totals[stuck], strategy, None if views is None else views[stuck])
+    is_guess = is_unfinished & (count_cells(clicks) == 0)
+    stuck = np.flatnonzero(is_guess)
+    if len(stuck):
+        seen = known.take(stuck).seen()
+        stuck_odds = odds.take(stuck, known.board_cells)
+        stuck_views = None if views is None else views[stuck]
+        cells = _guess(seen, stuck_odds, totals[stuck], strategy, stuck_views)
         clicks[:, stuck] = seen.to_plane(cells)
     return clicks, is_guess
 
@@ -62,37 +84,41 @@ def _guess(
     """A flat cell for each board."""
     if callable(strategy):
         return ask(strategy, known.to_views() if views is None else views, totals, known, odds)
-    is_counted = ~odds.is_limited
-    if not is_counted.all():
+    if odds.is_limited.any():
         odds = _with_local_evidence(known, odds, totals)
-    rank, is_strongest = rank_cells(known, odds), strategy == "strongest"
+    ranks = rank_cells(known, odds)
     if strategy == "safest":
-        safest: Indices = rank.argmin(axis=1)
+        safest: Indices = ranks.argmin(axis=1)
         return safest
 
-    forced = np.full(len(totals), -1)
+    is_strongest = strategy == "strongest"
+    unbeatable = np.full(len(totals), NO_CELL)
     if is_strongest:
-        # Among equals it takes a cell with no flag, which a player can click.
         flags = np.zeros(known.shape, bool) if views is None else views == FLAG
-        rank += np.int32(FLAGGED) * flags.reshape(rank.shape)
-        forced = _forced(known, odds, totals, flags)
-        rank += np.int32(DEAD) * known.to_mask(rules.dead_cells(known)).reshape(rank.shape)
-    cells, is_close = take_candidates(rank, CANDIDATES[strategy])
-    is_close &= ((is_close.sum(axis=1) > 1) & is_counted & (forced < 0))[:, None]
+        unbeatable = _unbeatable(known, odds, totals, flags)
+        is_dead = known.to_mask(shapes.dead_cells(known))
+        ranks += np.int32(FLAGGED) * flags.reshape(ranks.shape)
+        ranks += np.int32(DEAD) * is_dead.reshape(ranks.shape)
+
+    cells, is_candidate = take_candidates(ranks, CANDIDATES[strategy])
+    has_a_choice = (is_candidate.sum(axis=1) > 1) & (unbeatable == NO_CELL) & ~odds.is_limited
+    is_scored = is_candidate & has_a_choice[:, None]
+    boards, _ = is_scored.nonzero()
     scores = np.zeros(cells.shape)
-    scores[is_close] = _score_ahead(
-        known, odds, totals, is_close.nonzero()[0], cells[is_close], careful=is_strongest
+    scores[is_scored] = score_guesses(
+        known, odds, totals, boards, cells[is_scored], careful=is_strongest
     )
-    best = cells[np.arange(len(cells)), np.rint(scores * STEPS).argmax(axis=1)]
-    return np.where(forced < 0, best, forced)
+    best_places = np.rint(scores * STEPS).argmax(axis=1)
+    return np.where(unbeatable == NO_CELL, cells[np.arange(len(cells)), best_places], unbeatable)
 
 
-def _forced(known: Knowledge, odds: Odds, totals: Indices, flags: Mask) -> Indices:
-    """A click that no other can beat, or -1: from an endgame's search, or else a coin flip."""
-    is_flip = known.to_mask(rules.coin_flips(known, from_mask(flags, ALONE)))
-    flips = (is_flip * (np.int8(2) - flags)).reshape(len(totals), -1)
-    cells = np.where(flips.any(axis=1), flips.argmax(axis=1), -1)
-    for board in np.flatnonzero(odds.layouts < np.log(ENDGAME_LAYOUTS + 0.5)).tolist():
+def _unbeatable(known: Knowledge, odds: Odds, totals: Indices, flags: Mask) -> Indices:
+    """A click that no other can beat, or NO_CELL: from an endgame's search, or else a coin flip."""
+    is_flip = known.to_mask(shapes.coin_flips(known, from_mask(flags, ALONE)))
+    merits = is_flip.view(np.int8) + (is_flip & ~flags)  # a flip with no flag is the better
+    merits = merits.reshape(len(totals), -1)
+    cells = np.where(merits.any(axis=1), merits.argmax(axis=1), NO_CELL)
+    for board in np.flatnonzero(odds.has_at_most(ENDGAME_LAYOUTS)).tolist():
         cell = endgame.best_cell(known.take(np.array([board])), int(totals[board]), flags[board])
         if cell is not None:
             cells[board] = cell
@@ -101,20 +127,19 @@ def _forced(known: Knowledge, odds: Odds, totals: Indices, flags: Mask) -> Indic
 
 def _with_local_evidence(known: Knowledge, odds: Odds, totals: Indices) -> Odds:
     """Past the limit, take a cell to be as risky as the neediest number beside it says."""
-    unknown, shape = known.to_mask(known.unknown), known.shape
-    number = known.to_numbers(known.planes[NUMBER:])
-    mines, room = (
-        known.count_around(plane).reshape(shape) for plane in (known.planes[MINES], known.unknown)
-    )
-    shares = known.to_mask(known.planes[SPEAKS]) * (number - mines) / room.clip(min=1)
+    mines_beside = known.count_around(known.planes[MINES]).reshape(known.shape)
+    unknown_beside = known.count_around(known.unknown).reshape(known.shape)
+    needs = known.to_numbers(known.planes[NUMBER:]) - mines_beside
+    shares = known.to_mask(known.planes[SPEAKS]) * needs / unknown_beside.clip(min=1)
     risks = ndimage.maximum_filter(shares, (1, 3, 3), mode="constant")
-    is_limited = odds.is_limited
-    cells = np.flatnonzero(unknown & (risks > 0) & is_limited[:, None, None])
+
+    is_estimated = known.to_mask(known.unknown) & (risks > 0) & odds.is_limited[:, None, None]
+    cells = np.flatnonzero(is_estimated)
     density = (totals - count_cells(known.planes[MINES])) / count_cells(known.unknown)
     return odds._replace(
         cells=np.append(odds.cells, cells),
         chances=np.append(odds.chances, risks.take(cells).clip(max=ALMOST_1)),
-        interior=np.where(is_limited, density, odds.interior),
+        interior=np.where(odds.is_limited, density, odds.interior),
     )
 
 
@@ -164,115 +189,3 @@ def _as_rows_and_cols(answer: Any, view_count: int, who: str) -> tuple[object, o
             "or, from clicks, tuple(np.transpose(clicks))"
         )
     return rows, cols
-
-
-# Order each board's cells from the best guess to the worst.
-#
-# A rank is one int32, so that `argmin` finds the best cell. From its top bit down:
-#
-#     NEVER     set unless the cell is unknown and might be safe
-#     DEAD      set, by the strongest strategy, if the cell would tell nothing
-#     25 bits   its chance of a mine, in STEPS
-#     4 bits    its unknown neighbours: with fewer, it is likelier to open a zero. The strongest
-#               strategy adds FLAGGED for a flag, which a player would have to take off
-
-NEVER, DEAD, RISK_UNIT, FLAGGED = 1 << 30, 1 << 29, 1 << 4, 7
-
-# Chances are compared in this many steps, so that rounding errors, which differ between the two
-# counts, break no tie. No simple fraction falls halfway between two steps.
-STEPS = 2**25 - 2**0.5
-NEARLY_AS_SAFE = 0.9  # as the safest cell, to be a candidate
-
-
-def rank_cells(known: Knowledge, odds: Odds) -> Array:
-    """The ranks of each board's flat cells."""
-    neighbours = known.count_around(known.unknown)
-    is_unknown = known.to_mask(known.unknown).reshape(neighbours.shape)
-    # A product is several times quicker than `where`.
-    rank: Array = NEVER - is_unknown * (NEVER - _by_risk(odds.interior))[:, None]
-    rank.ravel()[odds.cells] = _by_risk(odds.chances)
-    rank += neighbours
-    return rank
-
-
-def take_candidates(rank: Array, count: int) -> tuple[Indices, Array]:
-    """Strike out each board's best cells. Return them, and which are close to its first."""
-    boards = np.arange(len(rank))
-    cells, ranks = np.empty((2, len(rank), count), np.intp)
-    for place in range(count):
-        cells[:, place] = best = rank.argmin(axis=1)
-        ranks[:, place] = rank[boards, best]
-        rank[boards, best] = NEVER
-    safety = STEPS - ranks // RISK_UNIT  # below zero with DEAD or NEVER, and so never close
-    return cells, safety >= NEARLY_AS_SAFE * safety[:, :1]
-
-
-def _by_risk(chances: Floats) -> Array:
-    return np.where(chances < 1, np.rint(chances * STEPS) * RISK_UNIT, NEVER).astype(np.int32)
-
-
-# Score a guess by the chance of surviving both it and the click after it.
-#
-# Each number that the cell could show makes a position of its own, and all of those are counted as
-# one stack. A position's share of the layouts is the chance that the cell is safe and shows that.
-
-CHUNK_CELLS = 1 << 21
-PROGRESS, CAREFUL_PROGRESS = 0.05, 0.02  # the bonus for a certainly safe cell afterwards
-
-
-def _score_ahead(
-    known: Knowledge, odds: Odds, totals: Indices, boards: Indices, cells: Indices, *, careful: bool
-) -> Floats:
-    """The score of each of `cells` on its one of `boards`.
-
-    A `careful` score passes over dead cells, now and afterwards: they are no way forward.
-    """
-    ways = known.count_around(known.unknown)[boards, cells].astype(np.intp) + 1
-    least = known.count_around(known.planes[MINES])[boards, cells]
-    click = np.arange(len(cells)).repeat(ways)
-    number = np.arange(len(click)) - (starts_of(ways) - least).repeat(ways)
-
-    chance, worth = np.empty((2, len(click)))
-    for (part,) in chunks(click.shape, CHUNK_CELLS // (known.shape[1] * known.cols)):
-        board = boards[click[part]]
-        after = _showing(known.take(board), cells[click[part]], number[part])
-        layouts, worth[part] = _prospects(after, totals[board], careful)
-        chance[part] = np.nan_to_num(np.exp(layouts - odds.layouts[board]))
-    scores = np.bincount(click, chance * worth, len(cells)).astype(float)
-    if careful:  # a cell that can show only one number tells nothing
-        scores[np.bincount(click[chance > 0], minlength=len(cells)) == 1] /= 2
-    return scores
-
-
-def _showing(known: Knowledge, cells: Indices, numbers: Indices) -> Knowledge:
-    """Reveal a number on each board, in place."""
-    click = known.to_plane(cells)
-    known.planes[POSSIBLE] ^= click
-    known.planes[SPEAKS] |= click
-    for digit, plane in enumerate(known.planes[NUMBER:]):
-        plane |= click * (numbers >> digit & 1).astype(click.dtype)[:, None]
-    return known
-
-
-def _prospects(known: Knowledge, totals: Indices, careful: bool) -> tuple[Floats, Floats]:
-    """Each position's layouts, as in `Odds`, and how safe its next click is."""
-    before = known.planes[POSSIBLE].copy()
-    odds = settle_and_count(known, totals, strict=False)
-    boards, chances = odds.cells // (known.shape[1] * known.cols), odds.chances
-    interior = np.where(odds.has_interior, odds.interior, 1)
-
-    def least(among: slice | Mask) -> Floats:
-        risk = interior.copy()
-        np.minimum.at(risk, boards[among], chances[among])
-        return risk
-
-    risk = least(slice(None))
-    is_free = (risk == 0) | (risk == 1)  # a safe cell, or a won game
-    is_free[changed_boards(before, known.planes[POSSIBLE])] = True
-    if careful:
-        odds.mark_mines(known)
-        is_live = ~known.to_mask(rules.dead_cells(known)).take(odds.cells)
-        live_risk = least(is_live)
-        risk = np.where(live_risk < 1, live_risk, risk)
-    bonus = CAREFUL_PROGRESS if careful else PROGRESS
-    return odds.layouts, np.where(is_free, 1 + bonus, 1 - risk)

@@ -1,9 +1,16 @@
 """What a player knows of each board in a stack, as seven bit planes.
 
-They are the known mines; the *possible* mines, which include those; the cells that *speak*; and
-the four digits of every cell's number. A number can be read where its cell speaks and is not a
-possible mine. In a view only the revealed cells speak. In play all of them do, so clearing a
-possible mine is the click.
+The solver asks the same few things of every cell, many times over. With a bit a cell, one
+operation answers for a whole row:
+
+    view        K  1  .  F  _
+    MINES       1  0  0  0  0     the known mines
+    POSSIBLE    1  0  1  1  0     the cells that may be mines, which include those
+    SPEAKS      0  1  0  0  1     the cells whose number is there to be read
+    NUMBER      0  1  0  0  0     four planes, one for each binary digit of that number
+
+A number can be read where its cell speaks and is not a possible mine. In a view only the revealed
+cells speak. In play all of them do, so clearing a possible mine is the click.
 """
 
 from collections.abc import Iterable
@@ -33,9 +40,15 @@ MINES, POSSIBLE, SPEAKS, NUMBER = 0, 1, 2, 3  # indices of planes, and bits of a
 PLANES = NUMBER + 4
 
 _BITS = (1 << np.arange(PLANES, dtype=np.uint8))[:, None, None, None]
-_MINE, _UNKNOWN, _ZERO = 1 << MINES | 1 << POSSIBLE, 1 << POSSIBLE, 1 << SPEAKS
-_CODES = {number or BLANK: _ZERO | number << NUMBER for number in range(MAX_COUNT + 1)}
-_CODES |= dict.fromkeys((HIDDEN, FLAG), _UNKNOWN) | dict.fromkeys((KNOWN, MINE, EXPLODED), _MINE)
+_MINE = 1 << MINES | 1 << POSSIBLE
+_UNKNOWN = 1 << POSSIBLE
+_ZERO = 1 << SPEAKS
+_CODES = {
+    **dict.fromkeys((KNOWN, MINE, EXPLODED), _MINE),
+    **dict.fromkeys((HIDDEN, FLAG), _UNKNOWN),
+    BLANK: _ZERO,
+    **{number: _ZERO | number << NUMBER for number in range(1, MAX_COUNT + 1)},
+}
 CODE_TABLE = translation(_CODES)
 
 
@@ -51,7 +64,9 @@ class Knowledge(NamedTuple):
 
     @classmethod
     def before_play(cls, mines: Mask) -> Self:
-        return cls._of_codes(_count(mines).view(np.uint8) * (1 << NUMBER) | _UNKNOWN | _ZERO)
+        """Every cell is unknown, and has its number ready."""
+        numbers = _count(mines).view(np.uint8) * (1 << NUMBER)  # NumPy shifts bytes only slowly
+        return cls._of_codes(numbers | _UNKNOWN | _ZERO)
 
     @classmethod
     def after_click(cls, mines: Mask, rows: Indices, cols: Indices) -> Self:
@@ -64,13 +79,17 @@ class Knowledge(NamedTuple):
         boards, rows, cols = codes.shape
         if codes.size > ALONE.tile_cells:
             return cls(np.array([from_mask(codes & bit, ALONE) for bit in _BITS]), cols)
-        planes = from_mask((codes & _BITS).reshape(-1, rows, cols), ALONE)  # fewer calls
+        planes = from_mask((codes & _BITS).reshape(-1, rows, cols), ALONE)  # all seven in one call
         return cls(planes.reshape(rows, PLANES, boards, -1).swapaxes(0, 1).copy(), cols)
 
     @property
     def shape(self) -> Shape:
         _, rows, boards, _ = self.planes.shape
         return boards, rows, self.cols
+
+    @property
+    def board_cells(self) -> int:
+        return int(self.planes.shape[1] * self.cols)
 
     @property
     def width(self) -> int:

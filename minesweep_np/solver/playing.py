@@ -1,4 +1,13 @@
-"""Play whole stacks: open every cell that is certainly safe and, when there is none, guess."""
+"""Play whole stacks: open every cell that is certainly safe and, when there is none, guess.
+
+A game has hundreds of moves, and one at a time they would take seconds. But most need only the
+local `rules`, which run on all the boards at once. So each turn of `play` is:
+
+    settle by the rules  ->  count the boards that are stuck  ->  click what is safe, or guess
+
+Boards drop out as they end. The numbers are all laid out beforehand, so a click is one cleared bit:
+see `knowledge`.
+"""
 
 from __future__ import annotations
 
@@ -19,7 +28,7 @@ from ..bitplanes.planes import count_cells, from_clicks, from_mask
 from ..errors import LimitError
 from ..kernels import packed
 from ..views import fully_revealed
-from . import rules
+from . import rules, shapes
 from .counting import count_odds, settle_and_count
 from .guessing import Strategy, check_strategy, choose
 from .knowledge import POSSIBLE, Knowledge
@@ -30,11 +39,23 @@ PLAYED = bool, np.int64, bool  # the dtypes of `Played`
 
 
 class Outcome(NamedTuple):
-    """A bool and an int for one board; for a stack, arrays shaped like its leading axes."""
+    """How `autoplay` ended. For a stack, each attribute is an array shaped like its leading axes.
+
+    Attributes
+    ----------
+    won : bool
+    guesses : int
+        The clicks that might have been mines, the first click not counted.
+
+    Examples
+    --------
+    >>> won, guesses = ms.autoplay([[0, 0, 1]], 0, 0)
+    >>> won
+    True
+    """
 
     won: bool | Mask
     guesses: Count
-    """Clicks that might have been mines, the first click not counted."""
 
 
 class Played(NamedTuple):
@@ -65,15 +86,23 @@ def autoplay(
     strategy, workers
         As in `best_click`.
 
+    Returns
+    -------
+    Outcome
+
+    See Also
+    --------
+    autoplay_steps : The same games, a turn at a time.
+    win_rate : Any number of random games.
+
     Examples
     --------
     >>> ms.autoplay([[0, 0, 0, 1, 0]], 0, 0)
     Outcome(won=True, guesses=0)
     """
     strategy = check_strategy(strategy)
-    won, guesses, _ = play_chunks(
-        partial(play, strategy=strategy), PLAYED, mines, row, col, workers
-    )
+    player = partial(play, strategy=strategy)
+    won, guesses, _ = play_chunks(player, PLAYED, mines, row, col, workers)
     return Outcome(won, guesses) if won.ndim else Outcome(bool(won), int(guesses))
 
 
@@ -82,7 +111,19 @@ def is_solvable(
 ) -> bool | Mask:
     """Whether a board can be cleared from a click with no guess, knowing its number of mines.
 
-    The arguments are those of `autoplay`. A position past the solver's limit is a `LimitError`.
+    Parameters
+    ----------
+    mines, row, col, workers
+        As in `autoplay`.
+
+    Returns
+    -------
+    bool or ndarray of bool
+
+    Raises
+    ------
+    LimitError
+        If play leads to a position that is past the solver's limit.
 
     Examples
     --------
@@ -104,35 +145,39 @@ def refuse_limited(limited: Mask) -> None:
 def play_without_guessing(mines: Mask, rows: Indices, cols: Indices) -> Played:
     """A glance at the mines rules out about half of Expert's boards; the rest are played."""
     click = from_clicks(one_a_board(rows, cols), mines.shape, ALONE)
-    swaps = rules.swappable(from_mask(mines, ALONE), click, mines.shape[2])
-    played, hopeful = _unplayed(len(mines)), np.flatnonzero(count_cells(swaps) == 0)
+    swaps = shapes.swappable(from_mask(mines, ALONE), click, mines.shape[2])
+    played = _unplayed(len(mines))
+    hopeful = np.flatnonzero(count_cells(swaps) == 0)
     if len(hopeful):
-        for whole, part in zip(
-            played, play(mines[hopeful], rows[hopeful], cols[hopeful], None), strict=True
-        ):
+        outcomes = play(mines[hopeful], rows[hopeful], cols[hopeful], strategy=None)
+        for whole, part in zip(played, outcomes, strict=True):
             whole[hopeful] = part
     return played
 
 
 def play(mines: Mask, rows: Indices, cols: Indices, strategy: Strategy | None) -> Played:
     """With no `strategy`, a game ends where it would have to guess."""
-    played, known = _unplayed(len(mines)), Knowledge.after_click(mines, rows, cols)
-    truth = from_mask(mines, ALONE)
-    totals, games = count_cells(truth), np.arange(len(mines))
-    alive = ~mines[games, rows, cols]
-    while alive.any():
-        known, games = known.take(alive.nonzero()[0]), games[alive]
+    played = _unplayed(len(mines))
+    known = Knowledge.after_click(mines, rows, cols)
+    mine_plane = from_mask(mines, ALONE)
+    totals = count_cells(mine_plane)
+    games = np.arange(len(mines))  # those that `known` holds
+    goes_on = ~mines[games, rows, cols]
+    while goes_on.any():
+        known, games = known.take(np.flatnonzero(goes_on)), games[goes_on]
         rules.settle(known, rules.SIDE_BY_SIDE, stragglers=len(games) // STRAGGLERS)
-        played.won[games] = won = count_cells(known.planes[POSSIBLE]) == totals[games]
-        if won.all():
+        is_won = count_cells(known.planes[POSSIBLE]) == totals[games]
+        played.won[games] = is_won
+        if is_won.all():
             break
-        known, games = known.take(np.flatnonzero(~won)), games[~won]
+        known, games = known.take(np.flatnonzero(~is_won)), games[~is_won]
 
         odds = count_odds(known, totals[games], strict=False)
         played.limited[games] |= odds.is_limited
         clicks, is_guess = choose(known, odds, totals[games], strategy)
         played.guesses[games] += is_guess
-        alive = (count_cells(clicks) > 0) & (count_cells(clicks & truth.take(games, axis=1)) == 0)
+        survives = count_cells(clicks & mine_plane.take(games, axis=1)) == 0
+        goes_on = survives & (count_cells(clicks) > 0)
         known.planes[POSSIBLE] ^= clicks
     return played
 
@@ -161,16 +206,30 @@ def play_chunks(
 
 
 class Turn(NamedTuple):
-    """One turn of the games that are still playing. Each array has an entry for each of those."""
+    """One turn of the games that are still playing. Each array has an entry for each of those.
+
+    Attributes
+    ----------
+    games : ndarray of int
+        Their places in the flattened stack.
+    views : ndarray of int8
+        What the player sees before the turn.
+    probabilities : ndarray of float64
+        As from `mine_probabilities`; NaN for a position past the solver's limit.
+    clicks : ndarray of bool
+        Every certainly safe cell, or else the one guess.
+
+    Examples
+    --------
+    >>> turn = next(ms.autoplay_steps([[0, 0, 1, 0]], 0, 0))
+    >>> turn.clicks
+    array([[[False, False, False,  True]]])
+    """
 
     games: Indices
-    """Their places in the flattened stack."""
     views: Cells
-    """What the player sees before the turn."""
     probabilities: Floats
-    """As from `mine_probabilities`; NaN for a position past the solver's limit."""
     clicks: Mask
-    """Every certainly safe cell, or else the one guess."""
 
 
 def autoplay_steps(
@@ -178,7 +237,15 @@ def autoplay_steps(
 ) -> Iterator[Turn]:
     """Play as `autoplay` does, and yield each `Turn` after the first click.
 
-    A turn's arrays are the caller's, to keep or to change.
+    Parameters
+    ----------
+    mines, row, col, strategy
+        As in `autoplay`.
+
+    Returns
+    -------
+    iterator of Turn
+        A turn's arrays are the caller's, to keep or to change. So each turn costs whole boards.
 
     Examples
     --------
@@ -186,11 +253,12 @@ def autoplay_steps(
     ...     print(turn.views[0], turn.probabilities[0], turn.clicks[0].astype(int))
     [[-2  1  0  0  0]] [[0. 0. 1. 0. 0.]] [[0 0 0 1 1]]
     """
-    strategy, mask = check_strategy(strategy), check_mines(mines).mask()
-    first = one_a_board(*check_any_clicks(mask.shape, row, col))
-    solutions = fully_revealed(mask).reshape(len(first[0]), *mask.shape[-2:])
+    strategy = check_strategy(strategy)
+    mask = check_mines(mines).mask()
+    rows, cols = check_any_clicks(mask.shape, row, col)
+    solutions = fully_revealed(mask).reshape(rows.size, *mask.shape[-2:])
     clicks = np.zeros(solutions.shape, bool)
-    clicks[first] = True
+    clicks[one_a_board(rows, cols)] = True
     return _turns(solutions, clicks, strategy)  # apart, so that bad input is refused at the call
 
 
@@ -200,9 +268,12 @@ def _turns(solutions: Cells, clicks: Mask, strategy: Strategy) -> Iterator[Turn]
     while len(games):
         shown |= packed.spread(clicks, solutions == BLANK)
         is_mine = solutions == MINE
-        playing = ~(clicks & is_mine).any(axis=(1, 2)) & ~(shown | is_mine).all(axis=(1, 2))
+        is_lost = (clicks & is_mine).any(axis=(1, 2))
+        is_won = (shown | is_mine).all(axis=(1, 2))
+        playing = ~(is_lost | is_won)
         games, solutions, shown = games[playing], solutions[playing], shown[playing]
-        views, chances, clicks = solutions * shown, np.empty(shown.shape), np.empty_like(shown)
+        views = solutions * shown
+        chances, clicks = np.empty(shown.shape), np.empty_like(shown)
         for part in chunks(games.shape, CHUNK_CELLS // (shown.shape[1] * shown.shape[2])):
             clicks[part] = _decide(views[part], totals[games[part]], strategy, chances[part])
         if len(games):
@@ -216,4 +287,5 @@ def _decide(views: Cells, totals: Indices, strategy: Strategy, chances: Floats) 
     odds.spread(known, chances)
     if odds.is_limited.any():  # the count has found nothing there, so the rules must find all
         rules.settle(known, rules.SIDE_BY_SIDE)
-    return known.to_mask(choose(known, odds, totals, strategy, views)[0])
+    clicks, _ = choose(known, odds, totals, strategy, views)
+    return known.to_mask(clicks)

@@ -1,4 +1,13 @@
-"""Questions about a view: each cell's chances, which cells are certain, and where to click."""
+"""Questions about a view: each cell's chances, which cells are certain, and where to click.
+
+    view, with 2 mines     .    1    .    .    .
+    chance of a mine       0.5       0.5  0.5  0.5
+    chance of winning      0.25      0.5  0.5  0.25
+
+Every question takes the same road, `ask_each`: cut the stack into chunks, settle the easy cells by
+the `rules`, count the layouts of the rest, and refuse a view that has none. Each then reads its own
+answer from that count.
+"""
 
 from __future__ import annotations
 
@@ -21,16 +30,29 @@ from ..errors import ClickError, ContradictionError, LimitError, MinesweepError
 from ..operations import count_adjacent
 from ..views import check_view
 from .counting import TOO_LARGE, Odds, quick_probabilities, settle_and_count
-from .endgame import ANALYSIS_WORK, TooLong, win_shares
+from .endgame import ANALYSIS_WORK, win_shares
 from .guessing import Strategy, check_strategy, choose
 from .knowledge import MINES, POSSIBLE, Knowledge
+from .listing import TooLong
 
 CHUNK_CELLS = 1 << 21
 MOST_LAYOUTS = 6000  # for `win_chances`
 
 
 class Deduction(NamedTuple):
-    """Masks of the hidden cells that are certain, shaped like the view."""
+    """What `deduce` finds.
+
+    Attributes
+    ----------
+    safe, mines : ndarray of bool
+        Masks of the hidden cells that are certain, shaped like the view.
+
+    Examples
+    --------
+    >>> safe, mines = ms.deduce([[1, 0, 1, 0]])
+    >>> safe
+    array([[False, False, False,  True]])
+    """
 
     safe: Mask
     mines: Mask
@@ -61,9 +83,9 @@ def mine_probabilities(
     Raises
     ------
     ContradictionError
-        If no layout fits.
+        If no layout fits. It names a number at fault, or the totals that would fit.
     LimitError
-        If a position would take more than about a second.
+        If a position would take more than a second or two, and about 400 MB. It never estimates.
 
     See Also
     --------
@@ -77,9 +99,9 @@ def mine_probabilities(
     views, totals = check_view(view, required(total), trust_flags)
     if views.ndim == 2:
         check_workers(workers)
-        found = quick_probabilities(views, check_integer(total, "total"))
-        if found is not None:
-            return found
+        chances = quick_probabilities(views, check_integer(total, "total"))
+        if chances is not None:
+            return chances
     chances = np.empty(views.shape)
 
     def answer(case: Case) -> None:
@@ -94,30 +116,42 @@ def deduce(
 ) -> Deduction:
     """Find every hidden cell that is the same in all the layouts that fit.
 
-    The arguments and errors are those of `mine_probabilities`. Without a `total`, layouts may
-    have any number of mines, and a board is a `BoardError`.
+    Parameters
+    ----------
+    view, trust_flags, workers
+        As in `mine_probabilities`, whose errors this raises.
+    total : int or array_like of int, optional
+        Without it, layouts may have any number of mines, and a board is a `BoardError`.
+
+    Returns
+    -------
+    Deduction
+
+    See Also
+    --------
+    explain : Why those cells are certain.
 
     Examples
     --------
-    >>> found = ms.deduce([[0, 0, 0], [1, 2, 1]])
-    >>> found.mines[0], found.safe[0]
+    >>> certain = ms.deduce([[0, 0, 0], [1, 2, 1]])
+    >>> certain.mines[0], certain.safe[0]
     (array([ True, False,  True]), array([False,  True, False]))
     """
     return deduce_checked(*check_view(view, total, trust_flags), workers)
 
 
 def deduce_checked(views: Array, totals: Array | None, workers: int = 1) -> Deduction:
-    found = Deduction(np.empty(views.shape, bool), np.empty(views.shape, bool))
+    certain = Deduction(np.empty(views.shape, bool), np.empty(views.shape, bool))
 
     def answer(case: Case) -> None:
-        known, hidden = case.known, is_covered(case.views)
+        known, is_hidden = case.known, is_covered(case.views)
         safe = known.to_mask(~known.planes[POSSIBLE]) | case.odds.certain(known, 0)
-        mines = hidden & (known.to_mask(known.planes[MINES]) | case.odds.certain(known, 1))
-        as_stack(found.safe[case.chunk])[...] = hidden & safe
-        as_stack(found.mines[case.chunk])[...] = mines
+        mines = is_hidden & (known.to_mask(known.planes[MINES]) | case.odds.certain(known, 1))
+        as_stack(certain.safe[case.chunk])[...] = is_hidden & safe
+        as_stack(certain.mines[case.chunk])[...] = mines
 
     ask_each(answer, views, totals, workers)
-    return found
+    return certain
 
 
 def best_click(
@@ -160,8 +194,9 @@ def best_click(
         assert case.totals is not None
         chosen, _ = choose(case.known, case.odds, case.totals, strategy, case.views)
         # Best is a chosen cell with no flag; then one with a flag; and then a revealed cell.
-        merit = case.known.to_mask(chosen) * (np.int8(2) + (case.views == HIDDEN))
-        merit += (case.views > 0) | (case.views == BLANK)
+        is_chosen = case.known.to_mask(chosen)
+        is_revealed = (case.views > 0) | (case.views == BLANK)
+        merit = np.int8(2) * is_chosen + (is_chosen & (case.views == HIDDEN)) + is_revealed
         cells = merit.reshape(len(merit), -1).argmax(axis=1)
         clicks[case.chunk] = cells.reshape(clicks[case.chunk].shape)
 
@@ -173,7 +208,10 @@ def best_click(
 def win_chances(view: ArrayLike, total: SupportsIndex, *, trust_flags: bool = False) -> Floats:
     """For each hidden cell of one view, the chance of winning by clicking it and playing perfectly.
 
-    The arguments are those of `mine_probabilities`. No first click is taken to be protected.
+    Parameters
+    ----------
+    view, total, trust_flags
+        As in `mine_probabilities`, but not a stack.
 
     Returns
     -------
@@ -183,7 +221,11 @@ def win_chances(view: ArrayLike, total: SupportsIndex, *, trust_flags: bool = Fa
     Raises
     ------
     LimitError
-        Beyond 6,000 layouts, or after a few seconds of search.
+        Beyond 6,000 layouts, or after up to about ten seconds of search.
+
+    Notes
+    -----
+    No first click is taken to be protected. For that, divide by the cell's chance of being safe.
 
     Examples
     --------
@@ -207,7 +249,7 @@ def play_out(view: Array, total: Array, most_layouts: int, work: int) -> Floats:
 
     def answer(case: Case) -> None:
         known, odds = case.known, case.odds
-        if odds.layouts[0] > math.log(most_layouts + 0.5):
+        if not odds.has_at_most(most_layouts)[0]:
             raise LimitError(f"view has over {most_layouts:,} layouts, too many to play through")
         odds.mark_mines(known)
         known.planes[POSSIBLE] &= ~from_mask(odds.certain(known, 0), ALONE)
@@ -264,18 +306,26 @@ def ask_each(
 
     def ask_chunk(chunk: Chunk, plan: Plan) -> None:
         cells = as_stack(to_cells(views[chunk]))
-        some = None if totals is None else flat(totals[chunk])
+        chunk_totals = None if totals is None else flat(totals[chunk])
         known = Knowledge.of_views(cells)
-        case = Case(chunk, cells, some, known, settle_and_count(known, some, strict=strict))
-        if (is_refused := np.isinf(case.odds.layouts) | (case.odds.is_limited & strict)).any():
+        odds = settle_and_count(known, chunk_totals, strict=strict)
+        is_refused = np.isneginf(odds.layouts)
+        if strict:
+            is_refused |= odds.is_limited
+        if is_refused.any():
             board = int(is_refused.argmax())
-            numbers = np.arange(math.prod(stack := views.shape[:-2])).reshape(stack)
-            where = tuple(map(int, np.unravel_index(numbers[chunk].flat[board], stack)))
-            total = None if some is None else int(some[board])
-            raise refusal(cells[board], total, case.odds, board, where)
-        answer(case)
+            total = None if chunk_totals is None else int(chunk_totals[board])
+            raise refusal(cells[board], total, odds, board, _place_of(board, chunk, views.shape))
+        answer(Case(chunk, cells, chunk_totals, known, odds))
 
     for_each_chunk(ask_chunk, views.shape, CHUNK_CELLS, check_workers(workers))
+
+
+def _place_of(board: int, chunk: Chunk, shape: Shape) -> Shape:
+    """From a board's place in its chunk to its index in the caller's stack."""
+    stack = shape[:-2]
+    numbers = np.arange(math.prod(stack)).reshape(stack)
+    return tuple(map(int, np.unravel_index(numbers[chunk].flat[board], stack)))
 
 
 def refusal(view: Cells, total: int | None, odds: Odds, board: int, where: Shape) -> MinesweepError:
@@ -296,13 +346,13 @@ def refusal(view: Cells, total: int | None, odds: Odds, board: int, where: Shape
     return ContradictionError(f"total is {total}, but {name} fits {fitting}{gap}")
 
 
-def _number_at_fault(view: Cells, found: int) -> tuple[Shape, str]:
-    """One that is wrong by itself if there is any, or else the flat cell that the count `found`."""
+def _number_at_fault(view: Cells, blamed: int) -> tuple[Shape, str]:
+    """A number that is wrong by itself, if any is. Or else the one that the count has `blamed`."""
     mines = is_known_mine(view)
     least, most = count_adjacent(mines), count_adjacent(mines | is_covered(view))
     number = view.clip(min=0)
     is_wrong = ((view > 0) | (view == BLANK)) & ((number < least) | (number > most))
     if not is_wrong.any():
-        return divmod(found, view.shape[1]), "it conflicts with the numbers near it"
+        return divmod(blamed, view.shape[1]), "it conflicts with the numbers near it"
     cell = divmod(int(is_wrong.argmax()), view.shape[1])
     return cell, f"its neighbours hold {least[cell]} to {most[cell]} mines"

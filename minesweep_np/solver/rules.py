@@ -1,5 +1,14 @@
 """Settle the cells that one number, or two, decide. That is most of them.
 
+An exact count is slow, and most cells do not need one:
+
+    1 a 1 b     The left 1 has no cell to spare, so a is a mine. Then the right 1 is full, so b
+                is safe.
+
+Each rule here is a few operations on the planes of `knowledge`, so one *round* of it covers every
+number of every board. ``compass.west(cells)`` moves every cell west; so, read at a cell, it is what
+`cells` holds to the east of it.
+
 The rules only ever narrow the layouts. So they are sound on a view that has a layout, and on one
 that has none, the exact count afterwards still finds none.
 """
@@ -15,34 +24,26 @@ import numpy as np
 from ..base.aliases import Indices, Mask
 from ..base.chunks import ALONE
 from ..base.threads import checkpoint
-from ..bitplanes.digits import Bits, Compass, Digits, differ, subtract
+from ..bitplanes.digits import Bits, Compass, Digits, Shift, differ, subtract
 from ..bitplanes.labelling import ANY_CELLS, flood
-from ..bitplanes.planes import (
-    Plane,
-    changed_boards,
-    dilate,
-    from_integer,
-    invert,
-    to_integer,
-    word_bits,
-)
+from ..bitplanes.planes import Plane, changed_boards, dilate, from_integer, to_integer, word_bits
 from .knowledge import MINES, POSSIBLE, SPEAKS, Knowledge
 
 FLOODED_BITS = 1 << 12  # on a smaller board, no opening takes many rounds
 
 
 def single_round(
-    mines: Bits, possible: Bits, speaks: Bits, number: Digits, go: Compass
+    mines: Bits, possible: Bits, speaks: Bits, number: Digits, compass: Compass
 ) -> tuple[Bits, Bits]:
     """A number that has all its mines clears the rest. One with no cell to spare marks them."""
-    full = speaks & ~(possible | differ(number, go.count_square(mines)))
-    possible = mines | possible & ~go.square(full)
-    tight = speaks & ~(possible | differ(number, go.count_square(possible)))
-    return mines | possible & go.square(tight), possible
+    full = speaks & ~(possible | differ(number, compass.count_square(mines)))
+    possible = mines | possible & ~compass.square(full)
+    tight = speaks & ~(possible | differ(number, compass.count_square(possible)))
+    return mines | possible & compass.square(tight), possible
 
 
 def pair_round(
-    mines: Bits, possible: Bits, speaks: Bits, number: Digits, go: Compass
+    mines: Bits, possible: Bits, speaks: Bits, number: Digits, compass: Compass
 ) -> tuple[Bits, Bits]:
     """Two numbers side by side agree on the mines in the cells s that they share.
 
@@ -51,14 +52,19 @@ def pair_round(
     a s s b     sides differ by at most 6, so three digits tell whether they are equal.
     """
     silent = possible | ~speaks
-    for turn in go.turns():
-        least = subtract(number[:3], [*map(turn.east, turn.count_column(possible))])
-        most = subtract(number[:3], [*map(turn.west, turn.count_column(mines))])
-        at_a = turn.west(~silent) & ~(silent | differ(least, [*map(turn.west, most)]))
+    for turn in compass.turns():
+        # The fewest mines that A must put in s, and the most that B can.
+        least = subtract(number[:3], _moved(turn.count_column(possible), turn.east))
+        most = subtract(number[:3], _moved(turn.count_column(mines), turn.west))
+        at_a = turn.west(~silent) & ~(silent | differ(least, _moved(most, turn.west)))
         beside = turn.column(at_a)
         mines = mines | possible & turn.west(beside)
         possible = mines | possible & ~turn.east(turn.east(beside))
     return mines, possible
+
+
+def _moved(digits: Digits, shift: Shift) -> Digits:
+    return [shift(digit) for digit in digits]
 
 
 class Clues(NamedTuple):
@@ -73,17 +79,17 @@ class Clues(NamedTuple):
     """Numbers that cannot be met: of those with no unknown cell, or with too many mines."""
 
 
-def clues(planes: Sequence[Bits] | Plane, go: Compass) -> Clues:
+def clues(planes: Sequence[Bits] | Plane, compass: Compass) -> Clues:
     mines, possible, speaks, *number = planes
     unknown, readable = possible ^ mines, speaks & ~possible
-    needs = subtract(number, go.count_square(mines))
-    numbers = readable & go.square(unknown) & ~needs[3]  # a need of 8 is settled at once
+    needs = subtract(number, compass.count_square(mines))
+    numbers = readable & compass.square(unknown) & ~needs[3]  # a need of 8 is settled at once
     needs_any = needs[0] | needs[1] | needs[2] | needs[3]
     return Clues(unknown, numbers, needs[:3], broken=(readable ^ numbers) & needs_any)
 
 
 def flood_round(
-    mines: Plane, possible: Plane, speaks: Plane, number: Digits, go: Compass
+    mines: Plane, possible: Plane, speaks: Plane, number: Digits, compass: Compass
 ) -> tuple[Plane, Plane]:
     """Finish the openings that play has begun, which the rules widen by only a ring a round."""
     if mines[:, 0].nbytes * 8 <= FLOODED_BITS:
@@ -121,32 +127,38 @@ _PAIRS = {b: cells for b in product(range(-2, 3), repeat=2) if len(cells := _sha
 
 
 def far_pair_round(
-    mines: Bits, possible: Bits, speaks: Bits, number: Digits, go: Compass
+    mines: Bits, possible: Bits, speaks: Bits, number: Digits, compass: Compass
 ) -> tuple[Bits, Bits]:
     readable, unknown = speaks & ~possible, possible ^ mines
-    room_1, room_2 = _one_and_two(subtract(go.count_square(possible), number), readable)
-    need_1, need_2 = _one_and_two(subtract(number, go.count_square(mines)), readable)
-    unknown_at = cache(partial(go.at, unknown))
+    room_1, room_2 = _one_and_two(subtract(compass.count_square(possible), number), readable)
+    need_1, need_2 = _one_and_two(subtract(number, compass.count_square(mines)), readable)
+    unknown_at = cache(partial(compass.at, unknown))
     # By a cell's place as seen from its number: the numbers that make it a mine, or safe.
     marks: dict[tuple[int, int], Bits] = defaultdict(int)
     clears: dict[tuple[int, int], Bits] = defaultdict(int)
     for (down, across), shared in _PAIRS.items():
-        x, y, *third = (unknown_at(*cell) for cell in shared)
-        b_needs_1 = go.at(need_1, down, across)
-        at_a = room_1 & b_needs_1 & (x & y | (x | y) & third[0] if third else x & y)
-        if third:
-            at_a |= x & y & third[0] & (room_2 & b_needs_1 | room_1 & go.at(need_2, down, across))
-        at_b = go.at(at_a, -down, -across)
+        b_needs_1 = compass.at(need_1, down, across)
+        if len(shared) == 2:
+            x, y = (unknown_at(*cell) for cell in shared)
+            at_a = x & y & room_1 & b_needs_1
+        else:
+            x, y, z = (unknown_at(*cell) for cell in shared)
+            b_needs_2 = compass.at(need_2, down, across)
+            has_two_unknown = x & y | (x | y) & z
+            at_a = has_two_unknown & room_1 & b_needs_1
+            at_a |= x & y & z & (room_2 & b_needs_1 | room_1 & b_needs_2)
+        at_b = compass.at(at_a, -down, -across)
         for row, col in _RING.difference(shared):
             marks[row, col] |= at_a
             clears[-row, -col] |= at_b
     for row, col in _RING:
-        mines = mines | possible & go.at(marks[row, col], -row, -col)
-        possible = mines | possible & ~go.at(clears[row, col], -row, -col)
+        mines = mines | possible & compass.at(marks[row, col], -row, -col)
+        possible = mines | possible & ~compass.at(clears[row, col], -row, -col)
     return mines, possible
 
 
 def _one_and_two(value: Digits, among: Bits) -> tuple[Bits, Bits]:
+    """Where the value is 1, and where it is 2."""
     small = among & ~(value[2] | value[3])
     return small & value[0] & ~value[1], small & value[1] & ~value[0]
 
@@ -174,15 +186,18 @@ def settle(known: Knowledge, rules: list[Round], *, stragglers: int = 0) -> Indi
     active, cycle = np.arange(boards), 0
     while len(active) * rows * known.width > INTEGER_BITS:
         cycle += 1
-        floods = is_long or cycle % CYCLES_A_FLOOD == 0
-        before = known.unknown if is_long else None
-        is_changed = _apply(known, active, _cycle_of(rules) + [flood_round] * floods)
-        if before is not None:
+        rounds = _cycle_of(rules)
+        if is_long or cycle % CYCLES_A_FLOOD == 0:
+            rounds.append(flood_round)
+        was_unknown = known.unknown if is_long else None
+        is_changed = _apply(known, active, rounds)
+        if was_unknown is not None:
             for board in active[is_changed].tolist():
-                _follow_fronts(known.planes[:, :, board, None], before[:, board, None], rules)
-        if rules[2:] and not is_changed.all():  # a third rule waits until the others have stalled
-            is_changed[~is_changed] = _apply(known, active[~is_changed], rules[2:])
-        if len(active := active[is_changed]) <= stragglers:
+                _follow_fronts(known.planes[:, :, board, None], was_unknown[:, board, None], rules)
+        if far_pair_round in rules and not is_changed.all():  # it waits until the others stall
+            is_changed[~is_changed] = _apply(known, active[~is_changed], [far_pair_round])
+        active = active[is_changed]
+        if len(active) <= stragglers:
             return active
     known.planes[:SPEAKS, :, active] = _on_integers(known.planes.take(active, axis=2), rules)
     return active[:0]
@@ -194,31 +209,35 @@ def glance(known: Knowledge) -> None:
     if boards * rows * known.width > INTEGER_BITS:
         _apply(known, np.arange(boards), _cycle_of(SIDE_BY_SIDE))
     else:
-        found = glance_at_integers([*map(to_integer, known.planes)], boards * known.width)
-        known.planes[:SPEAKS] = [from_integer(cells, known.planes[MINES]) for cells in found]
+        settled = glance_at_integers([*map(to_integer, known.planes)], boards * known.width)
+        known.planes[:SPEAKS] = [from_integer(cells, known.planes[MINES]) for cells in settled]
 
 
 def glance_at_integers(planes: list[int], stride: int) -> tuple[Bits, Bits]:
     """The known mines and the possible ones."""
-    (mines, possible, speaks, *number), go = planes, Compass.for_integers(stride)
+    mines, possible, speaks, *number = planes
+    compass = Compass.for_integers(stride)
     for _ in range(2):
-        mines, possible = single_round(mines, possible, speaks, number, go)
+        mines, possible = single_round(mines, possible, speaks, number, compass)
     return mines, possible
 
 
 def _cycle_of(rules: list[Round]) -> list[Round]:
     """Pairs cost more than single numbers, and find less."""
-    return [single_round, single_round, *rules[1:2], single_round]
+    pairs = [pair_round] if pair_round in rules else []
+    return [single_round, single_round, *pairs, single_round]
 
 
 def _apply(known: Knowledge, boards: Indices, rules: Sequence[Round]) -> Mask:
     """Which of `boards` one round of each rule changes."""
     checkpoint()
     before = known.planes.take(boards, axis=2)
-    (mines, possible, speaks, *number), go = before, Compass.for_planes(before)
+    mines, possible, speaks, *number = before
+    compass = Compass.for_planes(before)
     for rule in rules:
-        mines, possible = rule(mines, possible, speaks, number, go)
-    known.planes[MINES][:, boards], known.planes[POSSIBLE][:, boards] = mines, possible
+        mines, possible = rule(mines, possible, speaks, number, compass)
+    known.planes[MINES][:, boards] = mines
+    known.planes[POSSIBLE][:, boards] = possible
     is_changed = np.zeros(len(boards), bool)
     is_changed[changed_boards(before[MINES] ^ before[POSSIBLE], mines ^ possible)] = True
     return is_changed
@@ -227,10 +246,11 @@ def _apply(known: Knowledge, boards: Indices, rules: Sequence[Round]) -> Mask:
 def _on_integers(planes: Plane, rules: list[Round]) -> Plane:
     """The known mines and the possible ones, once the rules have stalled."""
     mines, possible, speaks, *number = map(to_integer, planes)
-    go, index = Compass.for_integers(planes[0, 0].size * word_bits(planes)), 0
+    compass = Compass.for_integers(planes[0, 0].size * word_bits(planes))
+    index = 0  # on to the next rule when one stalls, and back to the first when one finds anything
     while index < len(rules):
         before = mines, possible
-        mines, possible = rules[index](mines, possible, speaks, number, go)
+        mines, possible = rules[index](mines, possible, speaks, number, compass)
         index = index + 1 if (mines, possible) == before else 0
     return np.array([from_integer(cells, planes[MINES]) for cells in (mines, possible)])
 
@@ -253,76 +273,12 @@ def _follow_fronts(planes: Plane, was_unknown: Plane, rules: list[Round]) -> Non
         stretch = np.concatenate((part, np.zeros_like(part[..., :1])), axis=3)  # with a spare word
         # The numbers at a cut have neighbours that the stretch lacks, so they may not speak.
         speaks = along(stretch[SPEAKS, ..., :-1])
-        speaks[0] *= span.start == 0
-        speaks[-1] *= span.stop >= len(changes)
+        if span.start > 0:
+            speaks[0] = 0
+        if span.stop < len(changes):
+            speaks[-1] = 0
         part[:SPEAKS] = _on_integers(stretch, rules)[..., :-1]
-        found = along(
-            (part[MINES] ^ part[POSSIBLE]) ^ (stretch[MINES] ^ stretch[POSSIBLE])[..., :-1]
-        )
-        todo |= set(((found.any(axis=1).nonzero()[0] + span.start) // step).tolist()) - {index}
-
-
-# Local shapes that no further number can resolve, found on bit planes.
-
-
-def swappable(mines: Plane, click: Plane, cols: int) -> Plane:
-    """Some cells of each shape whose mines could swap places without changing any other number.
-
-    *     *      *     *     Only the cells marked * could tell a from b. If they are
-    * a b *        a b       all mines, or off the board, the game needs a guess there,
-    *     *        b a       unless it was the first click.
-                 *     *
-    """
-    go, safe = Compass.for_planes(mines), invert(mines.copy(), cols)
-    free = safe & ~click
-    found: Plane = go.north(go.west(mines)) & mines & go.north(free) & go.west(free)
-    found |= go.north(go.west(free)) & free & go.north(mines) & go.west(mines)
-    sides = go.east(safe) | go.west(go.west(safe))
-    found &= ~(go.south(sides) | go.north(go.north(sides)))
-    for turn in go.turns():
-        found |= mines & turn.west(free) & ~_beyond_pair(safe, turn)
-    return found
-
-
-def coin_flips(known: Knowledge, flags: Bits = 0) -> Plane:
-    """One cell of each unknown pair that holds at most one mine, and that no number can split.
-
-    Such a cell is safe, or is a risk that must be taken some time. Taken now, it shows a number.
-    It is the first of the two, unless that has one of the `flags`.
-    """
-    go = Compass.for_planes(known.planes)
-    unknown, numbers, (ones, twos, fours), _ = clues(known.planes, go)
-    needs_one = numbers & ones & ~(twos | fours)
-    not_mines = invert(known.planes[MINES].copy(), known.cols)
-    found: Plane = unknown & 0
-    for turn in go.turns()[::2]:
-        beside = turn.column(needs_one)
-        firsts = unknown & turn.west(unknown) & (beside | turn.west(beside))
-        firsts &= ~_beyond_pair(not_mines, turn)
-        found |= firsts ^ (passed := firsts & flags) | turn.east(passed)
-    return found
-
-
-def dead_cells(known: Knowledge) -> Plane:
-    """Unknown cells whose number is known already, so that clicking them tells nothing more.
-
-    These are the plain cases: the unknown cells in the cell's square are just those of a number
-    beside it, or there is no other.
-    """
-    go, unknown = Compass.for_planes(known.planes), known.unknown
-    readable = known.planes[SPEAKS] & ~known.planes[POSSIBLE]
-    across, down = unknown | go.west(unknown) | go.east(unknown), go.column(unknown)
-    dead: Plane = ~(go.north(across) | go.south(across) | go.west(down) | go.east(down))
-    for turn, line in zip(go.turns(), (down, down, across, across), strict=True):
-        dead |= turn.west(readable & ~turn.west(line)) & ~turn.east(line)
-    for up, back in (go.north, go.south), (go.south, go.north):
-        for side, other in (go.west, go.east), (go.east, go.west):
-            dead |= up(side(readable & ~(up(across) | side(down)))) & ~(back(across) | other(down))
-    return unknown & dead
-
-
-def _beyond_pair(cells: Plane, go: Compass) -> Plane:
-    """Where a cell and the one east of it have any of `cells` beside only one of the two."""
-    column = go.column(cells)
-    beyond: Plane = go.east(column) | go.west(go.west(column))
-    return beyond
+        unknown_before = (stretch[MINES] ^ stretch[POSSIBLE])[..., :-1]
+        settled = along(part[MINES] ^ part[POSSIBLE] ^ unknown_before)
+        changed_lines = span.start + np.flatnonzero(settled.any(axis=1))
+        todo |= set((changed_lines // step).tolist()) - {index}

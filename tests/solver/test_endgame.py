@@ -3,7 +3,7 @@ from functools import cache
 import numpy as np
 
 import minesweep_np as ms
-from minesweep_np.solver import endgame, reference
+from minesweep_np.solver import endgame, listing, reference
 from tests.helpers import drawn, solved
 from tests.solver.positions import knowledge_of, stuck
 
@@ -46,14 +46,14 @@ def test_a_search_is_given_up_on_too_many_partial_layouts(monkeypatch):
         endgame.best_cell(knowledge_of(np.zeros((1, 70), np.int8)), 1, np.zeros(70, bool))
         is not None
     )
-    monkeypatch.setattr(endgame, "MOST_PARTIAL_LAYOUTS", 10)
+    monkeypatch.setattr(listing, "MOST_PARTIAL_LAYOUTS", 10)
     assert (
         endgame.best_cell(knowledge_of(np.zeros((1, 70), np.int8)), 1, np.zeros(70, bool)) is None
     )
 
 
 def test_a_search_is_given_up_on_too_many_entries_over_all_its_cells(monkeypatch):
-    monkeypatch.setattr(endgame, "MOST_ENTRIES", 1000)  # no one cell has over 70
+    monkeypatch.setattr(listing, "MOST_ENTRIES", 1000)  # no one cell has over 70
     assert (
         endgame.best_cell(knowledge_of(np.zeros((1, 70), np.int8)), 1, np.zeros(70, bool)) is None
     )

@@ -2,9 +2,9 @@ import numpy as np
 import pytest
 
 import minesweep_np as ms
-from minesweep_np.solver import guessing, reference, rules
+from minesweep_np.solver import guessing, lookahead, reference
 from minesweep_np.solver.counting import Odds, settle_and_count
-from minesweep_np.solver.guessing import DEAD, NEVER, take_candidates
+from minesweep_np.solver.ranking import DEAD, NEVER, take_candidates
 from tests.helpers import drawn
 from tests.solver.positions import knowledge_of, small_stuck_views
 
@@ -49,7 +49,7 @@ def test_strongest_in_the_endgame(position, total, click):
 
 
 def test_past_the_limit_the_neediest_number_nearby_is_the_risk(monkeypatch):
-    monkeypatch.setattr(guessing, "_prospects", None)  # it would count again and again
+    monkeypatch.setattr(lookahead, "_prospects", None)  # it would count again and again
 
     def guessed(position, total):
         known = knowledge_of(drawn(position))
@@ -92,7 +92,7 @@ def test_a_score_is_the_chance_of_surviving_two_clicks():
         odds = settle_and_count(known, totals, strict=True)
         odds.mark_mines(known)
         cells = np.flatnonzero(known.to_mask(known.unknown))
-        found = guessing._score_ahead(
+        found = lookahead.score_guesses(
             known, odds, totals, np.zeros_like(cells), cells, careful=False
         )
         expected = [plain_score(view, layouts, divmod(cell, known.cols)) for cell in cells]
@@ -102,7 +102,7 @@ def test_a_score_is_the_chance_of_surviving_two_clicks():
 def test_a_careful_score_halves_a_cell_that_can_show_only_one_number():
     known, totals = knowledge_of(drawn(".1.")), np.array([1])
     odds = settle_and_count(known, totals, strict=True)
-    score = guessing._score_ahead(known, odds, totals, np.array([0]), np.array([0]), careful=True)
+    score = lookahead.score_guesses(known, odds, totals, np.array([0]), np.array([0]), careful=True)
     assert score == pytest.approx([0.5 * 1.02 / 2])
 
 
@@ -112,10 +112,10 @@ def test_a_careful_score_takes_the_next_risk_among_cells_that_tell_something(mon
     odds.mark_mines(known)
 
     def score():
-        return guessing._score_ahead(
+        return lookahead.score_guesses(
             known, odds, totals, np.array([0]), np.array([3]), careful=True
         )
 
     assert score() == pytest.approx([0.15])
-    monkeypatch.setattr(rules, "dead_cells", lambda known: 0 * known.unknown)
+    monkeypatch.setattr(lookahead, "dead_cells", lambda known: 0 * known.unknown)
     assert score() == pytest.approx([0.2])  # the safest next cell is a dead one

@@ -6,7 +6,7 @@ import pytest
 import minesweep_np as ms
 from minesweep_np.base.chunks import ALONE
 from minesweep_np.bitplanes.planes import count_cells, from_mask
-from minesweep_np.solver import reference, rules
+from minesweep_np.solver import reference, rules, shapes
 from minesweep_np.solver.knowledge import MINES, POSSIBLE, Knowledge
 from tests.helpers import drawn, grid, serpentine
 from tests.solver.positions import knowledge_of, scattered, small_stuck_views, turned
@@ -98,14 +98,14 @@ def found_by(pattern, view):
 )
 def test_dead_cells(position, dead):
     for view, expected in zip(turned(drawn(position)), turned(grid(dead)), strict=True):
-        assert np.array_equal(found_by(rules.dead_cells, view), expected == "X")
+        assert np.array_equal(found_by(shapes.dead_cells, view), expected == "X")
 
 
 def test_a_dead_cell_shows_one_number_in_every_layout():
     checked = 0
     for view, total in small_stuck_views():
         layouts = reference.layouts(view, total)
-        for row, col in np.argwhere(found_by(rules.dead_cells, view)):
+        for row, col in np.argwhere(found_by(shapes.dead_cells, view)):
             shown = ms.count_adjacent(layouts)[~layouts[:, row, col], row, col]
             assert len(set(shown)) <= 1
             checked += 1
@@ -122,7 +122,7 @@ def test_a_dead_cell_shows_one_number_in_every_layout():
 )
 def test_coin_flips(position, flips):
     for view in turned(drawn(position)):
-        assert found_by(rules.coin_flips, view).sum() == flips
+        assert found_by(shapes.coin_flips, view).sum() == flips
 
 
 @pytest.mark.parametrize(
@@ -137,5 +137,5 @@ def test_coin_flips(position, flips):
 def test_mines_that_could_swap_unseen(board, is_swappable):
     mines, click = drawn(board)[None] == ms.MINE, np.zeros_like(drawn(board)[None], bool)
     click[0, 0, 0] = True
-    swaps = rules.swappable(from_mask(mines, ALONE), from_mask(click, ALONE), mines.shape[2])
+    swaps = shapes.swappable(from_mask(mines, ALONE), from_mask(click, ALONE), mines.shape[2])
     assert (count_cells(swaps)[0] > 0) == is_swappable

@@ -69,7 +69,8 @@ def count_odds(known: Knowledge, totals: Indices | None, *, strict: bool) -> Odd
     try:
         return arrays.count_stack(known, totals)
     except OverBudget as over:
-        costly, cause = over.board, -1 if over.is_tangled else TOO_LARGE
+        costly = over.board
+        cause = -1 if over.is_tangled else TOO_LARGE
     # Out here, where the traceback no longer holds the arrays.
     if boards == 1:
         return Odds.uncounted(1)._replace(fault=np.array([cause]))
@@ -79,13 +80,13 @@ def count_odds(known: Knowledge, totals: Indices | None, *, strict: bool) -> Odd
 def _count_in_parts(known: Knowledge, totals: Indices | None, costly: int, strict: bool) -> Odds:
     """Count the costliest board alone, and then each half of the others."""
     boards, rows, cols = known.shape
-    odds, others = Odds.uncounted(boards), np.delete(np.arange(boards), costly)
+    odds = Odds.uncounted(boards)
+    others = np.delete(np.arange(boards), costly)
     odds.layouts[:] = 0  # a strict count may end early, and only its cause is past the limit
     for part in filter(len, [np.array([costly]), *np.array_split(others, 2)]):
-        found = count_odds(
-            known.take(part), None if totals is None else totals[part], strict=strict
-        )
-        odds = odds.with_part(part, found, rows * cols)
-        if strict and found.is_limited.any():
+        part_totals = None if totals is None else totals[part]
+        part_odds = count_odds(known.take(part), part_totals, strict=strict)
+        odds = odds.with_part(part, part_odds, rows * cols)
+        if strict and part_odds.is_limited.any():
             break
     return odds

@@ -3,6 +3,10 @@
 A *clue* is a number's unknown neighbours, and how many mines it still needs among them. Cells in
 the same clues are interchangeable, so they form a *group*, and only its number of mines matters.
 
+    a 1 b 1 c      after a     needs (1, 1), 0 mines used  or  needs (0, 1), 1 used
+                   after b     needs (0, 0), 1 used        or  needs (0, 1), 1 used
+                   after c     needs (0, 0), 1 used        or  needs (0, 0), 2 used
+
 Sweep along the groups, placing mines in each. All that the rest of the sweep needs to know is a
 *state*: what each clue still needs, and how many mines are used. Layouts that reach one state are
 counted together, so the work grows with the states and not with the layouts. Sweeping back counts
@@ -29,6 +33,7 @@ from .odds import ALMOST_0, ALMOST_1, Odds
 
 # A state is one integer: a field for each clue's need, and above them the mines used.
 FIELD = 4
+FEW_GROUPS = 6  # in a component of no more, the order does not matter
 WAYS = [[(placed, comb(size, placed)) for placed in range(size + 1)] for size in range(9)]
 Group: TypeAlias = int  # a 1 in the field of each of its clues, which is what a mine there takes
 Counts: TypeAlias = dict[int, int]  # layouts, by state or by the mines that they use
@@ -49,20 +54,26 @@ def count_layouts(
     sizes: dict[Group, int], needs: int, total: int | None, most_states: int
 ) -> Answer:
     """Count the layouts of `total` mines, or of any number, on groups of the given `sizes`."""
-    interior, sweeps = sizes[0], sweep_components(sizes, needs, most_states)
+    interior = sizes[0]
+    sweeps = sweep_components(sizes, needs, most_states)
 
     # The same forward and backward count, with a component for a step and the mines for a state.
     reaching = [{0: 1}]
     for sweep in sweeps:
         reaching.append(_convolve(reaching[-1], sweep.counts))
+    frontier = reaching[-1]  # the layouts of all the components together
     if total is None:
-        finishing = dict.fromkeys(reaching[-1], 2**interior)
-        within = interior * sum(reaching[-1].values()) * 2**interior // 2  # half are mines
+        finishing = dict.fromkeys(frontier, 2**interior)
+        interior_mines = interior * sum(frontier.values()) * 2**interior // 2  # half of its cells
     else:
-        finishing = {k: comb(interior, total - k) if k <= total else 0 for k in reaching[-1]}
-        within = sum((total - k) * ways * finishing[k] for k, ways in reaching[-1].items())
+        finishing = {
+            used: comb(interior, total - used) if used <= total else 0 for used in frontier
+        }
+        interior_mines = sum(
+            (total - used) * ways * finishing[used] for used, ways in frontier.items()
+        )
 
-    mines = {0: within}
+    mines = {0: interior_mines}
     for sweep, before in zip(sweeps[::-1], reaching[-2::-1], strict=True):
         around, earlier = dict.fromkeys(sweep.counts, 0), dict.fromkeys(before, 0)
         for used, ways in before.items():
@@ -80,7 +91,8 @@ def sweep_components(sizes: dict[Group, int], needs: int, most_states: int) -> l
         raise GiveUp
     sweeps = []
     for groups in _components([group for group in sizes if group]):
-        sweeps.append(sweep := Sweep(groups, sizes, needs, most_states))
+        sweep = Sweep(groups, sizes, needs, most_states)
+        sweeps.append(sweep)
         most_states -= sweep.states
     return sweeps
 
@@ -91,16 +103,21 @@ class Sweep:
     def __init__(
         self, groups: list[Group], sizes: dict[Group, int], needs: int, most_states: int
     ) -> None:
-        clues = room = 0  # room is the cells that each clue has left
+        clues = 0  # a 1 in the field of each of the component's clues
+        room = 0  # in each field, the cells that its clue has left
         for group in groups:
-            clues, room = clues | group, room + sizes[group] * group
-        signs = clues << FIELD - 1  # a field that goes below zero sets its top bit
-        self.shift = signs.bit_length()
+            clues |= group
+            room += sizes[group] * group
+        signs = clues << (FIELD - 1)  # a field that goes below zero sets its top bit
+        self.shift = signs.bit_length()  # where the mines used begin
 
-        reached, self.states = {needs & signs - clues: 1}, 0
+        own_fields = signs - clues
+        reached = {needs & own_fields: 1}
+        self.states = 0
         self.steps: list[tuple[Group, Counts, list[Edge]]] = []
         for group in groups:
-            size, per_mine = sizes[group], (1 << self.shift) - group
+            size = sizes[group]
+            per_mine = (1 << self.shift) - group  # one more is used, and each clue needs one fewer
             room -= size * group
             edges: list[Edge] = []
             following: Counts = {}
@@ -109,19 +126,21 @@ class Sweep:
                 for placed, ways in WAYS[size]:
                     if after & signs:  # more mines than a clue needs
                         break
-                    if not room - after & signs:  # no need is beyond its room
+                    if not (room - after) & signs:  # no need is beyond its room
                         following[after] = following.get(after, 0) + layouts * ways
                         edges.append((state, after, placed, ways))
                     after += per_mine
             self.steps.append((group, reached, edges))
-            reached, self.states = following, self.states + len(following)
+            reached = following
+            self.states += len(reached)
             if not reached or self.states > most_states:
                 raise GiveUp
         self.counts = {state >> self.shift: layouts for state, layouts in reached.items()}
 
     def mines(self, around: Counts) -> dict[Group, int]:
         """`around` counts the layouts of everything else, by the mines that this one uses."""
-        mines, finishing = {}, {used << self.shift: layouts for used, layouts in around.items()}
+        mines = {}
+        finishing = {used << self.shift: layouts for used, layouts in around.items()}
         for group, reached, edges in reversed(self.steps):
             earlier: Counts = {}
             total = 0
@@ -131,7 +150,8 @@ class Sweep:
                     earlier[state] = earlier.get(state, 0) + onward
                     if placed:
                         total += placed * reached[state] * onward
-            mines[group], finishing = total, earlier
+            mines[group] = total
+            finishing = earlier
         return mines
 
 
@@ -139,7 +159,9 @@ def _components(groups: list[Group]) -> Iterator[list[Group]]:
     """Each component's groups from one end to the other, so that few clues are open at once."""
     while groups:
         linked, groups = _breadth_first(groups)
-        yield _breadth_first(linked[::-1])[0] if len(linked) > 6 else linked
+        if len(linked) > FEW_GROUPS:  # the last group that a search finds is at one end
+            linked, _ = _breadth_first(linked[::-1])
+        yield linked
 
 
 def _breadth_first(groups: list[Group]) -> tuple[list[Group], list[Group]]:
@@ -153,10 +175,10 @@ def _breadth_first(groups: list[Group]) -> tuple[list[Group], list[Group]]:
     return linked, groups
 
 
-def _convolve(one: Counts, other: Counts) -> Counts:
+def _convolve(first: Counts, second: Counts) -> Counts:
     both: Counts = defaultdict(int)
-    for used, ways in one.items():
-        for more, more_ways in other.items():
+    for used, ways in first.items():
+        for more, more_ways in second.items():
             both[used + more] += ways * more_ways
     return both
 
@@ -183,22 +205,23 @@ class BoardOdds(NamedTuple):
 
 def count_each(known: Knowledge, totals: Indices | None) -> Odds:
     """The odds of boards that the local rules have seen. Raises `GiveUp`."""
-    (boards, rows, cols), width = known.shape, known.width
-    found = [
+    boards, rows, cols = known.shape
+    width = known.width
+    counted = [
         _count_board([*map(to_integer, known.planes[:, :, board])], width, total)
         for board, total in enumerate([None] * boards if totals is None else totals.tolist())
     ]
     cells = [
-        (board * rows + at // width) * cols + at % width
-        for board, one in enumerate(found)
-        for at in one.cells
+        (board * rows + bit // width) * cols + bit % width
+        for board, odds in enumerate(counted)
+        for bit in odds.cells
     ]
     return Odds.uncounted(boards)._replace(
         cells=np.array(cells, np.intp),
-        chances=np.array([chance for one in found for chance in one.chances]),
-        interior=np.array([one.interior for one in found]),
-        has_interior=np.array([one.has_interior for one in found]),
-        layouts=np.array([one.layouts for one in found]),
+        chances=np.array([chance for odds in counted for chance in odds.chances]),
+        interior=np.array([odds.interior for odds in counted]),
+        has_interior=np.array([odds.has_interior for odds in counted]),
+        layouts=np.array([odds.layouts for odds in counted]),
     )
 
 
@@ -207,15 +230,18 @@ def probabilities(view: Cells, total: int) -> Floats:
     rows, cols = view.shape
     width, size = cols + 1, rows * (cols + 1)
     codes = view.tobytes().translate(CODE_TABLE)
-    backwards = b"\0".join([codes[at : at + cols] for at in range(0, len(codes), cols)])[::-1]
+    # Spell each plane out in binary digits, the last cell first, with a spare between the rows.
+    lines = [codes[start : start + cols] for start in range(0, len(codes), cols)]
+    backwards = b"\0".join(lines)[::-1]
     planes = [int(backwards.translate(digits), 2) for digits in _DIGITS]
     planes[:2] = rules.glance_at_integers(planes, width)
-    found = _count_board(planes, width, total)
+    odds = _count_board(planes, width, total)
 
+    # Unpack two planes in one call. Their sum is 0 if safe, 1 if unknown, and 2 for a mine.
     both = (planes[MINES] | planes[POSSIBLE] << size).to_bytes(size // 4 + 1, "little")
     marks = np.unpackbits(np.frombuffer(both, np.uint8), count=2 * size, bitorder="little")
-    chances = np.array([0, found.interior, 1]).take(marks[:size] + marks[size:])
-    chances.put(found.cells, found.chances)
+    chances = np.array([0, odds.interior, 1]).take(marks[:size] + marks[size:])
+    chances.put(odds.cells, odds.chances)
     return chances.reshape(rows, width)[:, :cols].copy()
 
 
@@ -235,16 +261,19 @@ def _find_groups(planes: list[int], width: int) -> tuple[dict[int, Group], dict[
     unknown, numbers, (ones, twos, fours), broken = rules.clues(planes, Compass.for_integers(width))
     if broken:
         raise GiveUp
-    square, shifted = 7 | 7 << width | 7 << 2 * width, unknown << width + 1
+    square = 0b111 | 0b111 << width | 0b111 << 2 * width
+    shifted = unknown << (width + 1)  # so that a cell's square starts at the cell's own position
     group_of: dict[int, Group] = {}
-    needs, unit = 0, 1
+    needs = 0
+    unit = 1  # a 1 in the next clue's field
     while numbers:
-        at = numbers.bit_length() - 1
-        bit = 1 << at
+        place = numbers.bit_length() - 1
+        bit = 1 << place
         numbers ^= bit
-        needs += unit * (bool(ones & bit) + 2 * bool(twos & bit) + 4 * bool(fours & bit))
-        for offset in _offsets(shifted >> at & square, width):
-            group_of[at + offset] = group_of.get(at + offset, 0) + unit
+        need = (1 if ones & bit else 0) + (2 if twos & bit else 0) + (4 if fours & bit else 0)
+        needs += unit * need
+        for offset in _offsets(shifted >> place & square, width):
+            group_of[place + offset] = group_of.get(place + offset, 0) + unit
         unit <<= FIELD
     sizes = {0: unknown.bit_count() - len(group_of)}
     for group in group_of.values():

@@ -1,4 +1,12 @@
-"""What a count finds: each unknown cell's chance of being a mine."""
+"""What a count finds: each unknown cell's chance of being a mine.
+
+Most unknown cells touch no number, and all of those have one chance. So only the cells beside a
+number are listed, and the rest of each board is its *interior*. With 2 mines:
+
+    view       .    1    .    .    .    .    .
+    chance     0.5       0.5  0.25 0.25 0.25 0.25
+               listed    listed    the interior
+"""
 
 from typing import NamedTuple
 
@@ -9,8 +17,8 @@ from ...base.chunks import ALONE
 from ...bitplanes.planes import from_mask
 from ..knowledge import MINES, Knowledge
 
-ALMOST_0, ALMOST_1 = 1e-300, 1 - 2**-53
-TOO_LARGE = -2
+ALMOST_0, ALMOST_1 = 1e-300, 1 - 2**-53  # the nearest that an uncertain cell comes to 0 and 1
+TOO_LARGE = -2  # a `fault`
 _BY_BOARD = "interior", "has_interior", "layouts", "fault", "fitting"
 
 
@@ -46,14 +54,19 @@ class Odds(NamedTuple):
         limited: Mask = np.isnan(self.layouts)
         return limited
 
+    def has_at_most(self, layouts: int) -> Mask:
+        """Whether each board has been counted, and has that many layouts or fewer."""
+        is_few: Mask = self.layouts < np.log(layouts + 0.5)  # the half is for rounding
+        return is_few
+
     def take(self, boards: Indices, size: int) -> "Odds":
         """Of some distinct boards, which have `size` cells each."""
         new_place = np.full(len(self.interior), -1)
         new_place[boards] = np.arange(len(boards))
         shift = (new_place - np.arange(len(new_place))) * size
-        board = self.cells // size
-        kept = np.flatnonzero(new_place.take(board) >= 0)
-        cells = self.cells.take(kept) + shift.take(board.take(kept))
+        board_of_cell = self.cells // size
+        kept = np.flatnonzero(new_place.take(board_of_cell) >= 0)
+        cells = self.cells.take(kept) + shift.take(board_of_cell.take(kept))
         by_board = {name: getattr(self, name)[boards] for name in _BY_BOARD}
         return Odds(cells, self.chances.take(kept), **by_board)
 
@@ -87,5 +100,5 @@ class Odds(NamedTuple):
 
 def chance(mines: Floats, safe: Floats) -> Floats:
     """The share of `mines`, kept off 0 and 1 unless it is certain."""
-    share = mines / np.maximum(mines + safe, 5e-324)
-    return share.clip(ALMOST_0 * (mines > 0), np.where(safe > 0, ALMOST_1, 1))
+    share = mines / np.maximum(mines + safe, np.finfo(float).smallest_subnormal)
+    return share.clip(np.where(mines > 0, ALMOST_0, 0), np.where(safe > 0, ALMOST_1, 1))

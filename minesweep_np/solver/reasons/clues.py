@@ -1,4 +1,10 @@
-"""A number as a person reads it, and what one or two of them settle."""
+"""A number as a person reads it, and what one or two of them settle.
+
+    * a b      This 2 has one mine already. As a *clue*, it needs 1 more among a, b and c.
+    1 2 c
+
+The proofs work on sets of cells, since they take one step at a time and must name what it used.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
@@ -43,13 +49,20 @@ class Link(NamedTuple):
     safe: set[Cell]
     mines: set[Cell]
 
+    @property
+    def is_broken(self) -> bool:
+        return not self.safe and not self.mines
+
     def verdicts(self) -> dict[Cell, bool]:
+        """Whether each settled cell is a mine."""
         return dict.fromkeys(self.safe, False) | dict.fromkeys(self.mines, True)
 
     def as_step(self, sentence: str) -> Reason:
-        first, *second = self.clues
-        shared = sorted(first.cells & second[0].cells) if second else ()
-        return step_of(Logic(len(self.clues)), *self, sentence, shared=tuple(shared))
+        if len(self.clues) == 1:
+            return step_of(Logic.ONE, self.clues, self.safe, self.mines, sentence)
+        first, second = self.clues
+        shared = tuple(sorted(first.cells & second.cells))
+        return step_of(Logic.TWO, self.clues, self.safe, self.mines, sentence, shared=shared)
 
 
 def step_of(
@@ -70,6 +83,7 @@ def square(cell: Cell) -> Iterator[Cell]:
 
 
 def alone(clue: Clue) -> Link | None:
+    """A number that has all its mines frees its cells. One with no cell to spare marks them."""
     need, cells = clue.need, clue.cells
     if not 0 <= need <= len(cells):
         return Link((clue,), set(), set())
@@ -78,12 +92,13 @@ def alone(clue: Clue) -> Link | None:
     return None
 
 
-def together(one: Clue, other: Clue) -> Link | None:
+def together(clue: Clue, partner: Clue) -> Link | None:
     """If the first needs all that it can share and all of its own, the second needs no other."""
-    for first, second in (one, other), (other, one):
-        mines = first.cells - second.cells
-        if first.need - second.need > len(mines):
+    for first, second in (clue, partner), (partner, clue):
+        own_cells = first.cells - second.cells
+        unshared_need = first.need - second.need
+        if unshared_need > len(own_cells):
             return Link((first, second), set(), set())
-        if first.need - second.need == len(mines) and first.cells != second.cells:
-            return Link((first, second), second.cells - first.cells, mines)
+        if unshared_need == len(own_cells) and first.cells != second.cells:
+            return Link((first, second), safe=second.cells - first.cells, mines=own_cells)
     return None

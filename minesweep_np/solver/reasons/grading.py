@@ -1,4 +1,11 @@
-"""`grade`: play each board with more and more logic, until it is cleared."""
+"""`grade`: how hard a board is, as the hardest logic that it needs.
+
+    _ _ 1 *        single numbers clear this one from the left: ONE
+    _ 1 * .        here only the total shows that the last cell is safe: TOTAL
+
+Boards that need a guess are set aside first. The others are played with more and more logic, each
+level going on from where the last one stalled, until they are cleared.
+"""
 
 from __future__ import annotations
 
@@ -18,7 +25,10 @@ from .logic import Logic
 def grade(mines: ArrayLike, row: ArrayLike, col: ArrayLike, *, workers: int = 1) -> Logic | Cells:
     """The least logic that clears a board from a click, with each safe cell opened as it is found.
 
-    The arguments and errors are those of `is_solvable`, which is false just where this is GUESS.
+    Parameters
+    ----------
+    mines, row, col, workers
+        As in `is_solvable`, which has the same errors, and is false just where this is GUESS.
 
     Returns
     -------
@@ -37,15 +47,16 @@ def grade(mines: ArrayLike, row: ArrayLike, col: ArrayLike, *, workers: int = 1)
 
 def advance(known: Knowledge, logic: Logic) -> Mask:
     """Play in place as far as `logic`, up to MANY, goes. Return which boards met the limit."""
-    limited, boards = np.zeros(known.shape[0], bool), np.arange(known.shape[0])
+    boards = np.arange(known.shape[0])
+    limited = np.zeros(len(boards), bool)
     if logic < Logic.MANY:
         rules.settle(known, rules.ONE_NUMBER if logic == Logic.ONE else rules.TWO_NUMBERS)
         return limited
     while len(boards):
-        some = known.take(boards)
-        rules.settle(some, rules.SIDE_BY_SIDE)
-        is_freed, is_limited = step_by_counting(some)
-        known.planes[:, :, boards] = some.planes
+        playing = known.take(boards)
+        rules.settle(playing, rules.SIDE_BY_SIDE)
+        is_freed, is_limited = step_by_counting(playing)
+        known.planes[:, :, boards] = playing.planes
         limited[boards] |= is_limited
         boards = boards[is_freed]
     return limited
@@ -62,7 +73,8 @@ def step_by_counting(known: Knowledge) -> tuple[Mask, Mask]:
 
 def _grade(mines: Mask, rows: Indices, cols: Indices) -> tuple[Cells, Mask]:
     won, _, limited = play_without_guessing(mines, rows, cols)
-    grades, boards = np.where(won, Logic.TOTAL, Logic.GUESS).astype(np.int8), won.nonzero()[0]
+    grades = np.where(won, Logic.TOTAL, Logic.GUESS).astype(np.int8)
+    boards = np.flatnonzero(won)
     if not len(boards):
         return grades, limited
     known = Knowledge.after_click(mines[boards], rows[boards], cols[boards])

@@ -156,8 +156,8 @@ class Guess(Detailed, _Judged):
         return in_words(self, self.mine_reasons)
 
 
-def _is_same(ours: Any, theirs: Any) -> bool:
-    return np.array_equal(ours, theirs, equal_nan=isinstance(ours, float))
+def _is_same(first: Any, second: Any) -> bool:
+    return np.array_equal(first, second, equal_nan=isinstance(first, float))
 
 
 def in_words(guess: Guess, proof: Sequence[Reason] = ()) -> str:

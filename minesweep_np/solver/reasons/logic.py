@@ -1,4 +1,11 @@
-"""The levels of reasoning, and one step of it."""
+"""The levels of reasoning, and one step of it.
+
+    1 . 1 .      Reason(ONE, numbers=[(0, 0)], safe=[], mines=[(0, 1)])
+                 Reason(ONE, numbers=[(0, 2)], safe=[(0, 3)], mines=[])
+
+A step is a plain tuple, for programs. Its sentence and what its picture needs ride along as
+*details*, which play no part when it is unpacked or compared.
+"""
 
 import json
 from enum import IntEnum
@@ -9,7 +16,15 @@ from ...base.aliases import Cell
 
 
 class Logic(IntEnum):
-    """What a step needs, beyond the steps before it."""
+    """What a step needs, beyond the steps before it; or a board, for its hardest step.
+
+    From the easiest: ONE, TWO or MANY numbers, the TOTAL of mines as well, or a GUESS.
+
+    Examples
+    --------
+    >>> ms.Logic.ONE < ms.Logic.TWO < ms.Logic.GUESS
+    True
+    """
 
     ONE = 1
     """One number."""
@@ -62,9 +77,23 @@ class _Proof(NamedTuple):
 
 
 class Reason(Detailed, _Proof):
-    """A step of `explain`: by this `logic`, these `numbers` prove the `safe` cells and the `mines`.
+    """One step of a proof. As a string it is in sentences, whose wording may improve.
 
-    The last three are tuples of ``(row, col)``, and ``str(reason)`` is a sentence.
+    Attributes
+    ----------
+    logic : Logic
+    numbers : tuple of (row, col)
+        The numbers that it rests on, in the order that it names them.
+    safe, mines : tuple of (row, col)
+        The cells that it settles.
+
+    Examples
+    --------
+    >>> (step,) = ms.explain([[1, 0]])
+    >>> step.numbers, step.mines
+    (((0, 0),), ((0, 1),))
+    >>> print(step)
+    The 1 at (0, 0) needs 1 mine and has only one cell left for it, so (0, 1) is a mine.
     """
 
     sentence: str = ""

@@ -1,4 +1,10 @@
-"""Put a step into words that a beginner can check against the board."""
+"""Put a step into words that a beginner can check against the board.
+
+    The 1 at (0, 2) already has its mine, at (0, 1), so (0, 3) is safe.
+
+Each sentence names its numbers with their places, gives the fact that decides, and ends with the
+cells that it settles. Long lists are cut short, since the picture shows the rest.
+"""
 
 from collections.abc import Collection, Sequence
 
@@ -54,7 +60,7 @@ def chain(cell: Cell, is_mine: bool, links: Sequence[Link]) -> tuple[str, list[s
     last = f"But then {_broken(*end.clues)}. So {cell} is {so}."
     middle = [f"Then {_in_a_chain(link)}." for link in steps]
     untold = len(steps) - MOST_LINKS
-    rest = [f"Go on in this way for {_count(untold, 'more step')}."] * (untold > 0)
+    rest = [f"Go on in this way for {_count(untold, 'more step')}."] if untold > 0 else []
     return " ".join([first, *middle[:MOST_LINKS], *rest, last]), [first, *middle, last]
 
 
@@ -79,11 +85,11 @@ def _can_share(more: Clue, less: Clue) -> str:
     return f"the {more} needs {_need(more)} and can share only {less.need} with the {less}"
 
 
-def _broken(clue: Clue, other: Clue | None = None) -> str:
-    if other:
-        own = len(clue.cells - other.cells)
+def _broken(clue: Clue, partner: Clue | None = None) -> str:
+    if partner:
+        own = len(clue.cells - partner.cells)
         rest = f"only {_count(own, 'other cell')}" if own else "no other cell"
-        return f"{_can_share(clue, other)}, and it has {rest}"
+        return f"{_can_share(clue, partner)}, and it has {rest}"
     if clue.need < 0:
         return f"the {clue} has {_count(len(clue.mines), 'mine')} beside it"
     room = f"only {_count(len(clue.cells), 'cell')}" if clue.cells else "no cell"
@@ -131,13 +137,16 @@ def out_of_range(
     cell: Cell,
     is_mine: bool,
     bounds: tuple[int, int],
-    others: int,
+    interior_cells: int,
 ) -> str:
     """The `bounds` are of the mines beside the clues, were the cell the opposite."""
-    if bounds[0] > left:
-        fault = f"would need at least {bounds[0]}"
+    fewest, most = bounds
+    if fewest > left:
+        fault = f"would need at least {fewest}"
+    elif interior_cells:
+        fault = f"could hold at most {most}, and the other cells {interior_cells}"
     else:
-        fault = f"could hold at most {bounds[1]}" + f", and the other cells {others}" * bool(others)
+        fault = f"could hold at most {most}"
     supposed, so = ("safe", "a mine") if is_mine else ("a mine", "safe")
     return f"{_are_left(left)}. If {cell} were {supposed}, {_these(clues)} {fault}, so it is {so}."
 
@@ -155,7 +164,7 @@ def _sum(apart: Sequence[Clue]) -> str:
     needs = [clue.need for clue in apart]
     if len(needs) == 1:
         return f"{_these(apart)} needs {needs[0]}"
-    terms = f"{' + '.join(map(str, needs))} = " * (len(needs) <= MOST_LINKS)
+    terms = f"{' + '.join(map(str, needs))} = " if len(needs) <= MOST_LINKS else ""
     return f"{_these(apart)}, which share no cell, need {terms}{sum(needs)}"
 
 
@@ -177,15 +186,16 @@ def plural(noun: str, count: int) -> str:
 
 
 def _verdict(safe: Collection[Cell], mines: Collection[Cell]) -> str:
-    parts = [
-        f"{listed(sorted(cells), 'other cells')} {one if len(cells) == 1 else several}"
-        for cells, one, several in (
-            (safe, "is safe", "are safe"),
-            (mines, "is a mine", "are mines"),
-        )
-        if cells
-    ]
+    parts = []
+    if safe:
+        parts.append(f"{_cells(safe)} {'is' if len(safe) == 1 else 'are'} safe")
+    if mines:
+        parts.append(f"{_cells(mines)} {'is a mine' if len(mines) == 1 else 'are mines'}")
     return ", and ".join(parts)
+
+
+def _cells(cells: Collection[Cell]) -> str:
+    return listed(sorted(cells), "other cells")
 
 
 def _named(clues: Sequence[Clue]) -> str:
@@ -193,6 +203,7 @@ def _named(clues: Sequence[Clue]) -> str:
 
 
 def listed(things: Sequence[object], others: str = "more", most: int = MOST_LISTED) -> str:
+    """Such as "a, b and c" or, beyond `most`, "a, b, c and 5 more"."""
     words = [*map(str, things[:most])]
     if len(things) > most:
         words[-1] = f"{len(things) - most + 1} {others}"
@@ -202,15 +213,21 @@ def listed(things: Sequence[object], others: str = "more", most: int = MOST_LIST
 def percent(chance: float) -> str:
     """Only a certainty is 0% or 100%."""
     rounded = f"{chance:.0%}"
-    return rounded if chance in (0, 1) else {"0%": "<1%", "100%": ">99%"}.get(rounded, rounded)
+    if rounded == "0%" and chance > 0:
+        return "<1%"
+    if rounded == "100%" and chance < 1:
+        return ">99%"
+    return rounded
 
 
 def _need(clue: Clue) -> str:
-    return f"{clue.need} {'more ' * bool(clue.mines)}mine{'s' * (clue.need > 1)}"
+    noun = "mines" if clue.need > 1 else "mine"
+    return f"{clue.need} more {noun}" if clue.mines else f"{clue.need} {noun}"
 
 
 def _its_mines(clue: Clue) -> str:
-    return f"its {'last ' * bool(clue.mines)}{'mine' if clue.need == 1 else f'{clue.need} mines'}"
+    mines = "mine" if clue.need == 1 else f"{clue.need} mines"
+    return f"its last {mines}" if clue.mines else f"its {mines}"
 
 
 def _are_left(left: int) -> str:

@@ -1,8 +1,14 @@
 """Step 6: join each board's components, which share only its total.
 
-Convolving two components' counts gives those of the pair. A tree of pairs ends in one root a board,
-where the interior takes the mines that are left. Going back down the tree gives each component the
-weight of everything else.
+Convolving two components' counts gives those of the pair:
+
+    mines used     0  1  2  3
+    component A    .  2  1  .
+    component B    1  3  .  .
+    together       .  2  7  3
+
+A tree of pairs ends in one root a board, where the interior takes the mines that are left. Going
+back down the tree gives each component the weight of everything else.
 """
 
 from __future__ import annotations
@@ -39,7 +45,8 @@ def join(
     budget: Budget,
 ) -> Whole:
     """`board` is each component's. The others have an entry a board: `left` is its mines."""
-    boards, (component, used, _) = len(interior), counts
+    boards = len(interior)
+    component, used, _ = counts
     low, high = np.full(len(board), used.max(initial=0)), np.zeros(len(board), np.intp)
     np.minimum.at(low, component, used)
     np.maximum.at(high, component, used)
@@ -49,8 +56,10 @@ def join(
         return Whole(posterior, (half, half), np.zeros(boards), fewest, most + interior)
 
     # Count only the mines beyond each component's fewest. One with a single count then drops out.
-    counts, left = counts._replace(used=used - low[component]), left - fewest
-    varies, is_large = (high > low)[component], unknown > UNTILTED_CELLS
+    counts = counts._replace(used=used - low[component])
+    left = left - fewest
+    varies = (high > low)[component]
+    is_large = unknown > UNTILTED_CELLS
     varying = LogCounts._make(array[varies] for array in counts)
     tilt = find_tilt(varying, board, interior, left, is_large)
     weights, scale = normalise(counts, tilt[board])
@@ -61,8 +70,9 @@ def join(
         tree.append(Pairing(level, budget))
         level = tree[-1].forward()
     evidence, outside, shares = _meet_interior(level, interior, left, tilt)
-    if (is_lost := is_large & (evidence > 0) & (evidence < LEAST_EVIDENCE)).any():
-        raise OverBudget(int(is_lost.argmax()))
+    is_imprecise = is_large & (evidence > 0) & (evidence < LEAST_EVIDENCE)
+    if is_imprecise.any():
+        raise OverBudget(int(is_imprecise.argmax()))
     for pairing in reversed(tree):
         outside = pairing.backward(outside)
 
@@ -82,11 +92,14 @@ def _leaves(
     bare = np.flatnonzero(np.bincount(board[leaves], minlength=boards) == 0)  # get a lone 1
     owner = np.concatenate((board[leaves], bare))
     lengths = np.concatenate((length[leaves], np.ones_like(bare)))
-    order, start = owner.argsort(kind="stable"), np.empty_like(lengths)
+    order = owner.argsort(kind="stable")
+    start = np.empty_like(lengths)
     start[order] = starts_of(lengths[order])
-    entry = start[(length > 1).cumsum()[counts.component] - 1] + counts.used
+    leaf_of_component = (length > 1).cumsum() - 1
+    entry = start[leaf_of_component[counts.component]] + counts.used
     values = np.zeros(lengths.sum())
-    values[entry], values[start[len(leaves) :]] = weights, 1
+    values[entry] = weights
+    values[start[len(leaves) :]] = 1
     return Ragged(values, lengths[order], owner[order]), entry
 
 
@@ -96,7 +109,8 @@ def _meet_interior(
     """Each board's weight; the interior's for each root entry; and its mines and safe cells."""
     is_entry = np.arange(roots.length.max()) < roots.length[:, None]
     mines = left[:, None] - np.arange(is_entry.shape[1])
-    outside, joint = binomials(cells, mines, tilt)[is_entry], np.zeros(mines.shape)
+    outside = binomials(cells, mines, tilt)[is_entry]
+    joint = np.zeros(mines.shape)
     joint[is_entry] = roots.values * outside
     shares = (joint * mines).sum(axis=1), (joint * (cells[:, None] - mines)).sum(axis=1)
     return joint.sum(axis=1), outside, shares
@@ -120,50 +134,57 @@ class Pairing:
     """One level of the tree: each board's sequences two by two, and an odd one with a lone 1."""
 
     def __init__(self, level: Ragged, budget: Budget) -> None:
-        sequences, index = np.bincount(level.board), np.arange(len(level.board))
-        rank = index - starts_of(sequences)[level.board]
-        one = np.flatnonzero(rank & 1 == 0)
-        self.board = level.board[one]
-        other = np.where(rank[one] + 1 < sequences[self.board], one + 1, len(index))
-        self.values, length = np.append(level.values, 1), np.append(level.length, 1)
-        start = starts_of(length)
-        self.length = length[one] + length[other] - 1
-        products = length[one] * length[other]
+        self.values = np.append(level.values, 1)  # the lone 1 is a last sequence
+        length = np.append(level.length, 1)
+        lone_one = len(level.board)
+
+        sequences = np.bincount(level.board)
+        rank = np.arange(len(level.board)) - starts_of(sequences)[level.board]
+        firsts = np.flatnonzero(rank % 2 == 0)
+        self.board = level.board[firsts]
+        seconds = np.where(rank[firsts] + 1 < sequences[self.board], firsts + 1, lone_one)
+        self.length = length[firsts] + length[seconds] - 1
+        products = length[firsts] * length[seconds]
         if not budget.covers(int(products.sum()) // PRODUCTS_A_STATE + len(self.values)):
             raise OverBudget(int(np.bincount(self.board, products).argmax()))
 
-        # Short pairs list all their products, and long ones go through `numpy.convolve`.
-        spans = (
-            (start[one], length[one]),
-            (start[other], length[other]),
-            (starts_of(self.length), self.length),
-        )
+        # Where each pair's first sequence is, its second, and their convolution.
+        start = starts_of(length)
+        starts = start[firsts], start[seconds], starts_of(self.length)
+        lengths = length[firsts], length[seconds], self.length
+
+        # Long pairs go through `numpy.convolve`, as three slices each.
         is_long = products > SHORT_PAIR
         self.long = [
-            [slice(at[pair], at[pair] + size[pair]) for at, size in spans]
-            for pair in is_long.nonzero()[0]
+            [
+                slice(at[pair], at[pair] + size[pair])
+                for at, size in zip(starts, lengths, strict=True)
+            ]
+            for pair in np.flatnonzero(is_long)
         ]
+        # Short pairs list all their products, as three arrays of indices.
         products[is_long] = 0
-        pair = np.arange(len(one)).repeat(products)
-        i, j = np.divmod(np.arange(len(pair)) - starts_of(products)[pair], length[other][pair])
-        self.short = [
-            at[pair] + offset for (at, _), offset in zip(spans, (i, j, i + j), strict=True)
-        ]
+        pair = np.arange(len(firsts)).repeat(products)
+        i, j = np.divmod(np.arange(len(pair)) - starts_of(products)[pair], length[seconds][pair])
+        self.short = [at[pair] + offset for at, offset in zip(starts, (i, j, i + j), strict=True)]
 
     def forward(self) -> Ragged:
-        values, (one, other, both) = self.values, self.short
+        values = self.values
+        firsts, seconds, pairs = self.short
         sums = np.zeros(self.length.sum())
-        np.add.at(sums, both, values[one] * values[other])
+        np.add.at(sums, pairs, values[firsts] * values[seconds])
         for first, second, pair in self.long:
             sums[pair] = np.convolve(values[first], values[second])
         return Ragged(floored(sums), self.length, self.board)
 
     def backward(self, outside: Floats) -> Floats:
         """From the weight of everything outside each pair, that outside each of its two."""
-        values, (one, other, both) = self.values, self.short
-        sums, weights = np.zeros(len(values)), outside[both]
-        np.add.at(sums, one, weights * values[other])
-        np.add.at(sums, other, weights * values[one])
+        values = self.values
+        firsts, seconds, pairs = self.short
+        weights = outside[pairs]
+        sums = np.zeros(len(values))
+        np.add.at(sums, firsts, weights * values[seconds])
+        np.add.at(sums, seconds, weights * values[firsts])
         for first, second, pair in self.long:
             sums[first] = np.correlate(outside[pair], values[second])
             sums[second] = np.correlate(outside[pair], values[first])
@@ -195,12 +216,13 @@ def find_tilt(
     owner = board[counts.component]
     while wanted.any() and reach > 1e-9:
         tilt = np.sinh(angle)
-        mines = normalise(counts, tilt[board])[0] * counts.used
+        weights, _ = normalise(counts, tilt[board])
+        mines = weights * counts.used
         excess = np.bincount(owner, mines, len(left)) + interior * expit(tilt) - left
-        wanted = wanted & (
-            abs(excess) > 0.5 + np.sqrt(np.minimum(left, interior - left).clip(0)) / 2
-        )
-        angle, reach = angle - reach * np.sign(excess) * wanted, reach / 2
+        tolerance = 0.5 + np.sqrt(np.minimum(left, interior - left).clip(0)) / 2
+        wanted = wanted & (abs(excess) > tolerance)
+        angle[wanted] -= reach * np.sign(excess[wanted])
+        reach /= 2
     return np.sinh(angle)
 
 

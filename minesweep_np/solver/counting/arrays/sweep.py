@@ -20,7 +20,8 @@ import numpy as np
 from ....base.aliases import Array, Floats, Indices
 from ....base.cells import gather
 from ....base.threads import checkpoint
-from .frontier import LARGEST_GROUP, Frontier, Schedule
+from .frontier import LARGEST_GROUP, Frontier
+from .schedule import Schedule
 
 KEY_BITS = 63
 STEP_COST, WIDE_COST = 1000, 12  # in states: a step's calls, and a state that is a Python integer
@@ -83,12 +84,12 @@ class Sweeps:
         self.reached = np.zeros(len(self.sizes), bool)
         self.history: list[Transitions] = []
         cells = np.add.reduceat(self.sizes, schedule.first_step)
-        self.used_bits = np.frexp(cells)[1]
+        _, self.used_bits = np.frexp(cells)  # the bit length of each
         nothing = np.zeros(0, np.intp)
-        found = [LogCounts(nothing, nothing, np.zeros(0))]
+        parts = [LogCounts(nothing, nothing, np.zeros(0))]
         for batch in self._batches((-schedule.length).argsort(kind="stable")):
-            found += self._forward(batch)
-        self.counts = LogCounts(*map(np.concatenate, zip(*found, strict=True)))
+            parts += self._forward(batch)
+        self.counts = LogCounts(*map(np.concatenate, zip(*parts, strict=True)))
 
     def unmet_numbers(self) -> Indices:
         """For each component that has no layout, a number at the step that left it no state."""
@@ -104,7 +105,8 @@ class Sweeps:
         for step in reversed(self.history):
             cut = len(posterior) - step.ended
             arriving = np.concatenate((onward[: step.going_on], posterior[cut:]))
-            flow, posterior = gather(arriving, step.target) * step.share, posterior[:cut]
+            posterior = posterior[:cut]
+            flow = gather(arriving, step.target) * step.share
             np.add.at(placed.ravel(), step.choice, flow)
             onward = floored(np.bincount(step.source, flow, step.states))
         mines, safe = np.zeros((2, len(placed)))
@@ -129,26 +131,33 @@ class Sweeps:
         if self._key_bits(components)[2] <= KEY_BITS or bits.min() >= KEY_BITS:
             yield components
             return
-        first = bits < min(bits.max(), KEY_BITS - len(components).bit_length())
-        if not first.any():
-            first = bits < KEY_BITS if bits.max() >= KEY_BITS else np.arange(len(bits)) % 2 == 0
-        yield from self._batches(components[first])
-        yield from self._batches(components[~first])
+        # Part the narrow from the wide. If none is narrow enough, halve them, which frees a bit.
+        is_first = bits < min(bits.max(), KEY_BITS - len(components).bit_length())
+        if not is_first.any():
+            is_first = bits < KEY_BITS if bits.max() >= KEY_BITS else np.arange(len(bits)) % 2 == 0
+        yield from self._batches(components[is_first])
+        yield from self._batches(components[~is_first])
 
     def _moves(self, batch: Indices, dtype: type, used_at: int) -> Moves:
         frontier, schedule = self.frontier, self.schedule
         chosen = np.zeros(len(schedule.length), bool)
         chosen[batch] = True
         is_ours = chosen.repeat(schedule.length)[schedule.opens]
-        unit = is_ours.astype(np.int64).astype(dtype) << (4 * schedule.slot * is_ours).astype(dtype)
+        # For each number of this batch, a 1 in its slot. With `object`, these are Python integers.
+        shifts: Array = np.where(is_ours, 4 * schedule.slot, 0).astype(dtype)
+        unit = is_ours.astype(np.int64).astype(dtype) << shifts
         cells = np.bincount(frontier.link_number, self.sizes[schedule.link_step], len(unit))
         moves: Array = np.zeros((3, len(self.sizes)), dtype)
         touched, needs, room = moves
         np.add.at(touched, schedule.link_step, unit[frontier.link_number])
         np.add.at(needs, schedule.opens, unit * frontier.needs)
         np.add.at(room, schedule.opens, unit * cells.astype(np.int64))
-        signs = int("8" * (used_at // 4), 16)
-        return Moves((1 << used_at) - touched, needs, (room - touched * self.sizes).cumsum(), signs)
+        return Moves(
+            per_mine=(1 << used_at) - touched,
+            opened=needs,
+            room=(room - touched * self.sizes).cumsum(),
+            signs=int("1000" * (used_at // 4), 2),
+        )
 
     def _forward(self, batch: Indices) -> Iterator[LogCounts]:
         """The batch is longest first, so that finished components slice off the end."""
@@ -158,8 +167,11 @@ class Sweeps:
         moves = self._moves(batch, dtype, used_at)
         first, lengths = self.schedule.first_step[batch], self.schedule.length[batch]
 
-        keys, counts = np.arange(len(batch)).astype(dtype) << component_at, np.zeros(len(batch))
-        for time, unfinished in enumerate((-lengths).searchsorted(-np.arange(1, lengths[0] + 1))):
+        keys = np.arange(len(batch)).astype(dtype) << component_at
+        counts = np.zeros(len(batch))
+        # After each step, how many components are longer than that.
+        unfinished_after = (-lengths).searchsorted(-np.arange(1, lengths[0] + 1))
+        for time, unfinished in enumerate(unfinished_after):
             place = (keys >> component_at).astype(np.intp, copy=False)
             self._spend(STEP_COST + cost * len(keys), batch, place)
             step = first[place] + time
@@ -170,12 +182,19 @@ class Sweeps:
             self.reached[step] = True
 
             going_on = int(keys.searchsorted(int(unfinished) << component_at))
-            edges = (part.astype(np.int32) for part in (source, target, step * _CHOICES + placed))
             self.history.append(
-                Transitions._make((len(place), going_on, len(keys) - going_on, *edges, share))
+                Transitions(
+                    states=len(place),
+                    going_on=going_on,
+                    ended=len(keys) - going_on,
+                    source=source.astype(np.int32),
+                    target=target.astype(np.int32),
+                    choice=(step * _CHOICES + placed).astype(np.int32),
+                    share=share,
+                )
             )
             ended = (keys[going_on:] >> used_at).astype(np.intp)
-            which, used = np.divmod(ended, 1 << component_at - used_at)
+            which, used = np.divmod(ended, 1 << (component_at - used_at))
             yield LogCounts(batch[which], used, counts[going_on:])
             if not going_on:
                 return
