@@ -3,15 +3,11 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterator, Sequence
-from concurrent.futures import CancelledError, Executor, Future
+from concurrent.futures import Executor
 from dataclasses import dataclass
 from functools import partial
-from itertools import islice
-from queue import SimpleQueue
 from statistics import NormalDist
-from threading import Lock
-from typing import TYPE_CHECKING, Literal, TypeAlias, cast
+from typing import TYPE_CHECKING, Any, Literal, TypeAlias, cast
 
 import numpy as np
 from numpy.typing import ArrayLike, NDArray
@@ -19,24 +15,19 @@ from numpy.typing import ArrayLike, NDArray
 from .base.aliases import Array, Click, Mask
 from .base.extras import require
 from .base.inputs.clicks import check_click_pair
-from .base.inputs.options import (
-    check_choice,
-    check_integer,
-    check_rng,
-    check_workers,
-    count_workers,
-)
-from .base.progress import progress_bar
-from .base.threads import count_cores, share
-from .boards.generation import Rule, Seed, check_first_click, random_mines
+from .base.inputs.options import check_choice
+from .boards.generation import Rule, Seed
 from .boards.levels import Level, LevelLike, as_level
 from .boards.stats import board_stats
+from .boards.tally import Histogram, tally
 from .display.styles import HIGHLIGHT
 from .solver.guessing import Strategy, check_strategy
 from .solver.playing import autoplay
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
+else:
+    Axes = Any  # matplotlib is an extra, and `typing.get_type_hints` must work without it
 
 Figure: TypeAlias = Literal["bbbv", "openings"]
 
@@ -45,7 +36,23 @@ FIGURES: tuple[Figure, ...] = "bbbv", "openings"
 
 @dataclass(frozen=True, eq=False, repr=False)
 class Survey:
-    """Histograms of `n` boards: ``bbbv[k]`` of them have a 3BV of k, and so for `openings`."""
+    """The histograms of a `survey`, with their means, errors, percentiles and plots.
+
+    Attributes
+    ----------
+    level : Level
+        What was laid.
+    n : int
+        How many boards.
+    bbbv, openings : ndarray of int64
+        ``bbbv[k]`` of the boards have a 3BV of k, and ``openings[k]`` have k openings.
+
+    Examples
+    --------
+    >>> result = ms.survey((2, 2, 1), 1000)
+    >>> result.mean("bbbv"), result.percentile("openings", 50)
+    (3.0, 0.0)
+    """
 
     level: Level
     n: int
@@ -53,6 +60,7 @@ class Survey:
     openings: Histogram
 
     def mean(self, name: Figure) -> float:
+        """The mean of ``"bbbv"`` or of ``"openings"``."""
         counts = self._histogram(name)
         return float(np.average(np.arange(len(counts)), weights=counts))
 
@@ -64,11 +72,13 @@ class Survey:
 
     def percentile(self, name: Figure, q: ArrayLike) -> float | NDArray[np.float64]:
         """What `numpy.percentile` would give on all the boards, for `q` from 0 to 100."""
-        totals, percent = self._histogram(name).cumsum(), np.asarray(q, float)
+        boards_up_to = self._histogram(name).cumsum()
+        percent = np.asarray(q, float)
         if not ((percent >= 0) & (percent <= 100)).all():
             raise ValueError(f"q is {q!r}; expected percentages from 0 to 100")
         rank = percent / 100 * (self.n - 1)
-        below, above = (totals.searchsorted(r, "right") for r in (np.floor(rank), np.ceil(rank)))
+        below = boards_up_to.searchsorted(np.floor(rank), "right")
+        above = boards_up_to.searchsorted(np.ceil(rank), "right")
         values = below + (above - below) * (rank % 1)
         return values if percent.ndim else float(values)
 
@@ -76,8 +86,8 @@ class Survey:
         """Draw a histogram with matplotlib, on `ax` or a new figure, and return the axes."""
         rows, cols, mines = self.level
         title = f"{self.n:,} boards of {rows}×{cols} with {mines} mines"
-        label = {"bbbv": "3BV"}.get(name, name)
-        return plot_histogram(self._histogram(name), self.mean(name), label, title, ax)
+        label = "3BV" if name == "bbbv" else name
+        return _plot_histogram(self._histogram(name), self.mean(name), label, title, ax)
 
     def __repr__(self) -> str:
         figures = (f"{name} {self.mean(name):.2f} +/- {self.stderr(name):.2g}" for name in FIGURES)
@@ -148,13 +158,16 @@ def _histograms(mines: Mask) -> tuple[Histogram, Histogram]:
     return np.bincount(stats.bbbv), np.bincount(stats.openings)
 
 
-def plot_histogram(counts: Array, mean: float, label: str, title: str, ax: Axes | None) -> Axes:
+def _plot_histogram(counts: Array, mean: float, label: str, title: str, ax: Axes | None) -> Axes:
     """Draw the share of boards with each value, which is the index into `counts`."""
     pyplot = require("matplotlib.pyplot", "plot")
     if ax is None:
-        ax = cast("Axes", pyplot.subplots(figsize=(6.4, 3.2), layout="constrained")[1])
-    least = int(counts.nonzero()[0][0])
-    ax.stairs(counts[least:] / counts.sum(), np.arange(least, len(counts) + 1) - 0.5, fill=True)
+        figure = pyplot.figure(figsize=(6.4, 3.2), layout="constrained")
+        ax = cast("Axes", figure.subplots())
+    least = int(np.flatnonzero(counts)[0])
+    shares = counts[least:] / counts.sum()
+    edges = np.arange(least, len(counts) + 1) - 0.5
+    ax.stairs(shares, edges, fill=True)
     ax.axvline(mean, color=HIGHLIGHT, label=f"mean {mean:.2f}")
     ax.set(xlabel=label, ylabel="share of boards", title=title)
     ax.locator_params("x", integer=True)
@@ -164,11 +177,28 @@ def plot_histogram(counts: Array, mean: float, label: str, title: str, ax: Axes 
 
 # Games are slow, so smaller blocks than a survey's keep the bar moving.
 GAME_BLOCK_CELLS = 2_000_000
-Z = NormalDist().inv_cdf(0.975)
+Z = NormalDist().inv_cdf(0.975)  # standard deviations that hold 95%
 
 
 @dataclass(frozen=True)
 class WinRate:
+    """How many of `n` games were won, and how sure that makes the rate.
+
+    Attributes
+    ----------
+    n, wins : int
+        The games that were played, and those that were won.
+    rate, stderr : float
+        The share that was won, and its standard error.
+    interval : tuple of two floats
+        The 95% Wilson interval of `rate`.
+
+    Examples
+    --------
+    >>> ms.WinRate(n=1000, wins=400)
+    <WinRate 40.00% of 1,000 games; 95% interval 37.01% to 43.07%>
+    """
+
     n: int
     wins: int
 
@@ -197,6 +227,7 @@ class WinRate:
 
 
 def _least_share(hits: int, n: int) -> float:
+    """The lower end of the Wilson interval."""
     if not hits:
         return 0.0
     spread = Z * math.sqrt(hits * (n - hits) / n + Z**2 / 4)
@@ -217,8 +248,14 @@ def win_rate(
 ) -> WinRate:
     """Lay `n` random boards, and `autoplay` them.
 
-    `strategy` is as in `best_click`, and the other arguments are as in `survey`. A seed gives the
-    same boards for every strategy.
+    Parameters
+    ----------
+    level, n, rule, rng, workers, executor, progress
+        As in `survey`. A seed gives the same boards for every strategy.
+    first_click : (row, col)
+        Where every game begins.
+    strategy : str or callable
+        As in `autoplay`.
 
     Returns
     -------
@@ -248,121 +285,6 @@ def win_rate(
 
 
 def _outcomes(row: int, col: int, strategy: Strategy, mines: Mask) -> tuple[Histogram]:
-    return (np.bincount(autoplay(mines, row, col, strategy=strategy).won, minlength=2),)
-
-
-# Measure any number of random boards in constant memory, on threads or on an executor.
-#
-# Each block of boards has its own random stream, so it does not matter who runs it, or when.
-
-Histogram: TypeAlias = NDArray[np.int64]
-# Takes a stack of mines, and gives one histogram of those boards for each figure.
-Measure: TypeAlias = Callable[[Mask], Sequence[Histogram]]
-Block: TypeAlias = Callable[[], Sequence[Histogram]]
-
-BLOCK_CELLS, MOST_BLOCK_BOARDS = 4_000_000, 50_000
-LEAST_EXECUTOR_TASKS = 32
-
-
-def tally(
-    measure: Measure,
-    level: Level,
-    n: int,
-    *,
-    first_click: Click | None,
-    rule: Rule,
-    rng: Seed,
-    workers: int,
-    executor: Executor | None,
-    progress: bool | None,
-    block_cells: int = BLOCK_CELLS,
-) -> list[Histogram]:
-    """Check a caller's options, and sum the histograms of `n` boards."""
-    n, workers = check_integer(n, "n"), count_workers(workers)
-    if n < 1:
-        raise ValueError(f"n is {n}; expected at least one board")
-    if executor is not None and not isinstance(executor, Executor):
-        raise TypeError(
-            f"executor is a {type(executor).__name__}; expected a concurrent.futures.Executor, "
-            "such as a Dask client's get_executor()"
-        )
-    check_first_click(level, first_click, rule, stack=())
-    entropy = check_rng(rng).integers(2**63, size=2).tolist()
-    block = min(max(block_cells // (level.rows * level.cols), 1), MOST_BLOCK_BOARDS)
-    lay = partial(random_mines, level, first_click=first_click, rule=rule)
-    tasks = (
-        partial(_measure_block, measure, lay, min(block, n - start), entropy, index)
-        for index, start in enumerate(range(0, n, block))
-    )
-    totals: list[Histogram] = []
-    turn = Lock()
-    with progress_bar(n, progress) as advance:
-
-        def collect(more: Sequence[Histogram]) -> None:
-            with turn:
-                totals[:] = map(_add, more, totals or [more[0][:0]] * len(more))
-                advance(int(more[0].sum()))
-
-        if executor is None:
-            share(lambda task: collect(task()), tasks, check_workers(workers))
-        else:
-            most = max(2 * workers, 2 * count_cores(), LEAST_EXECUTOR_TASKS)
-            _submit(tasks, executor, most, collect)
-    return totals
-
-
-def _measure_block(
-    measure: Measure, lay: Callable[..., Mask], boards: int, entropy: list[int], index: int
-) -> Sequence[Histogram]:
-    return measure(lay(size=boards, rng=np.random.SeedSequence(entropy, spawn_key=(index,))))
-
-
-def _add(one: Histogram, other: Histogram) -> Histogram:
-    total = np.zeros(max(len(one), len(other)), np.int64)
-    total[: len(one)] += one
-    total[: len(other)] += other
-    return total
-
-
-def _submit(
-    tasks: Iterator[Block],
-    executor: Executor,
-    most: int,
-    collect: Callable[[Sequence[Histogram]], None],
-) -> None:
-    """Collect results as they come, with at most `most` tasks in flight.
-
-    An executor that loses a worker may fail a sound task with any error. Blocks are pure, so a
-    task that fails is submitted once more, and only an error that comes back is raised.
-    """
-    # For each future, the task to submit again if it fails; None if this is its second try.
-    pending: dict[Future[Sequence[Histogram]], Block | None] = {}
-    # Unlike `wait`, a callback also hears of a future that the executor cancels.
-    finished: SimpleQueue[Future[Sequence[Histogram]]] = SimpleQueue()
-
-    def start(task: Block, *, is_retry: bool) -> None:
-        future = executor.submit(task)
-        pending[future] = None if is_retry else task
-        future.add_done_callback(finished.put)
-
-    try:
-        while True:
-            for task in islice(tasks, most - len(pending)):
-                start(task, is_retry=False)
-            if not pending:
-                return
-            future = finished.get()
-            task_to_retry = pending.pop(future)
-            if task_to_retry and _has_failed(future):
-                start(task_to_retry, is_retry=True)
-            else:
-                collect(future.result())
-    finally:  # on an error or Ctrl-C, start nothing more
-        for future in pending:
-            future.cancel()
-
-
-def _has_failed(future: Future[Sequence[Histogram]]) -> bool:
-    """A task that was cancelled, or stopped by Ctrl-C, has not failed."""
-    error = None if future.cancelled() else future.exception()
-    return isinstance(error, Exception) and not isinstance(error, CancelledError)
+    """One histogram: the games that were lost, and those that were won."""
+    won = autoplay(mines, row, col, strategy=strategy).won
+    return (np.bincount(won, minlength=2),)

@@ -13,12 +13,13 @@ import minesweep_np as ms
 from minesweep_np import experiments
 from minesweep_np.base import progress
 from minesweep_np.base.threads import count_cores
+from minesweep_np.boards import tally
 from tests.helpers import assert_same, local_cluster, peak_bytes
 
 
 @pytest.fixture
 def small_blocks(monkeypatch):
-    monkeypatch.setattr(experiments, "MOST_BLOCK_BOARDS", 100)
+    monkeypatch.setattr(tally, "MOST_BLOCK_BOARDS", 100)
 
 
 def run(**options):
@@ -180,7 +181,7 @@ def test_ctrl_c_stops_an_endless_survey(workers, small_blocks, monkeypatch):
     def interrupt(*histograms):
         raise KeyboardInterrupt
 
-    monkeypatch.setattr(experiments, "_add", interrupt)
+    monkeypatch.setattr(tally, "_add", interrupt)
     with pytest.raises(KeyboardInterrupt):
         ms.survey("expert", 10**15, workers=workers)
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Literal, SupportsIndex, TypeAlias
+from typing import Literal, SupportsIndex, TypeAlias, TypeGuard
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -33,6 +33,7 @@ Seed: TypeAlias = (
 # The side of the square that each rule keeps clear around the first click.
 CLEAR_SIDE = {"safe": 1, "zero": 3, "none": 0, "no_guess": 3} | dict.fromkeys(GRADES, 3)
 CHUNK_CELLS = 1 << 22
+CLICK_CELLS = 16  # a board's click takes about as much scratch as this many cells
 
 
 def random_mines(
@@ -48,6 +49,7 @@ def random_mines(
     Parameters
     ----------
     level : Level, (rows, cols, mines) or str
+        The size and the number of mines, or "beginner", "intermediate" or "expert".
     size : int or tuple of int, optional
         The leading axes of a stack. By default, those of `first_click`.
     first_click : optional
@@ -64,6 +66,22 @@ def random_mines(
     Returns
     -------
     ndarray of bool
+        True at the mines, shaped ``(*size, rows, cols)``.
+
+    Raises
+    ------
+    BoardError
+        If the mines do not fit beside the cells that `rule` keeps clear, or if a rule that keeps
+        the click's neighbours clear has no `first_click`.
+    LimitError
+        If no board of a no-guess rule turns up. "no_guess" gives up after about 100,000 Expert
+        boards in a row that need a guess, and after fewer that are larger. The graded rules give
+        up after a few seconds' work without a board, and take sides of up to 4,096 cells.
+
+    Notes
+    -----
+    With one version of NumPy, a seed gives the same boards on every processor. A stack of n boards
+    need not begin with the boards of a shorter one.
 
     Examples
     --------
@@ -72,12 +90,17 @@ def random_mines(
            [0, 0, 1, 1],
            [1, 1, 1, 1]])
     """
-    level, stack = as_level(level), None if size is None else check_size(size)
-    if not stack and type(first_click) is tuple and [*map(type, first_click)] == [int, int]:
+    level = as_level(level)
+    stack = None if size is None else check_size(size)
+    if not stack and _is_two_ints(first_click):
         check_rule(rule)
         return lay_one(level, check_click(level[:2], *first_click), rule, check_rng(rng))
     rows, cols, side = check_first_click(level, first_click, rule, stack)
     return _lay_stack(level, rows, cols, rule, side, check_rng(rng))
+
+
+def _is_two_ints(click: object) -> TypeGuard[Cell]:
+    return type(click) is tuple and list(map(type, click)) == [int, int]
 
 
 def lay_one(level: Level, click: Cell, rule: str, rng: np.random.Generator) -> Mask:
@@ -87,7 +110,8 @@ def lay_one(level: Level, click: Cell, rule: str, rng: np.random.Generator) -> M
         row, col = map(np.array, click)
         return _lay_stack(level, row, col, rule, CLEAR_SIDE[rule], rng)
     mines = np.zeros((1, level.rows * level.cols), bool)
-    _choose(mines, allowed := mines.size - len(clear), level.mines, rng)
+    allowed = mines.size - len(clear)
+    _choose(mines, allowed, level.mines, rng)
     for spare, cell in enumerate(clear, allowed):  # as in `_lay`
         mines[0, spare] = mines[0, cell]
         mines[0, cell] = False
@@ -98,7 +122,7 @@ def _lay_stack(
     level: Level, rows: Indices, cols: Indices, rule: str, side: int, generator: np.random.Generator
 ) -> Mask:
     mines = np.zeros((*rows.shape, level.rows, level.cols), bool)
-    for chunk in chunks(rows.shape, CHUNK_CELLS // (level.rows * level.cols + 16)):
+    for chunk in chunks(rows.shape, CHUNK_CELLS // (level.rows * level.cols + CLICK_CELLS)):
         boards = mines[chunk].reshape(-1, level.rows * level.cols)
         lay = partial(_lay, level=level, side=side, rng=generator)
         row, col = flat(rows[chunk]), flat(cols[chunk])
@@ -119,7 +143,10 @@ def check_rule(rule: str) -> int:
 def keeps_rule(mines: Mask, click: Cell, rule: str) -> bool:
     """Whether one board is clear where `rule` protects a first click."""
     side = CLEAR_SIDE[rule]
-    return not side or not mines[click if side == 1 else around(*click)].any()
+    if side == 0:
+        return True
+    protected = click if side == 1 else around(*click)
+    return not mines[protected].any()
 
 
 def has_room(level: Level, rule: str) -> Mask:
@@ -150,24 +177,31 @@ def check_first_click(
 
 def check_room(level: Level, click: Cell, rule: str) -> list[int]:
     """The flat cells that a rule keeps clear around a click, if the mines fit in the others."""
-    (rows, cols, mines), (row, col), side = level, click, CLEAR_SIDE[rule]
-    clear = [row * cols + col] * side
-    if side > 1:
+    rows, cols, mines = level
+    row, col = click
+    side = CLEAR_SIDE[rule]
+    if side == 0:
+        clear = []
+    elif side == 1:
+        clear = [row * cols + col]
+    else:
         down, across = around(row, col)
         clear = [y * cols + x for y in range(rows)[down] for x in range(cols)[across]]
     if mines + len(clear) > rows * cols:
+        cells = "cell" if len(clear) == 1 else "cells"
         raise BoardError(
             f"{mines} mines do not fit a {rows}×{cols} board with the "
-            f"{len(clear)} cell{'s' * (len(clear) > 1)} that rule {rule!r} keeps clear"
+            f"{len(clear)} {cells} that rule {rule!r} keeps clear"
         )
     return clear
 
 
 def _clear_square(level: Level, rows: Indices, cols: Indices, side: int) -> tuple[Indices, ...]:
     """The top, left, height and width of each clear square, clipped to the board."""
-    top, left = np.maximum(rows - side // 2, 0), np.maximum(cols - side // 2, 0)
-    bottom, right = rows - side // 2 + side, cols - side // 2 + side
-    return top, left, np.minimum(bottom, level.rows) - top, np.minimum(right, level.cols) - left
+    top, left = rows - side // 2, cols - side // 2
+    bottom, right = np.minimum(top + side, level.rows), np.minimum(left + side, level.cols)
+    top, left = np.maximum(top, 0), np.maximum(left, 0)
+    return top, left, bottom - top, right - left
 
 
 def _lay(
@@ -183,7 +217,8 @@ def _lay(
         _choose(laid, allowed, level.mines, rng)
         # The last cells were left empty. Swapping them, in order, with the cells to keep clear
         # maps layouts one to one, and so keeps them uniform.
-        each, corner = np.arange(len(laid)), top[group] * level.cols + left[group]
+        each = np.arange(len(laid))
+        corner = top[group] * level.cols + left[group]
         for index in range(area):
             down, across = np.divmod(index, width[group])
             cell = each, corner + down * level.cols + across
@@ -204,7 +239,8 @@ SPARSE = 50  # cells a mine from which NumPy's `choice` no longer lists every ce
 
 def _choose(out: Mask, cells: int, count: int, rng: np.random.Generator) -> None:
     """In each row of the clear, C-ordered `out`, set `count` of the first `cells` entries."""
-    boards, fewer = len(out), min(count, cells - count)
+    boards = len(out)
+    fewer = min(count, cells - count)  # the mines or the safe cells, whichever are quicker to pick
     if boards == 1 and cells >= LARGE_BOARD:
         if fewer * SPARSE <= cells:
             out[0, rng.choice(cells, fewer, replace=False, shuffle=False)] = True
@@ -216,12 +252,13 @@ def _choose(out: Mask, cells: int, count: int, rng: np.random.Generator) -> None
         out[:, :fewer] = True
         rng.permuted(out[:, :cells], axis=1, out=out[:, :cells])
     if fewer != count:  # the cells chosen were the safe ones
-        out[:, :cells] ^= True
+        np.logical_not(out[:, :cells], out=out[:, :cells])
 
 
 def _floyd(out: Mask, cells: int, count: int, rng: np.random.Generator) -> None:
     """Floyd's sampling, a round a mine: pick a cell up to `last`, or `last` if that is taken."""
-    flat, starts = out.ravel(), np.arange(0, out.size, out.shape[1])
+    flat = out.ravel()
+    starts = np.arange(0, out.size, out.shape[1])
     for last in range(cells - count, cells):
         picked = rng.integers(last + 1, size=len(out), dtype=np.intp)
         picked += starts
@@ -237,5 +274,7 @@ def _toss_and_correct(out: Mask, count: int, rng: np.random.Generator) -> None:
     odds = 256 * count // len(out) + 1  # a little high, since the set cells are the fewer to list
     np.less(rng.integers(256, size=len(out), dtype=np.uint8), odds, out=out)
     surplus = np.count_nonzero(out) - count
-    candidates = np.flatnonzero(out == (surplus > 0))
-    out[rng.choice(candidates, abs(surplus), replace=False, shuffle=False)] = surplus < 0
+    has_too_many = surplus > 0
+    candidates = np.flatnonzero(out == has_too_many)
+    flipped = rng.choice(candidates, abs(surplus), replace=False, shuffle=False)
+    out[flipped] = not has_too_many

@@ -24,6 +24,15 @@ class Level(_Fields):
     Wherever a level is wanted, a plain 3-tuple will do, and so will "beginner" (9, 9, 10),
     "intermediate" (16, 16, 40) and "expert" (16, 30, 99).
 
+    Parameters
+    ----------
+    rows, cols : int
+        At least 1 each, and at most 2**30 cells in all.
+    mines : int
+        From none to one in every cell.
+
+    Examples
+    --------
     >>> ms.Level(8, 8, 10)
     Level(rows=8, cols=8, mines=10)
     """

@@ -7,7 +7,7 @@ import pytest
 from scipy import stats
 
 import minesweep_np as ms
-from minesweep_np.boards import no_guess
+from minesweep_np.boards import no_guess, repair
 from minesweep_np.solver import rules
 from tests.boards.test_generation import SIGNIFICANCE, codes
 from tests.helpers import every_mask, printed_by
@@ -149,7 +149,7 @@ def test_a_hopeless_request_plays_no_more_than_its_allowance(level, rule, share,
     costs, settle = [], rules.settle
 
     def counted(known, *arguments, **options):
-        costs.append(no_guess.WORK_A_ROUND + np.prod(known.shape))
+        costs.append(repair.WORK_A_ROUND + np.prod(known.shape))
         return settle(known, *arguments, **options)
 
     monkeypatch.setattr(rules, "settle", counted)
@@ -160,11 +160,11 @@ def test_a_hopeless_request_plays_no_more_than_its_allowance(level, rule, share,
 
 def test_a_front_that_will_never_cross_its_board_is_given_up_early():
     with (
-        mock.patch.object(no_guess, "mend", wraps=no_guess.mend) as mend,
+        mock.patch.object(repair, "mend", wraps=repair.mend) as mend,
         pytest.raises(ms.LimitError, match="fewer mines"),
     ):
         ms.random_mines((1000, 1000, 470_000), first_click=(9, 9), rule="no_guess_easy", rng=1)
-    assert mend.call_count <= 2 * no_guess.ROUNDS_A_CHECK
+    assert mend.call_count <= 2 * repair.ROUNDS_A_CHECK
 
 
 def test_a_seed_gives_the_same_boards_and_games_on_any_processor():
