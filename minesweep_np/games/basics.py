@@ -11,7 +11,15 @@ from ..boards.levels import Level, LevelLike, as_level
 
 
 class Status(IntEnum):
-    """Won means that every safe cell is revealed, whatever is flagged."""
+    """Whether a game is PLAYING, WON or LOST.
+
+    Won means that every safe cell is revealed, whatever is flagged. A batch has these as int8.
+
+    Examples
+    --------
+    >>> ms.Game("beginner").status
+    <Status.PLAYING: 0>
+    """
 
     PLAYING = 0
     WON = 1
@@ -28,7 +36,8 @@ def playable_level(level: LevelLike, rule: str) -> Level:
 
 def with_mines_shown(view: Cells, solution: Cells) -> Cells:
     """The view of a lost game. Flags stay, right or wrong."""
-    shown: Cells = view - ((solution == MINE) & (view == HIDDEN)).view(np.int8)
+    is_unseen_mine = (solution == MINE) & (view == HIDDEN)
+    shown: Cells = view - is_unseen_mine.view(np.int8)  # HIDDEN less 1 is MINE; `where` is slower
     return shown
 
 

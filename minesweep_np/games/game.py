@@ -3,9 +3,9 @@
 from __future__ import annotations
 
 import copy
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
-from typing import Any, NamedTuple, Self, SupportsIndex
+from typing import Any, Self, SupportsIndex
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -20,33 +20,13 @@ from ..base.inputs.options import check_rng
 from ..boards.generation import Rule, Seed
 from ..boards.levels import Level, LevelLike
 from ..display.picture import show
-from ..views import fully_revealed, solution_and_view
+from ..views import fully_revealed
 from . import records
 from .basics import Status, as_played_board, playable_level, read_only, with_mines_shown
-from .dealing import INSIDE, Dealer, Minefield, framed, from_frame, in_frame, square_offsets
-from .records import Move, Record
-
-
-class State(NamedTuple):
-    """All but the view. It never changes, so copies of a game share it, and its whole past."""
-
-    field: Minefield | None
-    """None until the mines are laid."""
-    safe_left: int
-    flags: int = 0
-    lost: bool = False
-    moves: int = 0
-    last: Entry | None = None
-
-
-class Entry(NamedTuple):
-    """A move as it was asked for, and what undoes it. Cells are indices into the framed view."""
-
-    action: str
-    asked: Indices | int
-    changed: Indices | int
-    before: Cells | int
-    state: State
+from .dealing import Dealer
+from .frames import INSIDE, Minefield, from_frame, in_frame, square_offsets
+from .records import Move, Record, SavedMove
+from .states import Entry, History, State, entries_backwards, starting_position
 
 
 class Game:
@@ -58,7 +38,12 @@ class Game:
     Parameters
     ----------
     level, rule, rng
-        As in `random_mines`.
+        As in `random_mines`. A seed gives the boards that it gives there, one for each `reset`.
+
+    See Also
+    --------
+    GameBatch : Many games in step.
+    review : Whether a loss was bad luck, or a bad click.
 
     Examples
     --------
@@ -82,14 +67,23 @@ class Game:
         """Start on a given board, or on one that the `dealer` has still to lay."""
         self._level, self._rule, self._dealer = level, rule, dealer
         self._watchers: list[Callable[[Game], object]] = []
-        self._view, self._state = _start(level, board)
-        self._told: tuple[State, tuple[Move, ...]] = self._state, ()  # the last `history` read
+        self._view, self._state = starting_position(level, board)
+        self._history = History(self._state)
 
     @classmethod
     def from_mines(cls, board: ArrayLike, *, rule: Rule = "none") -> Self:
-        """Play a given board or bool mine mask, keeping what it already shows.
+        """Play a given board, keeping what it already shows.
 
-        `rule` says what protected its first click, for `review`. It moves no mine.
+        Parameters
+        ----------
+        board : array_like
+            A board or a bool mine mask. A number that contradicts the mines is a `BoardError`.
+        rule : str
+            What protected the first click, so that `review` calls that no guess. It moves no mine.
+
+        Returns
+        -------
+        Game
         """
         cells = to_cells(check_board(board))
         check_single(cells.shape, "board")
@@ -100,6 +94,7 @@ class Game:
 
     @property
     def level(self) -> Level:
+        """The rows, the columns and the mines."""
         return self._level
 
     @property
@@ -109,6 +104,7 @@ class Game:
 
     @property
     def status(self) -> Status:
+        """Whether the game is playing, won or lost."""
         if self._state.lost:
             return Status.LOST
         return Status.PLAYING if self._state.safe_left else Status.WON
@@ -120,20 +116,14 @@ class Game:
 
     @property
     def can_undo(self) -> bool:
+        """Whether there is a move to take back."""
         return self._state.last is not None
 
     @property
     def history(self) -> tuple[Move, ...]:
         """The moves that changed anything, as they were made, so that they can be played again."""
-        (told, moves), state, new = self._told, self._state, []
-        while state.last is not told.last:  # back to the past that they share
-            if state.last and state.moves > told.moves:
-                new.append(records.to_move(*self._asked(state.last), self._level.cols))
-                state = state.last.state
-            elif told.last:
-                told = told.last.state
-        self._told = self._state, moves[: state.moves] + tuple(reversed(new))
-        return self._told[1]
+        self._history = self._history.brought_to(self._state, self._level.cols)
+        return self._history.moves
 
     @property
     def view(self) -> Cells:
@@ -150,65 +140,86 @@ class Game:
         return as_played_board(view, field.solution[INSIDE]) if field else np.zeros_like(view)
 
     def reveal(self, row: SupportsIndex, col: SupportsIndex) -> int:
-        """Click a cell, unless it is flagged or revealed. Return the safe cells opened."""
-        cell, state = self._cell(row, col), self._state
+        """Click a cell, unless it is flagged or revealed. Return how many safe cells it opens.
+
+        An opening clears the wrong flags inside it.
+        """
+        cell = self._cell(row, col)
+        state = self._state
         field, safe_left, flags, lost, moves, _ = state
         if self._view.item(cell) != HIDDEN or lost or not safe_left:
             return 0
-        if field and (number := field.solution.item(cell)) > 0:  # most clicks
+        # Most clicks are on a number, and need no array.
+        if field and (number := field.solution.item(cell)) > 0:
             entry = Entry("reveal", cell, cell, HIDDEN, state)
             self._change(cell, number, State(field, safe_left - 1, flags, False, moves + 1, entry))
             return 1
         return self._click("reveal", cell, np.array([cell]))
 
     def reveal_cells(self, mask: ArrayLike) -> int:
-        """Click every cell of a bool mask at once. The first-click rule protects the first."""
-        cells = in_frame(
-            np.flatnonzero(check_mask(mask, self._level[:2], "mask")), self._level.cols
-        )
+        """Click every cell of a bool mask, as one move. Return how many safe cells it opens.
+
+        If the mines are not laid yet, the rule protects only the mask's first cell, in reading
+        order. A move that hits a mine loses, though it still opens its other cells.
+        """
+        clicks = check_mask(mask, self._level[:2], "mask")
+        cells = in_frame(np.flatnonzero(clicks), self._level.cols)
         return self._click("reveal_cells", cells, cells)
 
     def chord(self, row: SupportsIndex, col: SupportsIndex) -> int:
-        """On a number with that many flags around it, click its other neighbours."""
+        """On a number with that many flags around it, click its other neighbours.
+
+        It loses if a flag is wrong. Return how many safe cells it opens.
+        """
         cell = self._cell(row, col)
-        near = cell + square_offsets(self._level.cols + 2)
-        if 0 < self._view[cell] == np.count_nonzero(self._view[near] == FLAG):
-            return self._click("chord", cell, near)
+        square = cell + square_offsets(self._level.cols + 2)
+        number = self._view[cell]
+        if number > 0 and number == np.count_nonzero(self._view[square] == FLAG):
+            return self._click("chord", cell, square)
         return 0
 
     def flag(self, row: SupportsIndex, col: SupportsIndex) -> None:
         """Put a flag on a hidden cell, or take one off."""
-        cell, state = self._cell(row, col), self._state
-        before = self._view.item(cell)
-        if self.status is Status.PLAYING and before in (HIDDEN, FLAG):
-            after, more = (FLAG, 1) if before == HIDDEN else (HIDDEN, -1)
-            entry = Entry("flag", cell, cell, before, state)
-            state = state._replace(flags=state.flags + more, moves=state.moves + 1, last=entry)
-            self._change(cell, after, state)
+        cell = self._cell(row, col)
+        state, before = self._state, self._view.item(cell)
+        if self.status is not Status.PLAYING or before not in (HIDDEN, FLAG):
+            return
+        after = FLAG if before == HIDDEN else HIDDEN
+        flags = state.flags + 1 if after == FLAG else state.flags - 1
+        entry = Entry("flag", cell, cell, before, state)
+        self._change(cell, after, state._replace(flags=flags, moves=state.moves + 1, last=entry))
 
     def undo(self) -> bool:
         """Take back the last move that changed anything; return False if there is none.
 
-        If that laid the mines, they wait for a first click again: the same one lays the same.
+        If that move laid the mines, they wait for a first click again. The same click lays the
+        same board, and any other lays a fresh one.
         """
-        if last := self._state.last:
-            self._change(last.changed, last.before, last.state)
-        return last is not None
+        last = self._state.last
+        if last is None:
+            return False
+        self._change(last.changed, last.cells_before, last.state_before)
+        return True
 
     def reset(self) -> None:
         """Deal a new board or, after `from_mines`, go back to the given one."""
-        view, state = _start(self._level, None if self._dealer else self._first_board())
-        self._change(slice(None), view, state, self._dealer and Dealer(self._dealer.stream))
+        if self._dealer:
+            board, dealer = None, Dealer(self._dealer.stream)
+        else:
+            board, dealer = self._first_board(), None
+        view, state = starting_position(self._level, board)
+        self._change(slice(None), view, state, dealer)
 
     def watch(self, watcher: Callable[[Game], object]) -> Callable[[], None]:
         """Call `watcher(game)` after every change. Return a function that stops the calls.
 
         Copies and pickles are not watched. If a watcher raises, the move is taken back.
         """
-        self._watchers.append(call := partial(watcher))  # its own identity, even if given twice
+        call = partial(watcher)  # which has an identity of its own, even if a watcher comes twice
+        self._watchers.append(call)
 
         def unwatch() -> None:
-            self._watchers = [other for other in self._watchers if other is not call]
+            self._watchers = [kept for kept in self._watchers if kept is not call]
 
         return unwatch
 
@@ -243,56 +254,56 @@ class Game:
             twin._dealer = self._dealer._replace(stream=copy.deepcopy(self._dealer.stream, memo))
         return twin
 
-    def _entries(self) -> Iterator[Entry]:
-        """From the last move to the first."""
-        entry = self._state.last
-        while entry:
-            yield entry
-            entry = entry.state.last
-
-    def _asked(self, entry: Entry) -> tuple[str, list[int]]:
-        if isinstance(entry.asked, int):
-            return entry.action, [from_frame(entry.asked, self._level.cols)]
-        return entry.action, from_frame(entry.asked, self._level.cols).tolist()
-
     def _first_board(self) -> Cells | None:
-        view, field = self._view.copy(), self._state.field
-        for entry in self._entries():
-            view[entry.changed] = entry.before
-        shown = view.reshape(self._level.rows + 2, -1)[INSIDE]
-        return as_played_board(shown, field.solution[INSIDE]) if field else None
+        """The board before any move; None if its mines are not laid."""
+        field = self._state.field
+        if field is None:
+            return None
+        view = self._view.copy()
+        for entry in entries_backwards(self._state):
+            view[entry.changed] = entry.cells_before
+        return as_played_board(view.reshape(field.solution.shape)[INSIDE], field.solution[INSIDE])
 
     def _record(self) -> Record:
-        moves = moves_of(self)
-        ending = self.view, self.status.name.lower()
-        return Record(self._level, self._rule, self._dealer, self._first_board(), moves, *ending)
+        return Record(
+            level=self._level,
+            rule=self._rule,
+            dealer=self._dealer,
+            start=self._first_board(),
+            moves=moves_of(self),
+            view=self.view,
+            status=self.status.name.lower(),
+        )
 
     def _resume(self, record: Record) -> None:
         """Play the record's moves again, which is what checks it."""
-        level, rule, dealer, start, moves, view, status = record
-        self._set_up(level, rule, dealer, start)
+        self._set_up(record.level, record.rule, record.dealer, record.start)
         field = self._state.field
-        if start is not None and dealer and dealer.laid_by:
-            if same_dealer := records.dealer_of_start(record):  # so an undo takes them back
-                self._dealer = same_dealer
-                self._state = self._state._replace(field=None)
+        if field and record.dealer and record.dealer.laid_by:
+            if dealer := records.dealer_of_start(record):
+                self._dealer = dealer
+                self._state = self._state._replace(field=None)  # so that an undo takes them back
             else:
-                self._dealer = Dealer(dealer.stream)
-        for index, (action, cells) in enumerate(moves):
-            asked = in_frame(np.array(cells), level.cols)
-            if action == "flag" or (action in ("reveal", "chord") and self._state.field):
-                getattr(self, action)(*divmod(cells[0], level.cols))
-            elif field and action != "chord" and len(clicks := self._playable(asked)):
-                self._open(field, action, asked, clicks)
-            last = self._state.last
-            if (
-                not last
-                or self._state.moves <= index
-                or (action == records.CHANGED and not np.array_equal(np.sort(last.changed), asked))
-            ):
+                self._dealer = Dealer(record.dealer.stream)
+        for index, (action, cells) in enumerate(record.moves):
+            if not self._play_saved(action, cells, field):
                 raise records.unsound(f"move {index} cannot be played as it is written")
-        if self.status.name.lower() != status or not np.array_equal(self.view, view):
+        if self.status.name.lower() != record.status or not np.array_equal(self.view, record.view):
             raise records.unsound('the moves do not lead to this "view" and "status"')
+
+    def _play_saved(self, action: str, cells: list[int], field: Minefield | None) -> bool:
+        """Make a move on the saved mines, and never on new ones. Return whether it is as saved."""
+        last_before = self._state.last
+        asked = in_frame(np.array(cells), self._level.cols)
+        are_mines_laid = self._state.field is not None
+        if action == "flag" or (action in ("reveal", "chord") and are_mines_laid):
+            getattr(self, action)(*divmod(cells[0], self._level.cols))
+        elif field and action != "chord" and len(clicks := self._playable(asked)):
+            self._open(field, action, asked, clicks)
+        last = self._state.last
+        if last is None or last is last_before:
+            return False
+        return action != records.CHANGED or np.array_equal(np.sort(last.changed), asked)
 
     def _change(
         self,
@@ -302,13 +313,17 @@ class Game:
         dealer: Dealer | None = None,
     ) -> None:
         """Every move, undo and reset: all of it or, if a watcher raises or after Ctrl-C, none."""
-        shown = self._view[cells].copy() if isinstance(cells, slice) else self._view[cells]
-        before = shown, self._state, self._dealer
+        old_values = self._view[cells]
+        if isinstance(cells, slice):
+            old_values = old_values.copy()
+        old_state, old_dealer = self._state, self._dealer
         try:
-            self._view[cells], self._state, self._dealer = values, state, dealer or self._dealer
+            self._view[cells] = values
+            self._state, self._dealer = state, dealer or old_dealer
             self._announce()
         except BaseException:
-            self._view[cells], self._state, self._dealer = before
+            self._view[cells] = old_values
+            self._state, self._dealer = old_state, old_dealer
             self._announce()
             raise
 
@@ -320,7 +335,9 @@ class Game:
         return clicks[self._view[clicks] == HIDDEN] if self.status is Status.PLAYING else clicks[:0]
 
     def _click(self, action: str, asked: Indices | int, clicks: Indices) -> int:
-        if not len(clicks := self._playable(clicks)):
+        """Open the hidden cells among the `clicks`, and lay the mines first if need be."""
+        clicks = self._playable(clicks)
+        if not len(clicks):
             return 0
         if self._state.field:
             return self._open(self._state.field, action, asked, clicks)
@@ -340,14 +357,20 @@ class Game:
         clicks: Indices,
         dealer: Dealer | None = None,
     ) -> int:
+        """Return how many safe cells the clicks open."""
         cells = field.opened_by(clicks)
         cells = cells[is_covered(self._view[cells])]
-        before, shown = self._view[cells], field.solution.ravel()[cells]
-        shown[hit := shown == MINE] = EXPLODED
-        hits, cleared_flags = int(np.count_nonzero(hit)), int(np.count_nonzero(before))
-        opened, (_, safe_left, flags, _, moves, _) = len(cells) - hits, self._state
-        entry = Entry(action, asked, cells, before, self._state)
-        after = State(field, safe_left - opened, flags - cleared_flags, hits > 0, moves + 1, entry)
+        before = self._view[cells]
+        shown = field.solution.ravel()[cells]
+        is_hit = shown == MINE
+        shown[is_hit] = EXPLODED
+
+        state = self._state
+        opened = len(cells) - int(np.count_nonzero(is_hit))
+        flags = state.flags - int(np.count_nonzero(before))  # what is not HIDDEN is a FLAG
+        lost = opened < len(cells)
+        entry = Entry(action, asked, cells, before, state)
+        after = State(field, state.safe_left - opened, flags, lost, state.moves + 1, entry)
         self._change(cells, shown, after, dealer)
         return opened
 
@@ -374,15 +397,7 @@ def awaits_mines(game: Game) -> bool:
     return game._state.field is None
 
 
-def moves_of(game: Game) -> list[tuple[str, list[int]]]:
+def moves_of(game: Game) -> list[SavedMove]:
     """The moves as a `Record` has them. Unlike `history`, they show where a click was not kept."""
-    return [game._asked(entry) for entry in game._entries()][::-1]
-
-
-def _start(level: Level, board: Cells | None) -> tuple[Cells, State]:
-    """The flat, framed view and the state before any move."""
-    safe = level.rows * level.cols - level.mines
-    if board is None:
-        return framed(np.zeros(level[:2], np.int8)).ravel(), State(None, safe)
-    solution, view = solution_and_view(board, "board")
-    return framed(view).ravel(), State(Minefield(solution), safe - int(np.count_nonzero(view)))
+    last_first = [entry.as_saved(game.level.cols) for entry in entries_backwards(game._state)]
+    return last_first[::-1]

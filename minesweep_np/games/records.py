@@ -2,9 +2,10 @@
 
 from __future__ import annotations
 
+import copy
 import reprlib
 from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -31,8 +32,26 @@ _CELL_OF_CHARACTER = translation(
 _POSITIONS = {"pos": 624, "buffer_pos": 4}  # NumPy would read beyond its buffer past these
 
 
+SavedMove: TypeAlias = tuple[str, list[int]]  # an action, and its cells as row * cols + col
+
+
 class Move(NamedTuple):
-    """A move as it was made: the name of a `Game`'s method, and the cells that it was given."""
+    """A move as it was made, in `Game.history`.
+
+    Attributes
+    ----------
+    action : {"reveal", "reveal_cells", "chord", "flag"}
+        The name of the game's method.
+    cells : tuple of (row, col)
+        The cells that it was given.
+
+    Examples
+    --------
+    >>> game = ms.Game("beginner")
+    >>> game.flag(2, 3)
+    >>> game.history
+    (Move(action='flag', cells=((2, 3),)),)
+    """
 
     action: str
     cells: tuple[Cell, ...]
@@ -45,8 +64,7 @@ class Record(NamedTuple):
     """None if the mines were given."""
     start: Cells | None
     """The board before any move; None until its mines are laid."""
-    moves: list[tuple[str, list[int]]]
-    """Each action, and its cells as row * cols + col."""
+    moves: list[SavedMove]
     view: Cells
     status: str
 
@@ -68,8 +86,8 @@ def to_data(record: Record) -> dict[str, Any]:
         "version": VERSION,
         "level": list(level),
         "rule": rule,
-        "rng": dealer and dealer.generator(),
-        "laid_by": dealer and dealer.laid_by and dealer.laid_by.open(),
+        "rng": dealer.generator() if dealer else None,
+        "laid_by": dealer.laid_by.open() if dealer and dealer.laid_by else None,
         "start": None if start is None else to_text(start).split(),
         "moves": [{action: cells} for action, cells in moves],
         "view": to_text(view).split(),
@@ -85,11 +103,12 @@ def to_data(record: Record) -> dict[str, Any]:
 def to_json(record: Record) -> dict[str, Any]:
     data = to_data(record)
     for key in "rng", "laid_by":
-        state = data[key] and data[key].bit_generator.state
-        if state and state["bit_generator"] not in GENERATORS:
-            raise FormatError(
-                f"the game's generator is a {state['bit_generator']}, not NumPy's own"
-            )
+        if data[key] is None:
+            continue
+        state = data[key].bit_generator.state
+        name = state["bit_generator"]
+        if name not in GENERATORS:
+            raise FormatError(f"the game's generator is a {name}, not NumPy's own")
         data[key] = _spelled(state)
     return data
 
@@ -98,15 +117,7 @@ def from_data(data: object) -> Record:
     if not isinstance(data, Mapping):
         raise unsound(f"expected a dict, not {type(data).__name__}")
     data = migrations.saved_game(data)
-    if type(version := data.get("version")) is not int or version != VERSION:
-        raise unsound(f"the version is {reprlib.repr(version)}; this release reads 1 to {VERSION}")
-    if odd := (set(data) - {"first_click"}) ^ set(KEYS):
-        key = min(odd, key=str)
-        raise unsound(f"{reprlib.repr(key)} is {'unknown' if key in data else 'missing'}")
-    if not isinstance(data["level"], list) or len(data["level"]) != len(Level._fields):
-        raise unsound('"level" must be [rows, cols, mines]')
-    if not isinstance(data["moves"], list):
-        raise unsound('"moves" must be a list')
+    _check_keys(data)
     try:
         level = playable_level(data["level"], data["rule"])
         start = None if data["start"] is None else _cells(data["start"], level, "start")
@@ -116,9 +127,22 @@ def from_data(data: object) -> Record:
         raise unsound(str(error)) from None
     dealer = _dealer(data, level)
     _check_start(start, level, is_given=dealer is None)
-    moves = [_move(move, level, at) for at, move in enumerate(data["moves"])]
+    moves = [_move(move, level, index) for index, move in enumerate(data["moves"])]
     view = _cells(data["view"], level, "view")
     return Record(level, data["rule"], dealer, start, moves, view, data["status"])
+
+
+def _check_keys(data: Mapping[str, Any]) -> None:
+    version = data.get("version")
+    if type(version) is not int or version != VERSION:
+        raise unsound(f"the version is {reprlib.repr(version)}; this release reads 1 to {VERSION}")
+    if misfits := (set(data) - {"first_click"}).symmetric_difference(KEYS):
+        key = min(misfits, key=str)
+        raise unsound(f"{reprlib.repr(key)} is {'unknown' if key in data else 'missing'}")
+    if not isinstance(data["level"], list) or len(data["level"]) != len(Level._fields):
+        raise unsound('"level" must be [rows, cols, mines]')
+    if not isinstance(data["moves"], list):
+        raise unsound('"moves" must be a list')
 
 
 def _first_click(record: Record) -> tuple[int, Cell] | None:
@@ -191,7 +215,7 @@ def _cells(rows: object, level: Level, key: str) -> Cells:
     return np.frombuffer(cells, np.int8).reshape(level[:2])
 
 
-def _move(move: object, level: Level, index: int) -> tuple[str, list[int]]:
+def _move(move: object, level: Level, index: int) -> SavedMove:
     match list(move.items()) if isinstance(move, dict) else None:
         case [(key, list(cells))] if key in ACTIONS and set(map(type, cells)) == {int}:
             is_on_board = min(cells) >= 0 and max(cells) < level.rows * level.cols
@@ -224,12 +248,16 @@ def _generator(state: Any, key: str) -> np.random.Generator | None:
     if state is None or isinstance(state, np.random.Generator):
         return state
     try:
-        bits = getattr(np.random, GENERATORS[GENERATORS.index(state["bit_generator"])])()
-        bits.state = restored = _unspelled(state)
-        is_stuck = len(set(bits.random_raw(2000)[-8:])) == 1  # it would never finish laying mines
-        bits.state = restored
+        return np.random.Generator(_bit_generator(state))
     except (TypeError, ValueError, LookupError, OverflowError, RecursionError):
-        is_stuck = True
-    if is_stuck:
-        raise unsound(f'"{key}" is not the state of one of NumPy\'s generators')
-    return np.random.Generator(bits)
+        raise unsound(f'"{key}" is not the state of one of NumPy\'s generators') from None
+
+
+def _bit_generator(state: Any) -> np.random.BitGenerator:
+    if state["bit_generator"] not in GENERATORS:
+        raise ValueError("it has another name")
+    bits: np.random.BitGenerator = getattr(np.random, state["bit_generator"])()
+    bits.state = _unspelled(state)
+    if len(set(copy.deepcopy(bits).random_raw(2000)[-8:])) == 1:
+        raise ValueError("it is stuck on one number, and would never finish laying mines")
+    return bits

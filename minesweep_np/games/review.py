@@ -32,7 +32,7 @@ from ..solver.reasons.judging import (
 from ..solver.reasons.logic import Detailed
 from ..solver.reasons.prover import cells_of
 from .advice import hint, protected_clicks
-from .batch import Engine
+from .batch_engine import Engine
 from .game import Game, moves_of
 from .records import CHANGED
 
