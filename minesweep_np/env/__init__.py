@@ -4,7 +4,7 @@ from ..base.extras import require
 
 _gymnasium = require("gymnasium", "gym")
 
-from .episodes import SYMBOLS, observe  # noqa: E402
+from .observations import SYMBOLS, observe  # noqa: E402
 from .single import MinesweeperEnv  # noqa: E402
 from .vector import MinesweeperVectorEnv  # noqa: E402
 

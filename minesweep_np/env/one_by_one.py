@@ -22,7 +22,7 @@ class EachGame:
         self.own = own  # a caller's attributes that differ between games
 
     def get(self, name: str, games: Sequence[int]) -> list[Any]:
-        """Methods come back uncalled, and act on their own game."""
+        """Each game's value of an attribute. A method comes back uncalled, and acts on its game."""
         envs = self._envs
         if name in self.own:
             values = [self.own[name][game] for game in games]
@@ -41,10 +41,11 @@ class EachGame:
         return [value] * len(games)
 
     def call(self, name: str, games: Sequence[int], /, *args: Any, **kwargs: Any) -> list[Any]:
+        """Each game's result of a method, or its value of any other attribute."""
         envs = self._envs
         if name in _WRAPPER_METHODS:
-            found: list[Any] = getattr(self, f"_{name}")(games, *args, **kwargs)
-            return found
+            answers: list[Any] = getattr(self, f"_{name}")(games, *args, **kwargs)
+            return answers
         if not self._is_method(name):
             values = self.get(name, games)
             return [value(*args, **kwargs) if callable(value) else value for value in values]
@@ -55,6 +56,10 @@ class EachGame:
             return [results[game] for game in games]
         if name != "reset":
             raise ValueError(f"the games cannot {name} one by one; call {name} on the whole vector")
+        return self._reset(games, *args, **kwargs)
+
+    def _reset(self, games: Sequence[int], /, *args: Any, **kwargs: Any) -> list[Any]:
+        envs = self._envs
         chosen = np.zeros(envs.num_envs, bool)
         chosen[list(games)] = True
         options = (kwargs.pop("options", None) or {}) | {"reset_mask": chosen}
@@ -62,6 +67,7 @@ class EachGame:
         return [(observations[game], {"action_mask": infos["action_mask"][game]}) for game in games]
 
     def set(self, name: str, games: Sequence[int], values: Sequence[Any]) -> None:
+        """One value for all is set on the vector. Values that differ are kept in `own`."""
         envs, size = self._envs, self._envs.num_envs
         if name in _FIXED or self._is_method(name):
             raise ValueError(f"{name!r} cannot be set; to play given boards, pass them to reset")
@@ -100,7 +106,7 @@ class EachGame:
         return lambda *args, **kwargs: self.call(name, [game], *args, **kwargs)[0]
 
 
-def _is_same(one: object, other: object) -> bool:
-    return one is other or (
-        isinstance(one, str | int | float) and isinstance(other, type(one)) and one == other
-    )
+def _is_same(value: object, first: object) -> bool:
+    """Plain values are compared, but two equal lists may be meant to change apart."""
+    is_plain = isinstance(value, str | int | float) and isinstance(first, type(value))
+    return value is first or (is_plain and value == first)

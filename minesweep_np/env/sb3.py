@@ -26,9 +26,22 @@ Chosen: TypeAlias = int | Iterable[int] | None
 
 
 class MinesweeperVecEnv(VecEnv):
-    """`num_envs` games as a ``VecEnv``. The keywords are those of `MinesweeperVectorEnv`.
+    """Many games as a Stable-Baselines3 ``VecEnv``. It needs the ``sb3`` extra.
 
-    That environment is its `envs`. The games share it, and so its settings and its seed.
+    Parameters
+    ----------
+    num_envs, level, **options
+        As in `MinesweeperVectorEnv`, but without `autoreset_mode`.
+
+    Attributes
+    ----------
+    envs : MinesweeperVectorEnv
+        The games share it, and so its settings and its seed.
+
+    Examples
+    --------
+    >>> MinesweeperVecEnv(64, "beginner").reset().shape
+    (64, 9, 9)
     """
 
     def __init__(self, num_envs: int = 1, level: LevelLike = "beginner", **options: Any) -> None:
@@ -46,7 +59,7 @@ class MinesweeperVecEnv(VecEnv):
             raise ValueError(
                 f"options has {len(options)} items; expected {self.num_envs}, one a game"
             )
-        if all(one is options[0] for one in options):
+        if all(each is options[0] for each in options):
             observations, infos = self.envs.reset(seed=seed, options=options[0])
         else:
             observations, infos = self._reset_each(seed, options)
@@ -58,10 +71,13 @@ class MinesweeperVecEnv(VecEnv):
     def _reset_each(self, seed: int | None, options: list[Any]) -> tuple[Cells, dict[str, Any]]:
         boards = np.zeros((self.num_envs, *self.envs.level[:2]), np.int8)
         is_given = np.zeros(self.num_envs, bool)
-        for game, one in enumerate(options):
-            if position := self.envs._next.given_position(one, stack=(), known=("mines",)):
+        for game, game_options in enumerate(options):
+            if position := self.envs.next_task.given_position(
+                game_options, stack=(), known=("mines",)
+            ):
                 solution, view = position
-                boards[game], is_given[game] = as_played_board(view, solution), True
+                boards[game] = as_played_board(view, solution)
+                is_given[game] = True
         self.envs.reset(seed=seed)
         return self.envs.reset(options={"mines": boards, "reset_mask": is_given})
 
@@ -69,32 +85,32 @@ class MinesweeperVecEnv(VecEnv):
         self._actions = actions
 
     def step_wait(self) -> tuple[Cells, Array, Mask, list[dict[str, Any]]]:
-        observations, rewards, terminated, truncated, found = self.envs.step(self._actions)
+        observations, rewards, terminated, truncated, vector_infos = self.envs.step(self._actions)
         ended = terminated | truncated
-        masks = found["action_mask"]
+        masks = vector_infos["action_mask"]
         infos = [{"action_mask": mask, "TimeLimit.truncated": False} for mask in masks]
         for game in ended.nonzero()[0]:
             # A copy, since a view would keep the whole batch alive for as long as the episode.
             self.reset_infos[game] = {"action_mask": masks[game].copy()}
             infos[game] = {
-                "action_mask": found["final_info"]["action_mask"][game],
-                "terminal_observation": found["final_obs"][game],
+                "action_mask": vector_infos["final_info"]["action_mask"][game],
+                "terminal_observation": vector_infos["final_obs"][game],
                 "TimeLimit.truncated": not terminated[game],
-                "is_success": bool(found["final_info"]["is_success"][game]),
+                "is_success": bool(vector_infos["final_info"]["is_success"][game]),
             }
         return observations, rewards.astype(np.float32), ended, infos
 
     def env_method(
         self, method_name: str, *args: Any, indices: Chosen = None, **kwargs: Any
     ) -> list[Any]:
-        return self.envs._each.call(method_name, self._games(indices), *args, **kwargs)
+        return self.envs.each_game.call(method_name, self._games(indices), *args, **kwargs)
 
     def get_attr(self, attr_name: str, indices: Chosen = None) -> list[Any]:
-        return self.envs._each.get(attr_name, self._games(indices))
+        return self.envs.each_game.get(attr_name, self._games(indices))
 
     def set_attr(self, attr_name: str, value: Any, indices: Chosen = None) -> None:
         games = self._games(indices)
-        self.envs._each.set(attr_name, games, [value] * len(games))
+        self.envs.each_game.set(attr_name, games, [value] * len(games))
 
     def _games(self, indices: Chosen) -> list[int]:
         return [range(self.num_envs)[index] for index in self._get_indices(indices)]

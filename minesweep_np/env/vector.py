@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import weakref
 from collections import deque
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from functools import partial
 from numbers import Integral
 from typing import Any
@@ -24,8 +24,9 @@ from ..base.inputs.options import check_integer
 from ..boards.generation import Rule, random_mines
 from ..boards.levels import Level, LevelLike
 from ..games.basics import read_only
-from ..games.batch import Engine
-from .episodes import METADATA, UNSEEN, Setting, Task, check_task, observe_stack
+from ..games.batch_engine import Engine
+from .episodes import METADATA, Setting, Task, check_task
+from .observations import UNSEEN, observe_stack
 from .one_by_one import EachGame
 
 MOST_SPARES = 4
@@ -38,11 +39,20 @@ class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
 
     Parameters
     ----------
+    num_envs : int
     autoreset_mode : gymnasium.vector.AutoresetMode
         By default a game that has ended restarts on the next step, which ignores its action and
         earns 0. With ``SAME_STEP`` it restarts at once, and with ``DISABLED`` only on `reset`.
     max_episode_steps : int, optional
         Truncate episodes at this length, as Gymnasium's ``TimeLimit`` does; -1 is no limit.
+
+    Examples
+    --------
+    >>> envs = MinesweeperVectorEnv(1000, "expert")
+    >>> observations, infos = envs.reset(seed=1)
+    >>> observations, rewards, terminated, truncated, infos = envs.step(np.zeros(1000, int))
+    >>> observations.shape, bool(terminated.any())
+    ((1000, 16, 30), False)
     """
 
     metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
@@ -62,40 +72,41 @@ class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         max_episode_steps: int | None = None,
     ) -> None:
-        self._next = check_task(level, rule, rewards, render_mode)
-        self.num_envs = size = check_integer(num_envs, "num_envs")
+        self.next_task = check_task(level, rule, rewards, render_mode)
+        size = check_integer(num_envs, "num_envs")
         if size < 1:
             raise ValueError(f"num_envs is {size}; expected at least 1")
+        self.num_envs = size
         self.autoreset_mode = AutoresetMode(autoreset_mode)
         self.metadata = self.metadata | {"autoreset_mode": self.autoreset_mode}
-        limit = -1 if max_episode_steps is None else max_episode_steps
-        if check_integer(limit, "max_episode_steps") != -1 and limit < 1:
-            raise ValueError(f"max_episode_steps is {limit}; expected at least 1, or -1 for none")
-        self._time_limit = math.inf if limit == -1 else int(limit)
-        self.single_observation_space, self.single_action_space = self._next.spaces()
+        self._time_limit = _check_time_limit(max_episode_steps)
+        self.single_observation_space, self.single_action_space = self.next_task.spaces()
         self.observation_space = batch_space(self.single_observation_space, size)
         self.action_space = batch_space(self.single_action_space, size)
         self._engine = Engine.dealt(size, self.level)
-        # The games keep the task that their episodes began with.
-        self._cohorts = [(check_task(*self._next), np.ones(size, bool))]
+        # A game keeps the task that its episode began with. A cohort is a task, and its games.
+        self._cohorts = [(check_task(*self.next_task), np.ones(size, bool))]
         self._steps = np.zeros(size, np.intp)
         self._ended = np.zeros(size, bool)
         self._started = False
         self._spares = Spares()
-        self._each = EachGame(self, {})
+        self.each_game = EachGame(self, {})
 
     def reset(
         self, *, seed: int | None = None, options: dict[str, Any] | None = None
     ) -> tuple[Cells, dict[str, Any]]:
         stack = (self.num_envs,)
-        position = self._next.given_position(options, stack, known=("mines", "reset_mask"))
+        position = self.next_task.given_position(options, stack, known=("mines", "reset_mask"))
         chosen = check_mask((options or {}).get("reset_mask", True), stack, "reset_mask")
         super().reset(seed=None if seed is None else check_integer(seed, "seed"))
         games = chosen.nonzero()[0]
         self._deal(games)
         if position:
-            self._engine.set_up(games, position[0][games], position[1][games])
-        self._steps[games], self._ended[games], self._started = 0, False, True
+            solutions, views = position
+            self._engine.set_up(games, solutions[games], views[games])
+        self._steps[games] = 0
+        self._ended[games] = False
+        self._started = True
         observations, infos = self._observe()
         return observations, infos | {"_action_mask": chosen.copy()}
 
@@ -106,12 +117,12 @@ class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
             raise gymnasium.error.ResetNeeded(
                 f"environment {restarting.argmax()} has ended; reset it, with a reset_mask"
             )
-        rows, cols = self._next.clicks(actions, (self.num_envs,), ignored=restarting)
+        rows, cols = self.next_task.clicks(actions, (self.num_envs,), ignored=restarting)
         safe_before = engine.safe_left.copy()
         for task, members in self._cohorts:
-            some = engine.playing(members & ~restarting)
+            games = engine.playing(members & ~restarting)
             lay = partial(random_mines, task.level, rule=task.rule, rng=self.np_random)
-            engine.reveal(some, rows[some], cols[some], lay)
+            engine.reveal(games, rows[games], cols[games], lay)
         self._deal(restarting.nonzero()[0])
         self._steps = np.where(restarting, 0, self._steps + 1)
 
@@ -121,7 +132,7 @@ class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
         for task, members in self._cohorts:
             rewards += task.reward(won, lost, share) * (members & ~restarting)
         terminated = won | lost
-        truncated = ~terminated & (self._steps >= self._next.most_steps)
+        truncated = ~terminated & (self._steps >= self.next_task.most_steps)
         truncated |= self._steps >= self._time_limit
         self._ended = terminated | truncated
         observations, infos = self._observe()
@@ -149,42 +160,45 @@ class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
 
     def render(self) -> tuple[str | Array | None, ...]:  # type: ignore[override]
         self._check_started()
-        return tuple(map(self._next.render, self._engine.view()))
+        return tuple(map(self.next_task.render, self._engine.view()))
 
     def call(self, name: str, *args: Any, **kwargs: Any) -> tuple[Any, ...]:
         """Each game's result of a method of `MinesweeperEnv`, or its value of an attribute."""
-        return tuple(self._each.call(name, range(self.num_envs), *args, **kwargs))
+        return tuple(self.each_game.call(name, range(self.num_envs), *args, **kwargs))
 
     def get_attr(self, name: str) -> tuple[Any, ...]:
         return self.call(name)
 
     def set_attr(self, name: str, values: Any) -> None:
         """A list or a tuple has a value for each game. Only your own attributes may differ."""
-        is_several = isinstance(values, list | tuple)
-        if not is_several or (name == "level" and all(isinstance(n, Integral) for n in values)):
+        if not isinstance(values, list | tuple) or _is_one_level(name, values):
             values = [values] * self.num_envs
         if len(values) != self.num_envs:
             raise ValueError(
                 f"values has {len(values)} items; expected {self.num_envs}, one a game"
             )
-        self._each.set(name, range(self.num_envs), values)
+        self.each_game.set(name, range(self.num_envs), values)
 
     def __getstate__(self) -> dict[str, Any]:
-        return vars(self) | {
+        state: dict[str, Any] = vars(self) | {
             "_version": 3,
-            "_next": tuple(self._next),
             "_cohorts": [(tuple(task), members) for task, members in self._cohorts],
             "_engine": vars(self._engine),
-            "_each": self._each.own,
             "_spares": None,
         }
+        state["_next"] = tuple(state.pop("next_task"))
+        state["_each"] = state.pop("each_game").own
+        return state
 
     def __setstate__(self, state: dict[str, Any]) -> None:
-        vars(self).update(state := migrations.pickled_environment(state))
+        state = migrations.pickled_environment(state)
+        self.next_task = Task(*state.pop("_next"))
+        self.each_game = EachGame(self, state.pop("_each"))
+        vars(self).update(state)
         self.autoreset_mode = AutoresetMode(self.autoreset_mode)
-        self._next, self._engine = Task(*state["_next"]), Engine(**state["_engine"])
+        self._engine = Engine(**state["_engine"])
         self._cohorts = [(Task(*task), members) for task, members in state["_cohorts"]]
-        self._each, self._spares = EachGame(self, state["_each"]), Spares()
+        self._spares = Spares()
 
     def _check_started(self) -> None:
         if not self._started:
@@ -192,13 +206,14 @@ class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
 
     def _deal(self, games: Indices) -> None:
         """Begin new episodes, by the latest task."""
-        if self._next != self._cohorts[-1][0]:
-            self._cohorts.append((check_task(*self._next), np.zeros(self.num_envs, bool)))
-        *earlier, latest = self._cohorts
+        if self.next_task != self._cohorts[-1][0]:
+            self._cohorts.append((check_task(*self.next_task), np.zeros(self.num_envs, bool)))
+        *earlier, (latest_task, latest_members) = self._cohorts
         for _, members in earlier:
             members[games] = False
-        latest[1][games] = True
-        self._cohorts = [*(cohort for cohort in earlier if cohort[1].any()), latest]
+        latest_members[games] = True
+        self._cohorts = [(task, members) for task, members in earlier if members.any()]
+        self._cohorts.append((latest_task, latest_members))
         self._engine.deal(games, self.level)
 
     def _restart_now(
@@ -210,7 +225,9 @@ class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
         final[games] = np.fromiter(observations[games], object, len(games))
         final_info = {"action_mask": masks * ended[:, None], "_action_mask": ended.copy()} | outcome
         self._deal(games)
-        observations[games], masks[games], self._steps[games] = UNSEEN, 1, 0
+        observations[games] = UNSEEN
+        masks[games] = 1
+        self._steps[games] = 0
         self._ended = np.zeros_like(ended)
         return {
             "final_obs": final,
@@ -226,6 +243,21 @@ class MinesweeperVectorEnv(VectorEnv[Cells, ArrayLike, Array]):
         everyone = np.ones(self.num_envs, bool)
         infos = {"action_mask": masks.reshape(self.num_envs, -1), "_action_mask": everyone}
         return observations, infos
+
+
+def _check_time_limit(max_episode_steps: int | None) -> float:
+    if max_episode_steps is None:
+        return math.inf
+    limit = check_integer(max_episode_steps, "max_episode_steps")
+    if limit == -1:
+        return math.inf
+    if limit < 1:
+        raise ValueError(f"max_episode_steps is {limit}; expected at least 1, or -1 for none")
+    return limit
+
+
+def _is_one_level(name: str, values: Sequence[object]) -> bool:
+    return name == "level" and all(isinstance(value, Integral) for value in values)
 
 
 class Spares:

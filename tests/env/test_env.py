@@ -8,8 +8,7 @@ from gymnasium.utils.env_checker import check_env
 from gymnasium.wrappers.vector import RecordEpisodeStatistics
 
 import minesweep_np as ms
-from minesweep_np.env import SYMBOLS
-from minesweep_np.env.episodes import observe
+from minesweep_np.env import SYMBOLS, observe
 from minesweep_np.env.vector import MinesweeperVectorEnv
 from tests.helpers import assert_same, drawn
 
