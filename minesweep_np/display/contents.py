@@ -30,9 +30,10 @@ from .styles import (
     region_looks,
 )
 
-GALLERY_BOARDS, LISTED_CELLS = 12, 5
+GALLERY_BOARDS = 12
+LISTED_CELLS = 5  # in text, in the place of shades
 MOST_NUMBERED_REGIONS = 99
-KEY_PLACES = 0, 11, 26, 51, 76, 102
+KEY_PLACES = 0, 11, 26, 51, 76, 102  # among a scale's looks: 0, 10, 25, 50, 75 and 100%
 
 
 class Panel(NamedTuple):
@@ -86,7 +87,9 @@ def with_room_for_marks(panel: Panel) -> Panel:
     filled = filled_cells(panel.marks)
     if not filled:
         return panel
-    cells, looks, flags = panel.cells.astype(np.uint16), list(panel.looks), []
+    cells = panel.cells.astype(np.uint16)
+    looks = list(panel.looks)
+    flags = []
     for cell in sorted(filled):
         look = looks[cells[cell]]
         if look.mark == "flag":
@@ -101,8 +104,10 @@ def with_room_for_marks(panel: Panel) -> Panel:
 
 def key_looks(panels: list[Panel]) -> list[Look]:
     """Samples of the scale that shades the panels, if one does."""
-    looks = SCALES[panels[0].scale].looks if panels and panels[0].scale else []
-    return [looks[place] for place in KEY_PLACES if looks]
+    if not panels or not panels[0].scale:
+        return []
+    looks = SCALES[panels[0].scale].looks
+    return [looks[place] for place in KEY_PLACES]
 
 
 class _Board(NamedTuple):
@@ -127,9 +132,11 @@ def _titled(things: Mapping[Any, Any]) -> tuple[Shape, list[_Board]]:
     """Each value, read as it would be alone; and the shape of them all as a stack."""
     boards: list[_Board] = []
     for index, (key, thing) in enumerate(things.items()):
-        cells, to_panel = _drawable(view_of(thing), name := f"thing[{key!r}]")
+        name = f"thing[{key!r}]"
+        cells, to_panel = _drawable(view_of(thing), name)
         check_single(cells.shape, name)
-        if boards and cells.shape != (shape := boards[0].cells.shape):
+        shape = boards[0].cells.shape if boards else cells.shape
+        if cells.shape != shape:
             raise BoardError(f"{name} has shape {cells.shape}; expected {shape}, as the first has")
         boards.append(_Board((index,), cells, to_panel, str(key)))
     return (len(boards), *boards[0].cells.shape), boards
@@ -139,14 +146,16 @@ def _drawable(thing: object, name: str = "thing") -> tuple[Array, Callable[[Arra
     """A checked board or stack, and how to draw one of its boards."""
     if isinstance(thing, Openings):
         return thing.labels, _labels_panel
-    if holds_text(array := to_array(thing, name)):
+    array = to_array(thing, name)
+    if holds_text(array):
         return check_grid(array, name).cells, _grid_panel
     return check_drawable(array, name), board_panel
 
 
 def odds_panel(view: Array, chances: Floats, name: str) -> Panel:
     """A view with its hidden cells shaded. A flag, or a board's mine, stays on its shade."""
-    cells, shades = to_cells(view), SCALES[name].looks
+    cells = to_cells(view)
+    shades = SCALES[name].looks
     is_secret = secret_mines(cells)
     is_shaded = is_covered(cells) | is_secret
     check_chances_fit(chances, is_shaded, name)
@@ -166,7 +175,8 @@ def odds_panel(view: Array, chances: Floats, name: str) -> Panel:
 
 
 def _best_cells(chances: Floats, is_shaded: Mask, name: str) -> str:
-    scale, candidates = SCALES[name], np.flatnonzero(is_shaded)
+    scale = SCALES[name]
+    candidates = np.flatnonzero(is_shaded)
     badness = -chances.take(candidates) if name == "win_chances" else chances.take(candidates)
     best = candidates[badness.argsort(kind="stable")[:LISTED_CELLS]]
     entries = [

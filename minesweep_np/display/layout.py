@@ -6,14 +6,19 @@ from typing import NamedTuple
 
 from .contents import Panel
 
-CELL, LEAST_CELL = 24, 12  # a smaller cell could not carry a number
+CELL = 24
+LEAST_CELL = 12  # a smaller cell could not carry a number
+LEAST_ODDS_CELL = 20  # a smaller one has no room for a percentage
 PAGE_WIDTH = 900
 MOST_CELLS_A_SIDE = PAGE_WIDTH // LEAST_CELL
 MOST_DRAWN_CELLS = 12_000
 OVERVIEW_SIDE = 640  # shared among the panels, this keeps even pure noise under 2 MB
-MARGIN, GAP, TITLE, AXIS = 10, 8, 20, 15
-LEAST_ODDS_CELL = 20  # a smaller one has no room for a percentage
-DIGIT, LETTER = 7, 13
+MARGIN = 10
+GAP = 8  # between panels
+TITLE = 20  # the height of a panel's title
+AXIS = 15  # the height of the column numbers
+DIGIT = 7  # the width of one in a row or column number
+LETTER = 13  # the size of a caption's font
 
 
 class Layout(NamedTuple):
@@ -40,10 +45,13 @@ def arrange(panels: list[Panel]) -> Layout:
     cell = _cell_size(len(panels), rows, cols)
     width, height = math.ceil(cols * cell), math.ceil(rows * cell)
     left = MARGIN + label_width(rows)
-    top = MARGIN + AXIS + TITLE * any(panel.title for panel in panels)
-    pitch = left + max(width, max((text_width(p.title) for p in panels), default=0)) + GAP
-    lines = -(-len(panels) // max(PAGE_WIDTH // pitch, 1))
-    across = -(-len(panels) // lines) if panels else 1  # fill the lines evenly
+    has_titles = any(panel.title for panel in panels)
+    top = MARGIN + AXIS + (TITLE if has_titles else 0)
+    widest_title = max((text_width(panel.title) for panel in panels), default=0)
+    pitch = left + max(width, widest_title) + GAP
+    most_across = max(PAGE_WIDTH // pitch, 1)
+    lines = math.ceil(len(panels) / most_across)
+    across = math.ceil(len(panels) / lines) if panels else 1  # fill the lines evenly
     corners = [
         (left + index % across * pitch, top + index // across * (top + height))
         for index in range(len(panels))
@@ -58,11 +66,14 @@ def text_width(text: str) -> int:
 
 
 def _ems(character: str) -> float:
+    """A character's width, as a share of the font's size."""
     if not character.isascii():
         return 1.3 if unicodedata.east_asian_width(character) in "WF" else 1
     if character in "MWmw@%":
         return 1
-    return 0.4 if character in " .,:;'ijl" else 0.64 if character.islower() else 0.84
+    if character in " .,:;'ijl":
+        return 0.4
+    return 0.64 if character.islower() else 0.84
 
 
 def label_width(length: int) -> int:
@@ -70,6 +81,7 @@ def label_width(length: int) -> int:
 
 
 def _cell_size(count: int, rows: int, cols: int) -> float:
+    """Pixels a cell, for `count` panels. On an overview that may be less than one."""
     side = max(rows, cols, 1)
     if side <= MOST_CELLS_A_SIDE and count * rows * cols <= MOST_DRAWN_CELLS:
         across = min(count, 3) if count <= 6 else 4

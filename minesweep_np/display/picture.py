@@ -31,7 +31,16 @@ Highlight: TypeAlias = (
 
 
 class Picture:
-    """Displays itself: as SVG in a notebook, as text in a terminal."""
+    """What `show` returns. It displays itself: as SVG in a notebook, and as text in a terminal.
+
+    ``picture.save(path)`` writes it as .svg or .png. ``print(picture)`` writes every cell, where
+    its `repr` gives only a corner of a board of over 100,000 cells.
+
+    Examples
+    --------
+    >>> print(ms.show([[-2, 1, -1]]))
+    _1*
+    """
 
     def __init__(self, panels: list[Panel], caption: str) -> None:
         self._panels, self._caption = panels, caption
@@ -42,9 +51,8 @@ class Picture:
         if suffix == ".svg":
             write_atomically(path, self._repr_svg_().encode())
         elif suffix == ".png":
-            write_atomically(
-                path, raster.encode_png(raster.draw(self._panels), printable(self._caption))
-            )
+            pixels = raster.draw(self._panels)
+            write_atomically(path, raster.encode_png(pixels, printable(self._caption)))
         else:
             raise ValueError(f"cannot save a picture as {os.fspath(path)!r}; expected .svg or .png")
 
@@ -134,15 +142,13 @@ def show(
 
 
 def _as_text(panels: list[Panel], caption: str) -> str:
-    boards = (
-        _lines(
-            printable(panel.title),
-            spell(panel.cells, "".join(look.symbol for look in panel.looks)),
-            panel.footnote,
-        )
-        for panel in panels
-    )
-    return _lines("\n\n".join(boards), printable(caption))
+    boards = "\n\n".join(map(_panel_as_text, panels))
+    return _lines(boards, printable(caption))
+
+
+def _panel_as_text(panel: Panel) -> str:
+    symbols = "".join(look.symbol for look in panel.looks)
+    return _lines(printable(panel.title), spell(panel.cells, symbols), panel.footnote)
 
 
 def _lines(*parts: str) -> str:

@@ -36,7 +36,9 @@ Pixels: TypeAlias = NDArray[np.uint8]
 LEAST_TINT, FULL_TINT = 0.45, 0.85
 # Where a cell is smaller than a dot, a lone one becomes a dot. Dots fade as they crowd, so that on
 # average they add at most DOT_TINT, and a denser mask always looks stronger.
-DOT_SIDES, DOT_TINT, CROWD_SIDE = (3, 5), 0.12, 31
+DOT_SIDES = 3, 5
+DOT_TINT = 0.12
+CROWD_SIDE = 31
 MOST_SAMPLES = 3  # cells averaged into a pixel of an overview, along each axis
 
 
@@ -63,9 +65,8 @@ def _with_key(page: Pixels, looks: list[Look]) -> Pixels:
         return page
     height, width, _ = page.shape
     key = np.hstack([_tile(look, CELL) for look in looks])
-    larger = np.full(
-        (height + CELL + MARGIN, max(width, key.shape[1] + 2 * MARGIN), 3), _rgb(PAPER)
-    )
+    shape = height + CELL + MARGIN, max(width, key.shape[1] + 2 * MARGIN), 3
+    larger = np.full(shape, _rgb(PAPER))
     larger[:height, :width] = page
     larger[height : height + CELL, MARGIN : MARGIN + key.shape[1]] = key
     return larger
@@ -141,16 +142,16 @@ def draw_cells(panel: Panel, size: int) -> Pixels:
 def encode_png(pixels: Pixels, title: str = "") -> bytes:
     height, width, _ = pixels.shape
     lines = np.pad(pixels.reshape(height, -1), [(0, 0), (1, 0)])  # each starts with filter 0
-    chunks = [
-        (b"IHDR", struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)),
-        *([(b"iTXt", b"Title\0\0\0\0\0" + title.encode(errors="replace"))] if title else []),
-        (b"IDAT", zlib.compress(lines.tobytes())),
-        (b"IEND", b""),
-    ]
-    return b"\x89PNG\r\n\x1a\n" + b"".join(
-        struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
-        for kind, data in chunks
-    )
+    header = struct.pack(">IIBBBBB", width, height, 8, 2, 0, 0, 0)  # RGB, with 8 bits a channel
+    png = b"\x89PNG\r\n\x1a\n" + _png_chunk(b"IHDR", header)
+    if title:
+        png += _png_chunk(b"iTXt", b"Title\0\0\0\0\0" + title.encode(errors="replace"))
+    png += _png_chunk(b"IDAT", zlib.compress(lines.tobytes()))
+    return png + _png_chunk(b"IEND", b"")
+
+
+def _png_chunk(kind: bytes, data: bytes) -> bytes:
+    return struct.pack(">I", len(data)) + kind + data + struct.pack(">I", zlib.crc32(kind + data))
 
 
 def _stencil(mark: Mark, size: int) -> Mask:
@@ -160,7 +161,8 @@ def _stencil(mark: Mark, size: int) -> Mask:
     stencil: Mask = abs(points - CELL / 2 * (1 + 1j)) < mark.disc
     for stroke in mark.strokes:
         for start, stop in itertools.pairwise(complex(*point) for point in stroke):
-            nearest = start + (stop - start) * ((points - start) / (stop - start)).real.clip(0, 1)
+            way_along = ((points - start) / (stop - start)).real.clip(0, 1)
+            nearest = start + (stop - start) * way_along
             stencil |= abs(points - nearest) <= max(mark.width, CELL / size) / 2
     return stencil
 
@@ -186,16 +188,17 @@ def _overview(panel: Panel, layout: Layout) -> Pixels:
         [_rgb(look.ink if look.mark == "mine" else _tint(look)) for look in panel.looks]
     )
     samples = 1 if layout.cell >= 1 else MOST_SAMPLES
-    rows, cols = (
-        np.arange(pixels * samples) * length // (pixels * samples)
-        for pixels, length in zip(
-            (layout.board_height, layout.board_width), panel.cells.shape, strict=True
-        )
-    )
+    rows = _evenly_spaced(layout.board_height * samples, panel.cells.shape[0])
+    cols = _evenly_spaced(layout.board_width * samples, panel.cells.shape[1])
     total = np.zeros((layout.board_height, layout.board_width, 3), np.uint16)
     for i, j in np.ndindex(samples, samples):
         total += colours.take(panel.cells[rows[i::samples, None], cols[j::samples]], axis=0)
     return (total // samples**2).astype(np.uint8)
+
+
+def _evenly_spaced(count: int, length: int) -> Array:
+    """So many indices, spread over an axis of that length."""
+    return np.arange(count) * length // count
 
 
 def _tint(look: Look) -> str:
@@ -209,7 +212,7 @@ def _resample(mask: Mask, layout: Layout) -> Floats:
     """For each pixel, the share of its cells that are set."""
     shares: Array = mask
     for axis, pixels in enumerate((layout.board_height, layout.board_width)):
-        starts = np.arange(pixels) * mask.shape[axis] // pixels
+        starts = _evenly_spaced(pixels, mask.shape[axis])
         sizes = np.diff(starts, append=mask.shape[axis]).clip(min=1)
         shares = np.add.reduceat(shares, starts, axis, np.float32) / np.expand_dims(sizes, 1 - axis)
     return shares
@@ -218,7 +221,8 @@ def _resample(mask: Mask, layout: Layout) -> Floats:
 def _stamp(pixels: Pixels, mark: Mask, x: float, y: float, colour: str) -> None:
     """Draw `mark` centred on (x, y), as far as it fits."""
     height, width = mark.shape
-    area = pixels[max(int(y - height / 2), 0) :, max(int(x - width / 2), 0) :][:height, :width]
+    top, left = max(int(y - height / 2), 0), max(int(x - width / 2), 0)
+    area = pixels[top : top + height, left : left + width]
     area[mark[: area.shape[0], : area.shape[1]]] = _rgb(colour)
 
 

@@ -43,6 +43,7 @@ from .styles import (
 FONT = "system-ui, 'Segoe UI', Helvetica, Arial, sans-serif"
 LINE = 18  # a caption's line height
 LEAST_CAPTION_WIDTH = 320
+KEY_LETTER = 11  # the size of the key's font
 
 # Paths from a cell's top left corner, in a cell of CELL units.
 _SHAPES = {
@@ -105,36 +106,38 @@ def draw_mark(mark: Mark) -> str:
 
 def _key_entries(panels: list[Panel]) -> list[tuple[int, str]]:
     """For the scale and for each mark: the room that it takes, and its sample with its words."""
-    samples = [
-        (1, _marks_like(mark, [[0, 0]]), mark.label)
-        for panel in panels[:1]
-        for mark, _ in in_use(panel.marks)
-    ]
-    if panels and panels[0].highlight_label:
-        samples.insert(0, (1, _highlight(np.ones((1, 1), bool)), panels[0].highlight_label))
+    if not panels:
+        return []
+    panel = panels[0]
+    entries = []
     if looks := key_looks(panels):
         cells = "".join(_cells_like(look, [[0, place * CELL]]) for place, look in enumerate(looks))
-        samples.insert(0, (len(looks), cells, SCALES[panels[0].scale].label))
-    return [
-        (
-            count * CELL + text_width(label) * 11 // LETTER + 8,
-            sample + _text(label, count * CELL + 4, 16),
-        )
-        for count, sample, label in samples
-    ]
+        entries.append(_key_entry(cells, len(looks), SCALES[panel.scale].label))
+    if panel.highlight_label:
+        entries.append(_key_entry(_highlight(np.ones((1, 1), bool)), 1, panel.highlight_label))
+    for mark, _ in in_use(panel.marks):
+        entries.append(_key_entry(_marks_like(mark, [[0, 0]]), 1, mark.label))
+    return entries
+
+
+def _key_entry(sample: str, cells: int, label: str) -> tuple[int, str]:
+    room = cells * CELL + text_width(label) * KEY_LETTER // LETTER + 8
+    return room, sample + _text(label, cells * CELL + 4, 16)
 
 
 def _key(entries: list[tuple[int, str]], top: int, width: int) -> tuple[str, int]:
     """The entries in lines from `top` down, and where they end."""
-    parts, x = [], MARGIN
+    if not entries:
+        return "", top
+    style = f'font-size="{KEY_LETTER}" fill="{FAINT}"'
+    parts = []
+    x = MARGIN
     for room, entry in entries:
         if x > MARGIN and x + room > width:
             x, top = MARGIN, top + CELL + 2
-        parts.append(
-            f'<g transform="translate({x} {top})" font-size="11" fill="{FAINT}">{entry}</g>'
-        )
+        parts.append(f'<g transform="translate({x} {top})" {style}>{entry}</g>')
         x += room
-    return "".join(parts), top + CELL + 6 if entries else top
+    return "".join(parts), top + CELL + 6
 
 
 def _wrap(text: str, room: int) -> list[str]:
@@ -153,11 +156,12 @@ def _panel(panel: Panel, layout: Layout) -> str:
     tops = (_text(col, x, -5) for col, x in layout.ticks(cols, label_width(cols)))
     sides = (_text(row, -4, y + 3.5) for row, y in layout.ticks(rows, _row_room(layout)))
     title = _text(panel.title, 0, -AXIS - 6) if panel.title else ""
+    draw_board = _cells if layout.cell >= LEAST_CELL else _overview
     return (
         f'<g font-size="12" font-weight="600" fill="{TEXT}">{title}</g>'
         f'<g font-size="10" fill="{FAINT}"><g text-anchor="middle">{"".join(tops)}</g>'
         f'<g text-anchor="end">{"".join(sides)}</g></g>'
-    ) + (_cells(panel, layout) if layout.cell >= LEAST_CELL else _overview(panel, layout))
+    ) + draw_board(panel, layout)
 
 
 def _row_room(layout: Layout) -> int:

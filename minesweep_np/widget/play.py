@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
@@ -14,8 +14,11 @@ from ..games.game import Game
 
 if TYPE_CHECKING:
     from .widget import GameWidget
+else:
+    GameWidget = Any  # it needs an extra, and `typing.get_type_hints` must work without that
 
-MOST_CELLS, LONGEST_SIDE = 64**2, 100
+MOST_CELLS = 64**2
+LONGEST_SIDE = 100
 
 
 def play(game_or_level: Game | LevelLike, *, rule: Rule = "safe") -> GameWidget:
@@ -37,6 +40,17 @@ def play(game_or_level: Game | LevelLike, *, rule: Rule = "safe") -> GameWidget:
     -------
     widget
         Its `game` is the `Game` being played. Moves made on that in Python show at once.
+
+    Raises
+    ------
+    BoardError
+        If the board has over 4,096 cells, or a side of over 100.
+
+    Examples
+    --------
+    >>> widget = ms.play("beginner", rule="no_guess")  # doctest: +SKIP
+    >>> widget.game.status  # doctest: +SKIP
+    <Status.PLAYING: 0>
     """
     given = game_or_level if isinstance(game_or_level, Game) else None
     if given and rule not in ("safe", given.rule):
@@ -47,13 +61,14 @@ def play(game_or_level: Game | LevelLike, *, rule: Rule = "safe") -> GameWidget:
         raise BoardError(
             "play takes a game or a level; for a board, use play(Game.from_mines(board))"
         )
-    rows, cols, _ = level = given.level if given else as_level(game_or_level)
+    level = given.level if given else as_level(game_or_level)
+    rows, cols, _ = level
     if rows * cols > MOST_CELLS or max(rows, cols) > LONGEST_SIDE:
         raise BoardError(
             f"a {rows}×{cols} board is too large to click (at most {MOST_CELLS} cells, "
             f"{LONGEST_SIDE} a side); draw it with show"
         )
     require("anywidget", "notebook")
-    from .widget import GameWidget
+    from . import widget
 
-    return GameWidget(given or Game(level, rule=rule))
+    return widget.GameWidget(given or Game(level, rule=rule))

@@ -140,8 +140,7 @@ class GameWidget(anywidget.AnyWidget):
         game = self._game
         match message:
             case {"move": "click", "row": row, "col": col}:
-                if not game.chord(row, col):  # at most one of the two applies to any cell
-                    game.reveal(row, col)
+                _click(game, row, col)
             case {"move": "flag", "row": row, "col": col}:
                 game.flag(row, col)
             case {"move": "undo" | "redo" as move}:
@@ -201,6 +200,12 @@ class GameWidget(anywidget.AnyWidget):
         svg = self._snapshot._repr_svg_()
         html = f'<div class="{self._still}">{as_image(svg, "The board")}<p>{STILL_NOTE}</p></div>'
         return {"text/html": html, "image/svg+xml": svg, "text/plain": repr(self._snapshot)}
+
+
+def _click(game: Game, row: int, col: int) -> None:
+    """Chord or reveal. At most one of the two applies to any cell."""
+    if not game.chord(row, col):
+        game.reveal(row, col)
 
 
 def _make(move: Move, game: Game) -> None:
