@@ -2,11 +2,10 @@
 
 import argparse
 from collections.abc import Callable, Sequence
-from typing import NoReturn
+from typing import NoReturn, TypeAlias
 
 from .. import __version__
 from ..base.cells import BLANK, FLAG, HIDDEN, KNOWN, MINE
-from ..base.terminal import printable
 from ..boards.generation import CLEAR_SIDE
 from ..operations import KERNELS
 from ..solver.guessing import STRATEGIES
@@ -26,9 +25,9 @@ def main(argv: Sequence[str] | None = None) -> int:
     try:
         return args.run(args) or 0
     except BrokenPipeError:  # as after `| head`
-        return 141
+        return 128 + 13  # what a shell reports for SIGPIPE
     except KeyboardInterrupt:
-        return 130
+        return 128 + 2  # and for SIGINT
     except output.MISTAKES as error:
         output.complain(error)
         return 1
@@ -36,7 +35,10 @@ def main(argv: Sequence[str] | None = None) -> int:
 
 class Parser(argparse.ArgumentParser):
     def error(self, message: str) -> NoReturn:
-        self.exit(2, f"{self.prog}: {' '.join(printable(message).splitlines())} (see --help)\n")
+        self.exit(2, f"{self.prog}: {output.one_line(message)} (see --help)\n")
+
+
+Subparsers: TypeAlias = "argparse._SubParsersAction[Parser]"
 
 
 def make_parser() -> Parser:
@@ -50,96 +52,176 @@ def make_parser() -> Parser:
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     subparsers = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
 
-    def command(run: Callable[[argparse.Namespace], int | None], example: str) -> Parser:
-        subparser = subparsers.add_parser(
-            run.__name__.replace("_", "-"),
-            help=run.__doc__,
-            description=run.__doc__,
-            epilog=_examples(example),
-            formatter_class=parser.formatter_class,
-        )
-        subparser.set_defaults(run=run)
-        subparser.add_argument(
-            "-o",
-            "--output",
-            default="-",
-            metavar="PATH",
-            help="write here; a board takes the format that the suffix names",
-        )
-        return subparser
+    for add_command in _COMMANDS:
+        add_command(subparsers)
+    return parser
 
-    reveal = command(
-        commands.reveal, "minesweep reveal board.txt 2 0\necho '..*' | minesweep reveal - 0 0"
-    )
-    count = command(commands.count, "minesweep count board.csv")
-    capture = command(commands.capture, "printf 'XXX\\nXOX\\nXXO\\n' | minesweep capture -")
-    stats = command(commands.stats, "minesweep stats replay.rawvf --json")
-    new = command(
-        commands.new, "minesweep new beginner --seed 1\nminesweep new 8 8 10 -o board.mbf"
-    )
-    survey = command(commands.survey, "minesweep survey expert -n 1000000 --seed 1 --json")
-    win_rate = command(commands.win_rate, "minesweep win-rate expert --strategy safest -n 100000")
-    hint = command(
-        commands.hint,
-        "minesweep hint game.mine\necho '?1??' | minesweep hint - --total 1\n"
-        "minesweep new beginner --first-click 4 4 | minesweep reveal - 4 4 | minesweep hint -",
-    )
 
-    review = command(
-        commands.review, "minesweep review game.avf\nminesweep review --summary replays/"
-    )
-    review.add_argument(
-        "files", metavar="FILE", nargs="+", help="a replay, a game's to_dict() as JSON, or -"
-    )
-    review.add_argument(
-        "--summary", action="store_true", help="print a row for each game, of files and folders"
-    )
-    review.set_defaults(parser=review)
-    hint.add_argument("file", metavar="FILE", help="a position or a board, or - for standard input")
-    hint.add_argument("--total", type=int, metavar="N", help="the mines, if the file does not say")
-    for reader in reveal, count, stats, hint:
-        reader.add_argument(
-            "--symbols",
-            type=symbols,
-            metavar="S=CELL,...",
-            help=f"what the file's symbols are, as in '?=hidden,.=blank': {', '.join(CELLS)}",
-        )
-    for reader in reveal, count, capture, stats:
-        reader.add_argument(
-            "file", metavar="FILE", help="a file in any known format, or - for standard input"
-        )
-    reveal.add_argument("row", metavar="ROW", type=int)
-    reveal.add_argument("col", metavar="COL", type=int)
-    reveal.add_argument(
+def _add_reveal(subparsers: Subparsers) -> None:
+    examples = "minesweep reveal board.txt 2 0\necho '..*' | minesweep reveal - 0 0"
+    parser = _command(subparsers, commands.reveal, examples)
+    _take_symbols(parser)
+    _take_file(parser)
+    parser.add_argument("row", metavar="ROW", type=int)
+    parser.add_argument("col", metavar="COL", type=int)
+    parser.add_argument(
         "--time", action="store_true", help="also time the three methods, on stderr"
     )
-    capture.add_argument("--connectivity", type=int, choices=(4, 8), default=4)
-    for operation in reveal, count, capture:
-        operation.add_argument("--method", choices=KERNELS, default="ndimage")
-    for generator in new, survey, win_rate:
-        generator.add_argument(
-            "level",
-            metavar="LEVEL",
-            nargs="+",
-            help="beginner, intermediate, expert, or ROWS COLS MINES",
-        )
-        generator.add_argument("--first-click", nargs=2, type=int, metavar=("ROW", "COL"))
-        generator.add_argument(
-            "--rule", choices=CLEAR_SIDE, default="safe", help="what the first click keeps clear"
-        )
-        generator.add_argument("--seed", type=seed, help="for the same boards every time")
-    for many, boards in (survey, 100_000), (win_rate, 10_000):
-        many.add_argument(
-            "-n", type=int, default=boards, help="how many boards (default: %(default)s)"
-        )
-        many.add_argument("--workers", type=int, default=1, help="threads; -1 for all cores")
-    win_rate.set_defaults(first_click=(0, 0))
-    win_rate.add_argument(
-        "--strategy", choices=STRATEGIES, default="lookahead", help="how to guess"
+    _take_method(parser)
+
+
+def _add_count(subparsers: Subparsers) -> None:
+    parser = _command(subparsers, commands.count, "minesweep count board.csv")
+    _take_symbols(parser)
+    _take_file(parser)
+    _take_method(parser)
+
+
+def _add_capture(subparsers: Subparsers) -> None:
+    examples = "printf 'XXX\\nXOX\\nXXO\\n' | minesweep capture -"
+    parser = _command(subparsers, commands.capture, examples)
+    _take_file(parser)
+    parser.add_argument("--connectivity", type=int, choices=(4, 8), default=4)
+    _take_method(parser)
+
+
+def _add_stats(subparsers: Subparsers) -> None:
+    parser = _command(subparsers, commands.stats, "minesweep stats replay.rawvf --json")
+    _take_symbols(parser)
+    _take_file(parser)
+    _take_json(parser)
+
+
+def _add_new(subparsers: Subparsers) -> None:
+    examples = "minesweep new beginner --seed 1\nminesweep new 8 8 10 -o board.mbf"
+    _take_level(_command(subparsers, commands.new, examples))
+
+
+def _add_survey(subparsers: Subparsers) -> None:
+    example = "minesweep survey expert -n 1000000 --seed 1 --json"
+    parser = _command(subparsers, commands.survey, example)
+    _take_level(parser)
+    _take_many_boards(parser, default=100_000)
+    _take_json(parser)
+
+
+def _add_win_rate(subparsers: Subparsers) -> None:
+    example = "minesweep win-rate expert --strategy safest -n 100000"
+    parser = _command(subparsers, commands.win_rate, example)
+    _take_level(parser)
+    parser.set_defaults(first_click=(0, 0))
+    _take_many_boards(parser, default=10_000)
+    parser.add_argument("--strategy", choices=STRATEGIES, default="lookahead", help="how to guess")
+    _take_json(parser)
+
+
+def _add_hint(subparsers: Subparsers) -> None:
+    examples = (
+        "minesweep hint game.mine\n"
+        "echo '?1??' | minesweep hint - --total 1\n"
+        "minesweep new beginner --first-click 4 4 | minesweep reveal - 4 4 | minesweep hint -"
     )
-    for figures in stats, survey, win_rate, hint, review:
-        figures.add_argument("--json", action="store_true", help="print JSON")
+    parser = _command(subparsers, commands.hint, examples)
+    parser.add_argument(
+        "file", metavar="FILE", help="a position or a board, or - for standard input"
+    )
+    parser.add_argument(
+        "--total", type=int, metavar="N", help="the mines, if the file does not say"
+    )
+    _take_symbols(parser)
+    _take_json(parser)
+
+
+def _add_review(subparsers: Subparsers) -> None:
+    examples = "minesweep review game.avf\nminesweep review --summary replays/"
+    parser = _command(subparsers, commands.review, examples)
+    parser.add_argument(
+        "files", metavar="FILE", nargs="+", help="a replay, a game's to_dict() as JSON, or -"
+    )
+    parser.add_argument(
+        "--summary", action="store_true", help="print a row for each game, of files and folders"
+    )
+    parser.set_defaults(parser=parser)
+    _take_json(parser)
+
+
+_COMMANDS = (
+    _add_reveal,
+    _add_count,
+    _add_capture,
+    _add_stats,
+    _add_new,
+    _add_survey,
+    _add_win_rate,
+    _add_hint,
+    _add_review,
+)
+
+
+def _command(
+    subparsers: Subparsers, run: Callable[[argparse.Namespace], int | None], examples: str
+) -> Parser:
+    """A command with the name and the help of the function that runs it."""
+    parser = subparsers.add_parser(
+        run.__name__.replace("_", "-"),
+        help=run.__doc__,
+        description=run.__doc__,
+        epilog=_examples(examples),
+        formatter_class=argparse.RawDescriptionHelpFormatter,
+    )
+    parser.set_defaults(run=run)
+    parser.add_argument(
+        "-o",
+        "--output",
+        default="-",
+        metavar="PATH",
+        help="write here; a board takes the format that the suffix names",
+    )
     return parser
+
+
+def _take_file(parser: Parser) -> None:
+    parser.add_argument(
+        "file", metavar="FILE", help="a file in any known format, or - for standard input"
+    )
+
+
+def _take_symbols(parser: Parser) -> None:
+    parser.add_argument(
+        "--symbols",
+        type=symbols,
+        metavar="S=CELL,...",
+        help=f"what the file's symbols are, as in '?=hidden,.=blank': {', '.join(CELLS)}",
+    )
+
+
+def _take_method(parser: Parser) -> None:
+    parser.add_argument("--method", choices=KERNELS, default="ndimage")
+
+
+def _take_json(parser: Parser) -> None:
+    parser.add_argument("--json", action="store_true", help="print JSON")
+
+
+def _take_level(parser: Parser) -> None:
+    parser.add_argument(
+        "level",
+        metavar="LEVEL",
+        nargs="+",
+        help="beginner, intermediate, expert, or ROWS COLS MINES",
+    )
+    parser.add_argument("--first-click", nargs=2, type=int, metavar=("ROW", "COL"))
+    parser.add_argument(
+        "--rule", choices=CLEAR_SIDE, default="safe", help="what the first click keeps clear"
+    )
+    parser.add_argument("--seed", type=seed, help="for the same boards every time")
+
+
+def _take_many_boards(parser: Parser, default: int) -> None:
+    parser.add_argument(
+        "-n", type=int, default=default, help="how many boards (default: %(default)s)"
+    )
+    parser.add_argument("--workers", type=int, default=1, help="threads; -1 for all cores")
 
 
 def seed(text: str) -> int:

@@ -102,14 +102,15 @@ def hint(args: Namespace) -> None:
     """print the certain cells of a position or a board, the best click, its risk and why"""
     (view, total), is_board = load_position_or_board(_source(args.file), args.total, args.symbols)
     safe, mines = (list(map(tuple, np.argwhere(mask).tolist())) for mask in deduce(view, total))
-    found = hint_for_view(view, total)
+    advice = hint_for_view(view, total)
     figures: output.Figures = {"read": "a board, as a player sees it"} if is_board else {}
     figures |= {"safe": safe, "mines": mines}
     if output.is_json(args.output, args.json):
-        figures |= found.to_dict()
+        figures |= advice.to_dict()
     else:
-        figures |= {"click": found.cell, "risk": found.risk, "reasons": found.reasons}
-        figures |= {"wrong_flags": list(found.wrong_flags)} if found.wrong_flags else {}
+        figures |= {"click": advice.cell, "risk": advice.risk, "reasons": advice.reasons}
+        if advice.wrong_flags:
+            figures["wrong_flags"] = list(advice.wrong_flags)
     output.figures([figures], args.output, as_json=args.json)
     if total is None and not safe:
         print("minesweep: no cell is safe, and a guess needs --total", file=sys.stderr)
@@ -132,7 +133,8 @@ def review(args: Namespace) -> int:
 
 def _summarise(args: Namespace) -> int:
     """A file that cannot be read sets the exit status, and the others go on."""
-    rows, status = [], 0
+    rows = []
+    status = 0
     for given in args.files:
         names = _games_in(given, but=args.output) if os.path.isdir(given) else [given]
         if not names:

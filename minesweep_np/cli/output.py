@@ -22,6 +22,8 @@ Figures: TypeAlias = dict[str, Any]
 # What a user's input can cause. Any other error is a bug, and shows its traceback.
 MISTAKES = OSError, MinesweepError, ValueError, MemoryError
 
+NAME_WIDTH = 8
+
 # The terminal's own palette, so that the colours suit its theme.
 _STYLES = dict(zip("12345678", (94, 32, 91, 34, 31, 36, 35, 90), strict=True))
 _STYLES |= {"*": 1, "_": 2, "X": 2, "O": 94}
@@ -75,7 +77,7 @@ def figures(records: list[Figures], path: str, *, as_json: bool) -> None:
         text = json.dumps(records[0] if len(records) == 1 else records)
     else:
         text = "\n\n".join(
-            "\n".join(f"{name:8} {_plain(value)}" for name, value in record.items())
+            "\n".join(f"{name:{NAME_WIDTH}} {_plain(value)}" for name, value in record.items())
             for record in records
         )
     write(text, path)
@@ -91,7 +93,7 @@ def table(rows: list[Figures], path: str, *, as_json: bool) -> None:
 
 
 def _column(name: str, values: list[Any]) -> list[str]:
-    entries = [name, *(_one_line(_plain(value)) for value in values)]
+    entries = [name, *(one_line(_plain(value)) for value in values)]
     width = max(map(len, entries))
     align = str.ljust if isinstance(values[0], str) else str.rjust
     return [align(entry, width) for entry in entries]
@@ -103,21 +105,28 @@ def complain(error: Exception) -> None:
     if isinstance(error, OSError) and error.filename:
         message = f"{error.filename}: {error.strerror}"
     if sys.stderr:
-        print("minesweep:", _one_line(message), file=sys.stderr)
+        print("minesweep:", one_line(message), file=sys.stderr)
 
 
-def _one_line(text: str) -> str:
+def one_line(text: str) -> str:
     return " ".join(printable(text).splitlines())
 
 
 def _plain(value: Any) -> str:
-    if isinstance(value, list) and value and isinstance(value[0], Reason):
-        return f"\n{'':9}".join(map(str, value))
-    if value is None or isinstance(value, list):
-        return " ".join(map(_plain, value or ["none"]))
-    if not isinstance(value, dict):
-        return f"{value:.6g}" if isinstance(value, float) else str(value)
-    return "  ".join(f"{name} {x:.6g}" for name, x in value.items() if isinstance(x, float))
+    """One figure, as text."""
+    match value:
+        case None | list([]):
+            return "none"
+        case list([Reason(), *_]):
+            return ("\n" + " " * (NAME_WIDTH + 1)).join(map(str, value))
+        case list():
+            return " ".join(map(_plain, value))
+        case dict():  # a survey's figures, of which the histogram is only for JSON
+            parts = (f"{name} {x:.6g}" for name, x in value.items() if isinstance(x, float))
+            return "  ".join(parts)
+        case float():
+            return f"{value:.6g}"
+    return str(value)
 
 
 def _print_cells(text: str) -> None:
