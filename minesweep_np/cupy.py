@@ -12,6 +12,7 @@ from typing import Any, Literal, TypeAlias
 
 import numpy as np
 
+from .base.aliases import Shape
 from .base.cells import MINE, as_stack, mines_of
 from .base.chunks import chunks
 from .base.extras import require
@@ -32,55 +33,121 @@ CHUNK_CELLS = 1 << 28  # a call costs a millisecond however small, but its scrat
 
 
 def count_adjacent(mines: DeviceArray) -> DeviceArray:
-    """Count, for every cell, the mines among its eight neighbours."""
+    """Count, for every cell, the mines among its eight neighbours.
+
+    Parameters
+    ----------
+    mines : array, shape (..., rows, cols)
+        A board or a mask, as in `minesweep_np.count_adjacent`.
+
+    Returns
+    -------
+    cupy.ndarray of int8
+
+    Examples
+    --------
+    >>> count_adjacent(cupy.array([[1, 0, 0]]))
+    array([[0, 1, 0]], dtype=int8)
+    """
     cells = _to_device(mines, "mines")
     mark = judge_parts([examine(cells)], "mines", masks=True)
-    return _in_chunks(lambda some, _: ndimage.convolve(mines_of(some, mark), GPU), cells, np.int8)
+
+    def count_chunk(boards: DeviceArray, chunk: slice) -> DeviceArray:
+        return ndimage.convolve(mines_of(boards, mark), GPU)
+
+    return _in_chunks(count_chunk, cells, np.int8)
 
 
 def reveal(board: DeviceArray, row: DeviceArray, col: DeviceArray) -> DeviceArray:
-    """Show the clicked cell's count or, where that is zero, its whole opening."""
+    """Show the clicked cell's count or, where that is zero, its whole opening.
+
+    Parameters
+    ----------
+    board, row, col
+        As in `minesweep_np.reveal`. Each may be on the device or on the host.
+
+    Returns
+    -------
+    cupy.ndarray
+        The board after the click.
+
+    Examples
+    --------
+    >>> reveal(cupy.array([[0, 0, -1]]), 0, 0)
+    array([[-2,  1, -1]])
+    """
     cells = _to_device(board, "board")
     judge_parts([examine(cells)], "board", masks=False)
     # CuPy would wrap an index that is off the board, so the clicks are checked before any use.
-    clicks = check_any_clicks(cells.shape, _to_host(row), _to_host(col))
-    rows, cols = (cupy.asarray(flat(part)) for part in clicks)
-    if cells.size and (hit := mines_of(as_stack(cells)[cupy.arange(len(rows)), rows, cols])).any():
-        which = tuple(map(int, np.unravel_index(int(hit.argmax()), cells.shape[:-2])))
-        raise on_a_mine((*which, clicks[0][which], clicks[1][which]))
+    host_rows, host_cols = check_any_clicks(cells.shape, _to_host(row), _to_host(col))
+    rows, cols = cupy.asarray(flat(host_rows)), cupy.asarray(flat(host_cols))
+    if (hit := _first_hit(cells, rows, cols)) is not None:
+        raise on_a_mine((*hit, host_rows[hit], host_cols[hit]))
 
-    def reveal_chunk(some: DeviceArray, chunk: slice) -> DeviceArray:
-        boards = (
-            some.astype(np.int8) * MINE
-            if some.dtype.kind == "b"
-            else some.astype(np.int8, copy=False)
-        )
-        steps = ndimage.find_area(boards, (cupy.arange(len(some)), rows[chunk], cols[chunk]), GPU)
-        return ndimage.paint(boards, steps)
+    def reveal_chunk(given: DeviceArray, chunk: slice) -> DeviceArray:
+        boards = given.astype(np.int8, copy=False)
+        if given.dtype.kind == "b":
+            boards *= MINE
+        clicks = cupy.arange(len(boards)), rows[chunk], cols[chunk]
+        return ndimage.paint(boards, ndimage.find_area(boards, clicks, GPU))
 
     return _in_chunks(reveal_chunk, cells, result_type(cells))
 
 
+def _first_hit(cells: DeviceArray, rows: DeviceArray, cols: DeviceArray) -> Shape | None:
+    """The place in its stack of the first board whose click is on a mine."""
+    if not cells.size:
+        return None
+    is_hit = mines_of(as_stack(cells)[cupy.arange(len(rows)), rows, cols])
+    if not is_hit.any():
+        return None
+    return tuple(map(int, np.unravel_index(int(is_hit.argmax()), cells.shape[:-2])))
+
+
 def capture_surrounded(grid: DeviceArray, *, connectivity: Literal[4, 8] = 4) -> DeviceArray:
-    """Turn true every region of false cells that does not reach the edge. `grid` is bools."""
-    neighbours, walls = check_connectivity(connectivity), _to_device(grid, "grid", bools=True)
-    return _in_chunks(lambda some, _: ndimage.surround(some, neighbours, GPU), walls, bool)
+    """Turn true every region of false cells that does not reach the edge.
+
+    Parameters
+    ----------
+    grid : array of bool, shape (..., rows, cols)
+        True is a wall.
+    connectivity : {4, 8}
+        With 8, false cells that touch at a corner are one region.
+
+    Returns
+    -------
+    cupy.ndarray of bool
+
+    Examples
+    --------
+    >>> ring = cupy.array([[1, 1, 1], [1, 0, 1], [1, 1, 1]], bool)
+    >>> bool(capture_surrounded(ring).all())
+    True
+    """
+    neighbours = check_connectivity(connectivity)
+    walls = _to_device(grid, "grid", bools=True)
+
+    def capture_chunk(grids: DeviceArray, chunk: slice) -> DeviceArray:
+        return ndimage.surround(grids, neighbours, GPU)
+
+    return _in_chunks(capture_chunk, walls, bool)
 
 
 def _to_device(given: object, name: str, *, bools: bool = False) -> DeviceArray:
-    is_there = hasattr(given, "__cuda_array_interface__")
-    array = cupy.asarray(
-        given if is_there else to_numbers(given, name, "expected bools" if bools else EXPECTED)
-    )
+    if not _is_on_device(given):
+        given = to_numbers(given, name, "expected bools" if bools else EXPECTED)
+    array = cupy.asarray(given)
     check_type(array, name, bools=bools)
     check_shape(array.shape, name)
     return cupy.ascontiguousarray(array)
 
 
 def _to_host(given: object) -> object:
-    return (
-        cupy.asnumpy(cupy.asarray(given)) if hasattr(given, "__cuda_array_interface__") else given
-    )
+    return cupy.asnumpy(cupy.asarray(given)) if _is_on_device(given) else given
+
+
+def _is_on_device(given: object) -> bool:
+    return hasattr(given, "__cuda_array_interface__")
 
 
 def _in_chunks(

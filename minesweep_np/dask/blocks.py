@@ -40,13 +40,9 @@ class Blocks:
         self._fingerprints: dict[Index, int] = {}  # of what the first pass has read
         self.corners: dict[Index, Shape] = {}
         if self.given.size:
-            self.array = self.given.rechunk(
-                tuple(tuple(filter(None, sizes)) for sizes in self.given.chunks)
-            )
-            starts = (itertools.accumulate(sizes[:-1], initial=0) for sizes in self.array.chunks)
-            self.corners = dict(
-                zip(np.ndindex(self.array.numblocks), itertools.product(*starts), strict=True)
-            )
+            without_empty = [tuple(filter(None, sizes)) for sizes in self.given.chunks]
+            self.array = self.given.rechunk(tuple(without_empty))
+            self.corners = _corners_of(self.array)
         self._readers = {index: partial(_plain, name, at) for index, at in self.corners.items()}
         self._checked = first_pass_name("block")
         self.is_cut = bool(self.corners) and self.array.numblocks[-2:] != (1, 1)
@@ -60,17 +56,22 @@ class Blocks:
         return self._checked, *index
 
     def compute(self, layer: Layer, *wanted: Mapping[Index, Key]) -> list[dict[Index, Any]]:
-        """Some results of tasks on the blocks. In one graph, since merging many is quadratic."""
+        """Run a `layer` of tasks on the blocks, and return each group of `wanted` results.
+
+        It is all one graph, since merging many takes quadratic time.
+        """
         name = first_pass_name("pass")
         prints = {index: (f"fingerprint-{name}", *index) for index in self.corners}
         layer = layer | {key: (_fingerprint, self.key(index)) for index, key in prints.items()}
         for index, key in zip(self.corners, flatten(self.array.__dask_keys__()), strict=True):
             layer[self.key(index)] = self._readers[index], key
-        layer[name] = list, [[*keys.values()] for keys in (prints, *wanted)]
-        found = Delayed(name, HighLevelGraph.from_collections(name, layer, [self.array])).compute()
+        groups = prints, *wanted
+        layer[name] = list, [list(keys.values()) for keys in groups]
+        graph = HighLevelGraph.from_collections(name, layer, [self.array])
+        answers = Delayed(name, graph).compute()
         self._fingerprints, *results = (
-            dict(zip(keys, some, strict=True))
-            for keys, some in zip((prints, *wanted), found, strict=True)
+            dict(zip(indices, values, strict=True))
+            for indices, values in zip(groups, answers, strict=True)
         )
         return results
 
@@ -101,6 +102,11 @@ class Blocks:
     def rechunked(self, result: da.Array) -> da.Array:
         again: da.Array = result.rechunk(self.given.chunks)
         return again
+
+
+def _corners_of(array: Any) -> dict[Index, Shape]:
+    starts = [itertools.accumulate(sizes[:-1], initial=0) for sizes in array.chunks]
+    return dict(zip(np.ndindex(array.numblocks), itertools.product(*starts), strict=True))
 
 
 def first_pass_name(step: str) -> str:

@@ -34,7 +34,15 @@ _count = partial(operations.count_adjacent, method="packed")
 def count_adjacent(mines: ArrayLike) -> da.Array:
     """Count, for every cell, the mines among its eight neighbours.
 
-    Unless `mines` is bools, the call makes one pass to check it.
+    Parameters
+    ----------
+    mines : array_like, shape (..., rows, cols)
+        A board or a mask, in any chunks. Unless it is bools, the call makes one pass to check it.
+
+    Returns
+    -------
+    dask.array.Array of int8
+        Lazy, in the chunks of `mines`.
 
     Examples
     --------
@@ -45,27 +53,42 @@ def count_adjacent(mines: ArrayLike) -> da.Array:
     blocks = Blocks(mines, "mines")
     if not blocks.corners:
         return blocks.zeros(np.int8)
-    mark = 1
-    if blocks.array.dtype.kind != "b":
-        name = first_pass_name("examine")
-        keys = {index: (name, *index) for index in blocks.corners}
-        layer = {
-            keys[index]: (partial(examine, corner=corner), blocks.key(index))
-            for index, corner in blocks.corners.items()
-        }
-        (parts,) = blocks.compute(layer, keys)
-        mark = judge_parts([*parts.values()], "mines", masks=True)
+    mark = 1 if blocks.array.dtype.kind == "b" else _find_mark(blocks)
     marking = dict.fromkeys(blocks.corners, partial(mines_of, mark=mark))
     mask = blocks.map(blocks.name("mines"), marking, bool)
-    depth = (0,) * (mask.ndim - 2) + tuple(int(count > 1) for count in mask.numblocks[-2:])
+    # A block needs a line of its neighbours' cells, along the axes on which boards are cut.
+    overlaps = [1 if count > 1 else 0 for count in mask.numblocks[-2:]]
+    depth = (0,) * (mask.ndim - 2) + tuple(overlaps)
     meta = np.empty((0,) * mask.ndim, np.int8)
     return blocks.rechunked(mask.map_overlap(_count, depth=depth, boundary="none", meta=meta))
+
+
+def _find_mark(blocks: Blocks) -> int:
+    """Check every block, and return the value that marks a mine."""
+    name = first_pass_name("examine")
+    keys = {index: (name, *index) for index in blocks.corners}
+    layer = {
+        keys[index]: (partial(examine, corner=corner), blocks.key(index))
+        for index, corner in blocks.corners.items()
+    }
+    (findings,) = blocks.compute(layer, keys)
+    return judge_parts(list(findings.values()), "mines", masks=True)
 
 
 def reveal(board: ArrayLike, row: ArrayLike, col: ArrayLike) -> da.Array:
     """Show the clicked cell's count or, where that is zero, its whole opening.
 
-    The call makes one pass over `board`, and computing the result makes another.
+    Parameters
+    ----------
+    board : array_like, shape (..., rows, cols)
+        In any chunks. The call makes one pass over it, and computing the result makes another.
+    row, col : int or array_like of int
+        As in `minesweep_np.reveal`.
+
+    Returns
+    -------
+    dask.array.Array
+        The board after the click: lazy, in the chunks of `board`.
 
     Examples
     --------
@@ -95,11 +118,29 @@ def reveal(board: ArrayLike, row: ArrayLike, col: ArrayLike) -> da.Array:
 
 
 def capture_surrounded(grid: ArrayLike, *, connectivity: Literal[4, 8] = 4) -> da.Array:
-    """Turn true every region of false cells that does not reach the edge. `grid` is bools.
+    """Turn true every region of false cells that does not reach the edge.
 
-    If its boards are cut, the call makes one pass over `grid`; computing the result makes another.
+    Parameters
+    ----------
+    grid : array_like of bool, shape (..., rows, cols)
+        True is a wall. If the chunks cut its boards, the call makes one pass over it, and computing
+        the result makes another.
+    connectivity : {4, 8}
+        With 8, false cells that touch at a corner are one region.
+
+    Returns
+    -------
+    dask.array.Array of bool
+        Lazy, in the chunks of `grid`.
+
+    Examples
+    --------
+    >>> ring = np.array([[1, 1, 1], [1, 0, 1], [1, 1, 1]], bool)
+    >>> bool(capture_surrounded(da.from_array(ring, chunks=2)).all())
+    True
     """
-    joined, blocks = check_connectivity(connectivity), Blocks(grid, "grid", bools=True)
+    joined = check_connectivity(connectivity)
+    blocks = Blocks(grid, "grid", bools=True)
     if not blocks.corners:
         return blocks.zeros(bool)
     regions: dict[Index, Regions] = {}
@@ -126,15 +167,17 @@ def _first_pass(blocks: Blocks, clicks: dict[Index, _Clicks]) -> list[dict[Index
         for step in ("digest", "verdict", "rim", "halo", "regions")
     )
     layer: Layer = {}
-    for index, some in clicks.items():
-        layer[digest[index]] = partial(_digest, some, blocks.is_cut), blocks.key(index)
+    for index, its_clicks in clicks.items():
+        layer[digest[index]] = partial(_digest, its_clicks, blocks.is_cut), blocks.key(index)
         layer[verdict[index]] = attrgetter("findings", "hit"), digest[index]
         if blocks.is_cut:
             around = neighbours(index, rim)
             layer[rim[index]] = attrgetter("rim"), digest[index]
             layer[halo[index]] = partial(_halo, [*around]), *around.values()
-            layer[regions[index]] = partial(_zero_regions, some), digest[index], halo[index]
-    return blocks.compute(layer, verdict, *((halo, regions) if blocks.is_cut else ({}, {})))
+            layer[regions[index]] = partial(_zero_regions, its_clicks), digest[index], halo[index]
+    if not blocks.is_cut:
+        halo, regions = {}, {}
+    return blocks.compute(layer, verdict, halo, regions)
 
 
 def _halo(offsets: list[Index], *rims: Sides) -> Sides:
@@ -155,6 +198,8 @@ class _Clicks:
 
 
 class _Digest(NamedTuple):
+    """All that the first pass keeps of a block."""
+
     findings: Findings
     hit: Shape | None
     """The first click on a mine."""
@@ -164,13 +209,18 @@ class _Digest(NamedTuple):
 
 
 def _digest(clicks: _Clicks, is_cut: bool, block: Array) -> _Digest:
-    mines, hit = as_stack(mines_of(block)), None
-    if (is_hit := mines[inside := clicks.within(block.shape)]).any():
+    mines = as_stack(mines_of(block))
+    inside = clicks.within(block.shape)
+    is_hit = mines[inside]
+    hit = None
+    if is_hit.any():
         board, row, col = (part[is_hit.argmax()] for part in inside)
         position = *np.unravel_index(board, block.shape[:-2]), row, col
         hit = tuple(np.add(clicks.corner, position).tolist())
-    kept = (seams.rim_of(mines), np.packbits(mines, axis=-1)) if is_cut else (None, None)
-    return _Digest(examine(block, clicks.corner), hit, *kept)
+    findings = examine(block, clicks.corner)
+    if not is_cut:
+        return _Digest(findings, hit, rim=None, mines=None)
+    return _Digest(findings, hit, seams.rim_of(mines), np.packbits(mines, axis=-1))
 
 
 def _zero_regions(clicks: _Clicks, digest: Any, halo: Sides) -> Regions:
@@ -183,9 +233,11 @@ def _reveal_block(clicks: _Clicks, halo: Sides | None, picked: Sides | None, blo
     cells = as_stack(to_cells(block))
     mines = mines_of(cells)
     shown = _count(framed(mines, halo))[INSIDE]
-    zeros, seeds = (shown == 0) & ~mines, framed(np.zeros_like(mines), picked)
+    zeros = (shown == 0) & ~mines
+    seeds = framed(np.zeros_like(mines), picked)
     seeds[INSIDE][clicks.within(cells.shape)] = True
     area = spread(seeds, framed(zeros, picked))[INSIDE]
+    # Plainly, where(area, where(zeros, BLANK, shown), cells). Products have no branch.
     shown = shown + zeros * np.int8(BLANK)
     result: Array = cells + (shown - cells) * area
     return result.reshape(block.shape).astype(result_type(block), copy=False)
@@ -195,7 +247,8 @@ def _open_regions(connectivity: int, around: list[Index], block: Mask) -> Region
     edge = np.zeros(as_stack(block).shape, bool)
     sides = {(-1, 0): edge[:, 0], (1, 0): edge[:, -1], (0, -1): edge[..., 0], (0, 1): edge[..., -1]}
     for offset, side in sides.items():
-        side |= offset not in around
+        if offset not in around:  # so this side is the board's edge
+            side[...] = True
     return seams.find_regions(~as_stack(block), connectivity, edge)
 
 

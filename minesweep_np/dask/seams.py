@@ -13,7 +13,7 @@ from typing import Any, NamedTuple, TypeAlias
 import numpy as np
 
 from ..base.aliases import Array, Clicks, Mask
-from ..bitplanes.labelling import components
+from ..bitplanes.graphs import components
 from ..kernels import ndimage
 
 Index: TypeAlias = tuple[int, ...]  # of a block
@@ -37,16 +37,15 @@ class Regions(NamedTuple):
 
 def rim_of(block: Array) -> Sides:
     """Copies, which do not keep the block alive."""
-    return Sides(
-        *(side.copy() for side in (block[:, 0], block[:, -1], block[..., 0], block[..., -1]))
-    )
+    sides = block[:, 0], block[:, -1], block[..., 0], block[..., -1]
+    return Sides(*(side.copy() for side in sides))
 
 
 def neighbours(index: Index, blocks: Mapping[Index, Any]) -> dict[Index, Any]:
     """A block and those around it, by their offsets from it."""
     *stack, row, col = index
     around = {(i, j): (*stack, row + i, col + j) for i in (-1, 0, 1) for j in (-1, 0, 1)}
-    return {offset: blocks[other] for offset, other in around.items() if other in blocks}
+    return {offset: blocks[place] for offset, place in around.items() if place in blocks}
 
 
 def halo_of(rims: Mapping[Index, Sides], beyond: int = 0) -> Sides:
@@ -54,8 +53,8 @@ def halo_of(rims: Mapping[Index, Sides], beyond: int = 0) -> Sides:
     own = rims[0, 0]
 
     def side(offset: Index, name: str, like: Array, part: slice = slice(None)) -> Array:
-        found: Array = getattr(rims[offset], name) if offset in rims else np.full_like(like, beyond)
-        return found[:, part]
+        cells: Array = getattr(rims[offset], name) if offset in rims else np.full_like(like, beyond)
+        return cells[:, part]
 
     def across(i: int, name: str) -> Array:
         parts = {-1: slice(-1, None), 0: slice(None), 1: slice(1)}
@@ -80,8 +79,9 @@ def framed(block: Array, halo: Sides | None, beyond: int = 0) -> Array:
 def find_regions(cells: Mask, connectivity: int, picks: Clicks) -> Regions:
     labels = ndimage.label(cells, connectivity)
     rim = rim_of(labels)
-    kept = np.union1d(np.hstack(rim), [0])
-    return Regions(Sides(*map(kept.searchsorted, rim)), np.isin(kept, labels[picks]) & (kept > 0))
+    kept = np.union1d(np.hstack(rim), [0])  # the labels on the rim, to be numbered anew
+    is_picked = np.isin(kept, labels[picks]) & (kept > 0)
+    return Regions(Sides(*map(kept.searchsorted, rim)), is_picked)
 
 
 def join(blocks: Mapping[Index, Regions], connectivity: int) -> dict[Index, Sides]:
@@ -95,9 +95,11 @@ def join(blocks: Mapping[Index, Regions], connectivity: int) -> dict[Index, Side
         _contacts(rim, halo_of(neighbours(index, nodes)), connectivity)
         for index, rim in nodes.items()
     ]
-    count, component = components(int(starts[-1]), *np.sort(np.hstack(contacts), axis=0))
+    low, high = np.sort(np.hstack(contacts), axis=0)
+    count, component = components(int(starts[-1]), low, high)
+    picked_nodes = np.concatenate([regions.picked for regions in blocks.values()])
     wanted = np.zeros(count, bool)
-    wanted[component[np.concatenate([regions.picked for regions in blocks.values()])]] = True
+    wanted[component[picked_nodes]] = True
     is_picked = wanted[component]
     return {index: Sides(*(is_picked[side] for side in rim)) for index, rim in nodes.items()}
 
@@ -105,11 +107,12 @@ def join(blocks: Mapping[Index, Regions], connectivity: int) -> dict[Index, Side
 def _contacts(rim: Sides, halo: Sides, connectivity: int) -> Array:
     """The pairs of nodes that touch across a block's top and left, shaped (2, pairs)."""
     seams = (rim.top, halo.top), (rim.left, np.pad(halo.left, [(0, 0), (1, 1)]))
+    shifts = (0, 1, 2) if connectivity == 8 else (1,)  # the halo starts a cell sooner
     pairs = np.hstack(
         [
             np.stack((own, beside[:, shift : shift + own.shape[1]])).reshape(2, -1)
             for own, beside in seams
-            for shift in ((0, 1, 2) if connectivity == 8 else (1,))
+            for shift in shifts
         ]
     )
     is_new = np.diff(pairs, prepend=0).any(axis=0)  # a seam repeats each pair along a stretch
