@@ -8,7 +8,8 @@ import sys
 from collections.abc import Mapping
 from functools import partial
 from importlib import import_module
-from types import ModuleType
+from importlib.machinery import ModuleSpec
+from importlib.util import module_from_spec
 from typing import Any
 
 import numpy as np
@@ -81,10 +82,10 @@ def _successor(module: str, name: str) -> Any:
 
 def register_retired_modules() -> None:
     for module in RETIRED:
-        stub = ModuleType(f"{__package__}.{module}")
+        stub = module_from_spec(ModuleSpec(f"{__package__}.{module}", loader=None))
         vars(stub)["__getattr__"] = partial(_successor, module)
         sys.modules[stub.__name__] = stub
-    vars(operations)["RevealSteps"] = RevealSteps
+    vars(operations)["RevealSteps"] = RevealSteps  # where the first pickles look for it
 
 
 def saved_game(data: Mapping[str, Any]) -> Mapping[str, Any]:
@@ -93,40 +94,54 @@ def saved_game(data: Mapping[str, Any]) -> Mapping[str, Any]:
         return data
     upgraded = {"laid_by": None, **data, "version": 2}
     if isinstance(data.get("moves"), list):
-        upgraded["moves"] = [
-            {"changed": move["reveal"]}
-            if isinstance(move, dict) and [*move] == ["reveal"]
-            else move
-            for move in data["moves"]
-        ]
+        upgraded["moves"] = [_saved_move(move) for move in data["moves"]]
     return upgraded
+
+
+def _saved_move(move: object) -> object:
+    if isinstance(move, dict) and list(move) == ["reveal"]:
+        return {"changed": move["reveal"]}
+    return move
 
 
 def pickled_game(state: dict[str, Any]) -> dict[str, Any]:
     """The first pickles held a view inside a frame of one cell, and what would undo each move."""
     if "version" in state:
         return state
-    level, field, (safe_left, _, lost) = state["_level"], state["_field"], state["_tally"]
-    framed, stride = state["_view"], level.cols + 2
-    view = framed.reshape(-1, stride)[1:-1, 1:-1]
+    level = state["_level"]
+    field = state["_field"]  # None until the mines are laid
+    safe_left, _, is_lost = state["_tally"]
+    framed = state["_view"]
+    view = framed.reshape(-1, level.cols + 2)[1:-1, 1:-1]
     is_mine = field.solution[1:-1, 1:-1] == MINE if field else False
-    last, moves = np.where(lost & is_mine & (view == HIDDEN), MINE, view), []
-    for cells, before, _ in reversed(state["_moves"]):
-        rows, cols = np.divmod(np.sort(cells, axis=None) - stride - 1, stride)
-        action = "flag" if is_covered(framed[cells]).all() else "changed"
-        moves.append({action: (rows * level.cols + cols).tolist()})
-        framed[cells] = before
+    last_view = np.where(is_lost & is_mine & (view == HIDDEN), MINE, view)
+
+    moves = _undo_moves(framed, state["_moves"], level.cols)  # which takes `view` to the start
+    first_board = np.where(is_mine, MINE, np.where(is_covered(view), HIDDEN, view))
+    unless_lost = "playing" if safe_left else "won"
     return {
         "version": 2,
         "level": list(level),
         "rule": state["_rule"],
         "rng": state["_rng"],
         "laid_by": None,
-        "start": field and _rows_of_text(np.where(is_mine, MINE, view * ~is_covered(view))),
-        "moves": moves[::-1],
-        "view": _rows_of_text(last),
-        "status": "lost" if lost else "playing" if safe_left else "won",
+        "start": _rows_of_text(first_board) if field else None,
+        "moves": moves,
+        "view": _rows_of_text(last_view),
+        "status": "lost" if is_lost else unless_lost,
     }
+
+
+def _undo_moves(framed: Cells, old_moves: list[Any], cols: int) -> list[dict[str, list[int]]]:
+    """Undo every move in the flat `framed` view, and return the moves as version 2 has them."""
+    stride = cols + 2
+    moves = []
+    for cells, before, _ in reversed(old_moves):
+        row, col = np.divmod(np.sort(cells, axis=None) - stride - 1, stride)
+        action = "flag" if is_covered(framed[cells]).all() else "changed"
+        moves.append({action: (row * cols + col).tolist()})
+        framed[cells] = before
+    return moves[::-1]
 
 
 def _rows_of_text(cells: Cells) -> list[str]:
@@ -142,6 +157,7 @@ def pickled_batch(state: dict[str, Any]) -> dict[str, Any]:
 
 
 def _engine(state: dict[str, Any]) -> tuple[dict[str, Any], Any, str]:
+    """Take the private engine out of `state`, and return its games, level and rule."""
     games = dict(vars(state.pop("_engine", None) or state.pop("_table")))
     return games, games.pop("level"), games.pop("rule")
 
@@ -152,9 +168,10 @@ def pickled_environment(state: dict[str, Any]) -> dict[str, Any]:
         return state
     old = state.pop("_task")
     mode = state.pop("_render_mode", None) or state.pop("render_mode", None)
+    # A task was (level, rule, rewards), and has gained the render mode.
     coming = state.get("_next") or (old.level, old.rule, old.rewards | {"cleared": 0.0})
     state |= {"_version": 3, "_next": (*coming, mode)}
-    if "num_envs" not in state:
+    if "num_envs" not in state:  # a single environment
         return state | {"_task": (*state.pop("_settings", coming), mode)}
     cohorts = state.get("_cohorts", [(coming, np.ones(state["num_envs"], bool))])
     state["_cohorts"] = [((*task, mode), members) for task, members in cohorts]
@@ -166,29 +183,36 @@ def pickled_environment(state: dict[str, Any]) -> dict[str, Any]:
     return {"_time_limit": np.inf, "autoreset_mode": "NextStep"} | state
 
 
+_MARK_BITS = (
+    "number", "second", "shared", "safe", "mine", "was safe", "was mine", "if safe", "if mine",
+    "wrong", "clicked", "better",
+)  # fmt: skip
+
+
 def pickled_picture(state: dict[str, Any]) -> dict[str, Any]:
     """Version 1 held private tuples, and each cell's marks as the bits of an integer."""
     if "version" in state:
         return state
     fields = "cells", "looks", "title", "highlight", "footnote", "marks", "scale"
-    marks = "number,second,shared,safe,mine,was safe,was mine,if safe,if mine,wrong,clicked,better"
     panels = [dict(zip(fields, panel, strict=False)) for panel in state["_panels"]]
     for panel in panels:
         if (bits := panel.pop("marks", None)) is not None:
             panel["marks"] = {
-                name: np.argwhere(bits >> bit & 1).tolist()
-                for bit, name in enumerate(marks.split(","))
+                name: np.argwhere(bits >> bit & 1).tolist() for bit, name in enumerate(_MARK_BITS)
             }
     return {"version": 2, "panels": panels, "caption": state["_caption"]}
 
 
 def pickled_details(value: Any, state: dict[str, Any]) -> dict[str, Any]:
-    """Of a `Reason`, a `Hint` or a `Guess`, whose details were once private attributes."""
+    """The details of a `Reason`, a `Hint` or a `Guess` were once private attributes."""
     state = {name.removeprefix("_"): detail for name, detail in state.items()}
     if (total := state.pop("total", None)) is not None:
         state["probabilities"] = _exported("mine_probabilities")(value.view, total)
     if "if_safe" in state:  # a chain kept only all that followed from its supposition
-        followed = state.pop("if_safe"), state.pop("if_mines")
-        parts = ((), value.mines, value.safe), (value.numbers, *followed), ((), (), ())
-        state["links"] = tuple(type(value)(value.logic, *part) for part in parts)
+        # Each link is its numbers, its safe cells and its mines.
+        supposition = (), value.mines, value.safe
+        followed = value.numbers, state.pop("if_safe"), state.pop("if_mines")
+        contradiction = (), (), ()
+        links = supposition, followed, contradiction
+        state["links"] = tuple(type(value)(value.logic, *link) for link in links)
     return state

@@ -3,6 +3,7 @@
 import ast
 import inspect
 import re
+import typing
 from pathlib import Path
 
 import pytest
@@ -23,6 +24,44 @@ def test_help_shows_a_readable_signature(name):
     signature = str(inspect.signature(getattr(ms, name)))
     assert len(signature) < 320
     assert not re.search(r"\bAny\b|numpy\._typing", signature)
+
+
+def public_definitions():
+    """Every exported function and class, but CuPy's, which need a GPU."""
+    extras = pytest.importorskip("minesweep_np.env"), pytest.importorskip("minesweep_np.dask")
+    for module in ms, ms.puzzles, *extras:
+        for name in module.__all__:
+            thing = getattr(module, name)
+            if inspect.isfunction(thing) or inspect.isclass(thing):
+                yield f"{module.__name__}.{name}", thing
+
+
+def test_every_public_function_and_class_has_an_example():
+    lacking = []
+    for name, thing in public_definitions():
+        sections = ["Examples"]
+        if inspect.isfunction(thing):
+            sections.append("Parameters")
+        docstring = inspect.cleandoc(thing.__doc__)
+        lacking += [(name, title) for title in sections if f"\n{title}\n---" not in docstring]
+    assert lacking == []
+
+
+def test_every_public_annotation_can_be_resolved():
+    for _, thing in public_definitions():
+        inspect.get_annotations(thing, eval_str=True)  # a class's own, and not Gymnasium's
+        for _, method in inspect.getmembers(thing, inspect.isfunction):
+            if method.__module__.startswith("minesweep_np"):
+                typing.get_type_hints(method)
+    assert "return" in typing.get_type_hints(ms.play)
+    assert typing.get_type_hints(ms.puzzles.check)["return"] == str | ms.Picture
+
+
+def test_tools_can_look_up_every_module_that_importing_registers():
+    code = """import sys, importlib.util
+names = [name for name in sys.modules if name.startswith("minesweep_np.") and name.count(".") == 1]
+print("minesweep_np.levels" in names, all(map(importlib.util.find_spec, names)))"""
+    assert printed_by(code) == "True True"
 
 
 def test_everything_prints_on_an_ascii_console():

@@ -82,3 +82,40 @@ def names_taken(module, folder):
             yield from (alias.name for alias in node.names)
         elif isinstance(node, ast.Attribute) and getattr(node.value, "id", None) == stem:
             yield node.attr
+
+
+def is_private(name):
+    return name.startswith("_") and not name.endswith("__")
+
+
+def names_defined(tree):
+    """Whatever a module defines or assigns, at any depth, attributes too."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.FunctionDef | ast.ClassDef):
+            yield node.name
+        elif isinstance(node, ast.Name) and isinstance(node.ctx, ast.Store):
+            yield node.id
+        elif isinstance(node, ast.Attribute) and getattr(node.value, "id", None) == "self":
+            yield node.attr
+
+
+def names_used(tree):
+    """What a module imports, and the attributes that it reads or writes."""
+    for node in ast.walk(tree):
+        if isinstance(node, ast.ImportFrom):
+            yield from (alias.name for alias in node.names)
+        elif isinstance(node, ast.Attribute):
+            yield node.attr
+
+
+def test_no_module_uses_the_private_names_of_another():
+    trees = {module: ast.parse(path.read_text("utf-8")) for module, path in FILES.items()}
+    defined = {module: set(names_defined(tree)) for module, tree in trees.items()}
+    private = set(filter(is_private, set().union(*defined.values())))
+    protocols = {"_asdict", "_make", "_replace", "_repr_svg_"}  # of named tuples and of Jupyter
+    borrowed = {
+        (module, name)
+        for module, tree in trees.items()
+        for name in set(names_used(tree)) & private - defined[module] - protocols
+    }
+    assert borrowed == set()
