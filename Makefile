@@ -2,10 +2,6 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-# Run benchmarks/test_$(1).py, with pytest's options $(2), and print its table.
-table = $(BIN)/python -m pytest -q benchmarks/test_$(1).py $(2) --benchmark-quiet \
-	--benchmark-json=$(VENV)/$(1).json && $(BIN)/python -m benchmarks.table $(VENV)/$(1).json
-
 .PHONY: demo test test-jupyter test-oldest lint wheel-test lab notebooks clean
 .PHONY: bench bench-grid bench-peers bench-sweep bench-ladders bench-scaling bench-solver
 .PHONY: bench-env bench-dask bench-gpu
@@ -33,13 +29,13 @@ wheel-test: $(VENV)/has-lint  ## Install a wheel in a clean environment and use 
 	PYTHON=$(abspath $(BIN))/python bash .ci/try-wheel
 
 bench: $(VENV)/has-bench  ## Each method against the pure loop, in half a minute
-	@$(call table,methods,-m "not full_grid")
+	$(BIN)/python -m pytest benchmarks
 
 bench-grid: $(VENV)/has-bench  ## The same, at every size, density and dtype
-	@$(call table,methods)
+	$(BIN)/python -m pytest benchmarks --full-grid
 
 bench-peers: $(VENV)/has-peers  ## The packed method against compiled libraries
-	@$(call table,peers)
+	$(BIN)/python -m pytest benchmarks --peers
 
 bench-sweep: $(VENV)/has-peers  ## A click by size and density; redraws docs/images/sweep.svg
 	$(BIN)/python -m benchmarks.sweep
@@ -60,7 +56,7 @@ bench-dask: $(VENV)/has-dask  ## A 40,000² board, block by block
 	$(BIN)/python -m benchmarks.blocks
 
 bench-gpu: $(VENV)/has-bench $(VENV)/has-cupy  ## A GPU against the packed method
-	@$(call table,gpu)
+	$(BIN)/python -m pytest benchmarks --gpu
 
 lab: $(VENV)/has-notebook  ## Open the notebooks; pass options as LAB_FLAGS=...
 	$(BIN)/jupyter trust notebooks/*.ipynb

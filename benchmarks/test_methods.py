@@ -31,7 +31,7 @@ def race(measure, method):
 
 
 def grid(densities, headlines):
-    """Every side, density and dtype. `make bench` runs only the headlines."""
+    """Every side, density and dtype. Without --full-grid, only the headlines run."""
     cases = [
         pytest.param(*case, marks=[] if case in headlines else pytest.mark.full_grid)
         for case in itertools.product([9, 64, 316], densities, ["int8", "int64"])
@@ -50,7 +50,7 @@ EVERYDAY = {
     "np.array(rows)": lambda board: board.astype(np.int64),
     "a bool mask": lambda board: board == ms.MINE,
     "floats": lambda board: board.astype(float),
-    "a transposed array": np.asfortranarray,
+    "transposed": np.asfortranarray,
     "lists": np.ndarray.tolist,
 }
 
@@ -83,16 +83,17 @@ def test_capture(race, side, density, dtype):
     race(f"capture {side}², {density:.0%}, {dtype}", ms.capture_surrounded, walls)
 
 
-@pytest.mark.parametrize("method", ["loop on lists", "ndimage", "packed"])
+@methods
 @pytest.mark.parametrize("click", ["a number", "a small opening"])
 def test_where_the_loop_wins(measure, click, method):
     """On a board that is lists already, the loop neither checks nor copies it."""
     mines = workloads.random_mask((316, 316), 0.3)
     wanted = ms.count_adjacent(mines) == (1 if click == "a number" else 0)
-    board, (row, col) = ms.as_board(mines), np.argwhere(wanted & ~mines)[100].tolist()
-    if on_lists := method == "loop on lists":
+    board = ms.as_board(mines)
+    row, col = np.argwhere(wanted & ~mines)[100].tolist()
+    if method == "loop":
         call = partial(loop.reveal_one, board.tolist(), row, col)
     else:
         call = partial(ms.reveal, board, row, col, method=method)
-    found = measure(f"reveal {click} in 316²", method, call, baseline=on_lists)
+    found = measure(f"{click} in 316², loop on lists", method, call, baseline=method == "loop")
     np.testing.assert_array_equal(found, ms.reveal(board, row, col, method="loop"))

@@ -14,6 +14,7 @@ from popgym.envs.minesweeper import MineSweeperHard
 import minesweep_np as ms
 
 from . import peers, workloads
+from .table import Lap
 
 pytestmark = pytest.mark.benchmark(max_time=0.15, min_rounds=1)
 
@@ -298,7 +299,7 @@ def test_no_guess_boards(measure, ours):
         return np.equal([ms_toollib.laymine_solvable(16, 30, 99, 8, 15)[0] for _ in range(n)], -1)
 
     lay = partial(ms.random_mines, "expert", size=n, first_click=(8, 15), rule="no_guess")
-    group, who = "lay `no_guess`, 99 mines, in a stack", OURS if ours else "ms_toollib"
+    group, who = "lay no_guess, 99 mines, in a stack", OURS if ours else "ms_toollib"
     mines = measure(group, who, lay if ours else theirs, baseline=not ours, units=n)
     assert ms.is_solvable(mines, 8, 15).all()
 
@@ -321,7 +322,7 @@ def test_graded_boards(measure, ours, total, grade, size):
             [ms_toollib.laymine_solvable_adjust(*level, 8, 15)[0] for _ in range(10)], -1
         )
 
-    group = f"lay `{rule}`, {total} mines, {'in a stack' if size > 1 else 'alone'}"
+    group = f"lay {rule}, {total} mines, {'in a stack' if size > 1 else 'alone'}"
     who, units = OURS if ours else "ms_toollib", n if ours and size > 1 else 10
     mines = measure(group, who, mine if ours else theirs, baseline=not ours, units=units)
     assert (mines.sum(axis=(1, 2)) == total).all()
@@ -330,7 +331,7 @@ def test_graded_boards(measure, ours, total, grade, size):
 
 @pytest.mark.parametrize("who", [OURS, "OpenCV", "cc3d"])
 @pytest.mark.parametrize("side", [316, 1024])
-def test_in_a_fresh_process(benchmark, side, who, tmp_path):
+def test_in_a_fresh_process(benchmark, laps, side, who, tmp_path):
     """A process that has freed no large array pays for new pages more often, as a script does."""
     board, row, col = workloads.square_board(side, 0.05)
     np.save(path := tmp_path / "board.npy", board)
@@ -338,9 +339,7 @@ def test_in_a_fresh_process(benchmark, side, who, tmp_path):
     benchmark.group, benchmark.name = f"reveal {side}², 5% mines, in a fresh process", who
     seconds, total = benchmark.pedantic(subprocess.check_output, (command,), rounds=1).split()
     assert int(total) == ms.reveal(board, row, col).sum()
-    benchmark.extra_info.update(
-        contender=who, baseline=who != OURS, units=1, seconds=float(seconds)
-    )
+    laps.append(Lap(benchmark.group, who, is_baseline=who != OURS, seconds=float(seconds)))
 
 
 @pytest.mark.parametrize("side", [2048, 256])
