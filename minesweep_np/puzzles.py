@@ -8,7 +8,7 @@ import struct
 import traceback
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import Any, SupportsIndex
+from typing import Any, SupportsIndex, TypeVar
 
 import numpy as np
 
@@ -24,23 +24,25 @@ from .operations import capture_surrounded, count_adjacent, reveal
 
 __all__ = ["check", "revealMinesweeper", "solution", "solve", "updateBoard"]
 
-_LETTERS = np.array(list("E12345678XBM"))  # indexed by a cell's value, -2 and -1 too
+NumberOrLetter = TypeVar("NumberOrLetter", int, str)
+
 ROWS, COLS = 6, 9  # of the boards that `check` tries
 # How many boards have each total: sparse ones have openings, and crowded ones high counts.
 BOARDS = {6: 400, 40: 100}
 
 
 def revealMinesweeper(
-    board: list[list[int]], row: SupportsIndex, col: SupportsIndex
-) -> list[list[int]]:
-    """The "reveal a click" interview puzzle, in numbers: update `board`, and return it.
+    board: list[list[NumberOrLetter]], row: SupportsIndex, col: SupportsIndex
+) -> list[list[NumberOrLetter]]:
+    """Either "reveal a click" interview puzzle of this name: update `board`, and return it.
 
     Parameters
     ----------
-    board : list of lists of int
-        As `reveal` takes it: -1 is a mine, 0 is hidden and -2 is a revealed blank.
+    board : list of lists of int, or of str
+        In numbers, as `reveal` takes them: -1 is a mine, 0 is hidden and -2 is a revealed blank.
+        In strings, ``M`` is a mine, ``H`` is hidden, and ``0`` to ``8`` are revealed.
     row, col : int
-        The click. On a mine it raises `MineError`.
+        The click. Among strings a clicked mine becomes ``X``. Among numbers, it is a `MineError`.
 
     Returns
     -------
@@ -51,15 +53,18 @@ def revealMinesweeper(
     --------
     >>> revealMinesweeper([[-1, 0], [0, 0]], 0, 1)
     [[-1, 1], [0, 0]]
+    >>> revealMinesweeper([["H", "H", "M"]], 0, 0)
+    [['0', '1', 'M']]
     """
     _check_rows(board)
-    packed = _packed(board)
     click = check_integer(row, "row"), check_integer(col, "col")
-    if packed is None:
-        _overwrite(board, reveal(board or [[]], *click, method="packed"))
-    else:
+    if board and board[0] and isinstance(board[0][0], str):
+        _click_letters(board, click, hidden="H", blank="0")
+    elif (packed := _packed(board)) is not None:
         after = reveal(packed, *click, method="packed")
         _overwrite(board, after, changed=(after != packed).any(axis=1))
+    else:
+        _overwrite(board, reveal(board or [[]], *click, method="packed"))
     return board
 
 
@@ -84,22 +89,29 @@ def updateBoard(board: list[list[str]], click: Sequence[SupportsIndex]) -> list[
     [['B', '1', 'M'], ['B', '1', 'E']]
     """
     _check_rows(board)
-    letters = to_array(board or [[]], "board").astype(str)
-    check_single(letters.shape, "board")
-    refuse_cells(
-        letters, lambda part: ~np.isin(part, _LETTERS), "board", "expected M, E, B, X or 1 to 8"
-    )
     if np.asarray(click, object).shape != (2,):
         raise TypeError(f"click must be [row, col], not {reprlib.repr(click)}")
+    _click_letters(board, click, hidden="E", blank="B")
+    return board
+
+
+def _click_letters(
+    board: list[list[Any]], click: Sequence[SupportsIndex], *, hidden: str, blank: str
+) -> None:
+    """Both puzzles in letters have M for a mine, X for a clicked one, and digits for counts."""
+    alphabet = np.array([hidden, *"12345678", "X", blank, "M"])  # by cell value, -2 and -1 too
+    letters = to_array(board or [[]], "board").astype(str)
+    check_single(letters.shape, "board")
+    expected = f"expected M, {hidden}, {blank}, X or 1 to 8"
+    refuse_cells(letters, lambda part: ~np.isin(part, alphabet), "board", expected)
     row, col = check_click(letters.shape, *click)
     mines = (letters == "M") | (letters == "X")
     if mines[row, col]:
         letters[row, col] = "X"
     else:
         shown = reveal(mines, row, col, method="packed")
-        letters = np.where(mines | (shown == HIDDEN), letters, _LETTERS[shown])
+        letters = np.where(mines | (shown == HIDDEN), letters, alphabet[shown])
     _overwrite(board, letters)
-    return board
 
 
 def solution(matrix: list[list[bool]]) -> list[list[int]]:
@@ -150,7 +162,7 @@ def _check_rows(board: object) -> None:
         raise TypeError("board must be a list of lists, because it is updated in place")
 
 
-def _packed(rows: list[list[int]]) -> Cells | None:
+def _packed(rows: list[list[Any]]) -> Cells | None:
     """`struct` reads small integers three times as fast as NumPy, which gets anything else."""
     if rows and rows[0] and type(rows[0][0]) is int:
         pack = struct.Struct(f"{len(rows[0])}b").pack

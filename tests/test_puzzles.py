@@ -16,6 +16,27 @@ def test_reveal_updates_the_board_and_its_rows_with_plain_ints():
     assert {type(cell) for row in board for cell in row} == {int}
 
 
+@pytest.mark.parametrize(
+    ("before", "click", "after"),
+    [
+        ("HHHM HHHH", (0, 0), "001M 001H"),
+        ("001M 001H", (1, 3), "001M 0011"),
+        ("001M 001H", (0, 3), "001X 001H"),
+        ("XHH", (0, 2), "X10"),
+    ],
+)
+def test_reveal_takes_the_puzzle_in_strings_too(before, click, after):
+    board = [list(row) for row in before.split()]
+    assert ms.revealMinesweeper(board, *click) is board
+    assert board == [list(row) for row in after.split()]
+    assert {type(cell) for row in board for cell in row} == {str}
+
+
+def test_the_other_puzzles_letters_are_refused():
+    with pytest.raises(ms.BoardError, match=r"'E' at .* expected M, H, 0, X"):
+        ms.revealMinesweeper([["E", "M"]], 0, 0)
+
+
 def test_rows_that_are_one_list_are_told_apart():
     board = [[0, 0]] * 2 + [[0, -1]]
     assert ms.revealMinesweeper(board, 0, 0) == [[-2, -2], [1, 1], [0, -1]]
