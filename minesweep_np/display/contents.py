@@ -11,7 +11,7 @@ from ..base.aliases import Array, Floats, Mask, Shape
 from ..base.cells import FLAG, KNOWN, is_covered
 from ..base.inputs.arrays import check_single, to_array
 from ..base.inputs.boards import check_drawable, to_cells
-from ..base.inputs.grids import Grid, check_grid, holds_text
+from ..base.inputs.grids import Grid, check_grid, is_grid
 from ..errors import BoardError
 from ..steps import Openings, RevealSteps
 from ..views import secret_mines, view_of
@@ -147,7 +147,7 @@ def _drawable(thing: object, name: str = "thing") -> tuple[Array, Callable[[Arra
     if isinstance(thing, Openings):
         return thing.labels, _labels_panel
     array = to_array(thing, name)
-    if holds_text(array):
+    if is_grid(array):
         return check_grid(array, name).cells, _grid_panel
     return check_drawable(array, name), board_panel
 

@@ -105,7 +105,8 @@ def show(
     thing
         What to draw. A stack becomes a gallery of its first twelve boards, and a board too
         large for numbers becomes a raster overview. A dict of boards is titled by its keys.
-        A `Guess` is drawn with its odds, and its two cells marked.
+        A mask of 0 and 255 is drawn as an X/O grid. A `Guess` is drawn with its odds, and its two
+        cells marked.
     highlight : array_like, Hint, Reason or list of Reason, optional
         Cells to tint and outline: a bool mask, one (row, col), a list or set of them, or a
         tuple of two NumPy arrays, (rows, cols). For a proof, its last step is drawn over what

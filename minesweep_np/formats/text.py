@@ -10,7 +10,7 @@ from ..base.aliases import Array
 from ..base.cells import CHARACTERS, KNOWN, MAX_COUNT, MINE, as_stack
 from ..base.inputs.arrays import bad_value, first_where, to_array
 from ..base.inputs.boards import check_drawable, to_cells
-from ..base.inputs.grids import check_grid, holds_text
+from ..base.inputs.grids import check_grid, is_grid
 from ..base.inputs.options import check_boolean
 from ..views import Symbols, check_symbols, view_of
 from .parsing.alphabets import completed
@@ -49,7 +49,7 @@ def to_text(board: object, *, symbols: Symbols | None = None, labels: bool = Fal
     array = to_array(view_of(board), "board")
     labels = check_boolean(labels, "labels")
     # Each cell becomes an index into a list of words.
-    if holds_text(array) and symbols is None:
+    if is_grid(array) and symbols is None:
         indices, words = check_grid(array, "board").walls().view(np.int8), list("OX")
     else:
         indices = to_cells(check_drawable(array)) - np.int8(KNOWN)

@@ -249,3 +249,41 @@ def test_a_list_of_lists_of_rows_is_a_stack():
 def test_a_bad_grid_is_refused(given, options, error, message):
     with pytest.raises(error, match=re.escape(message)):
         ms.capture_surrounded(given, **options)
+
+
+@pytest.mark.parametrize(
+    "board",
+    [
+        np.array([list("EEM")]),
+        np.array([list("..*")], "S1"),
+        np.array([list("EEM")], object),
+        [list("--X")],
+        [[0, 1, "*"]],
+        ["..*"],
+        np.array([[0, 1, 9]]),
+        [[0.0, 0.0, 99.0]],
+    ],
+)
+def test_the_conversion_that_an_error_shows_works(board):
+    with pytest.raises(ms.BoardError, match="pass the mask") as refusal:
+        ms.reveal(board, 0, 0)
+    conversion = str(refusal.value).partition("pass the mask ")[2]
+    assert ms.reveal(eval(conversion), 0, 0).tolist() == [[-2, 1, -1]]
+
+
+@pytest.mark.parametrize("value", [ms.FLAG, 0.5, np.nan, np.inf])
+def test_no_conversion_is_offered_for_what_cannot_mark_a_mine(value):
+    with pytest.raises(ms.BoardError, match=r"bool mine mask$"):
+        ms.reveal([[0, value]], 0, 0)
+
+
+def test_a_board_in_one_string_is_sent_to_parse():
+    with pytest.raises(ms.BoardError, match=r"parse\(board\)"):
+        ms.reveal("..*\n...", 0, 0)
+
+
+def test_a_mask_of_0_and_255_is_drawn_and_written_as_a_grid():
+    image = ms.capture_surrounded(np.array([[0, 255], [255, 0]], np.uint8))
+    assert str(ms.show(image)) == ms.to_text(image) == "OX\nXO"
+    with pytest.raises(ms.BoardError, match="from -5 to 8"):
+        ms.show([[1, 255]])

@@ -87,6 +87,12 @@ def to_numbers(given: object, name: str, expected: str) -> Array:
     return values.astype(np.int8) if values.dtype.kind == "O" else values
 
 
+def holds_text(array: Array) -> bool:
+    if array.dtype.kind in "OT":
+        return array.size > 0 and isinstance(array.flat[0], str | bytes)
+    return array.dtype.kind in "SU"
+
+
 def refuse_cells(array: Array, is_bad: Callable[[Array], Mask], name: str, expected: str) -> None:
     """Raise for the first cell that `is_bad`, if there is one."""
     if (position := first_where(array, is_bad)) is not None:

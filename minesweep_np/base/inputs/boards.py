@@ -17,10 +17,11 @@ from ...errors import BoardError
 from ..aliases import Array, Board, Cells, Mask, Shape
 from ..cells import BLANK, HIDDEN, KNOWN, MAX_COUNT, MINE, marked
 from ..threads import run
-from .arrays import bad_cell, bad_value, check_axes, first_where, to_numbers
+from .arrays import bad_cell, bad_value, check_axes, first_where, holds_text, to_array, to_numbers
 
 FEW_CELLS = 1 << 17  # below this, a call to min() costs several times one to argmin()
 FIRST_ROWS = 8
+MINE_LETTERS = "M*XxmB#"  # as other programs write a mine, the likeliest first
 EXPECTED = "expected a whole number from -2 to 8 (-1 is a mine), or a bool mine mask"
 UNMARKED = (
     "but no mine anywhere. A board marks its mines with -1; "
@@ -79,7 +80,7 @@ def check_board(given: object, name: str = "board") -> Array:
 
 def judge_board(given: object, name: str = "board", workers: int = 1) -> tuple[Array, bool]:
     """The checked board, and whether it shows nothing yet."""
-    array = to_numbers(given, name, EXPECTED)
+    array = _to_board_numbers(given, name)
     findings = examine(array, 0, workers)
     if not findings.has_mine:  # a part with a bad value reports no mine
         judge_parts([findings], name, masks=False)
@@ -87,10 +88,39 @@ def judge_board(given: object, name: str = "board", workers: int = 1) -> tuple[A
 
 
 def check_mines(given: object, name: str = "mines") -> Mines:
-    array = to_numbers(given, name, EXPECTED)
+    array = _to_board_numbers(given, name)
     if array.dtype.kind == "b":
         return Mines(array, True)
     return Mines(array, judge_parts([examine(array)], name, masks=True))
+
+
+def _to_board_numbers(given: object, name: str) -> Array:
+    """As `to_numbers`, but the error for a board in letters shows how to convert it."""
+    try:
+        return to_numbers(given, name, EXPECTED)
+    except BoardError as error:
+        refusal = error
+    cells = to_array(given, name)  # if this is what refused it, it does so again
+    if not holds_text(cells):
+        raise refusal
+    raise BoardError(f"{refusal}. {_conversion_of_text(cells, name, given is cells)}")
+
+
+def _conversion_of_text(cells: Array, name: str, is_array: bool) -> str:
+    if cells.ndim == 0:
+        return f"To read a board from text, use parse({name})"
+    sample = cells.flat[:FEW_CELLS].tolist()
+    characters = set("".join(map(str, sample)))
+    mine = next((letter for letter in MINE_LETTERS if letter in characters), MINE_LETTERS[0])
+    if cells.dtype.kind == "S":
+        name, is_array = f"np.array({name}, str)", True
+    if cells.ndim == 1:  # a string for each row
+        mask = f'[[cell == "{mine}" for cell in row] for row in {name}]'
+    elif is_array:
+        mask = f'{name} == "{mine}"'
+    else:
+        mask = f'np.array({name}) == "{mine}"'
+    return f'If "{mine}" marks a mine, pass the mask {mask}'
 
 
 def check_drawable(given: object, name: str = "board") -> Array:
@@ -145,7 +175,7 @@ def judge_parts(parts: Sequence[Findings], name: str, *, masks: bool) -> int:
     """Raise for the first bad cell, or return what marks a mine: with `masks`, that may be 1."""
     if bad := [part.bad for part in parts if part.bad]:
         position, value = min(bad)
-        raise bad_value(value, position, name, EXPECTED)
+        raise bad_value(value, position, name, _expected_in_place_of(value, name))
     for part in parts:
         if part.has_mine:
             return MINE
@@ -155,6 +185,15 @@ def judge_parts(parts: Sequence[Findings], name: str, *, masks: bool) -> int:
         position, value = min(numbers)
         raise bad_value(value, position, name, UNMARKED)
     return MINE
+
+
+def _expected_in_place_of(value: float, name: str) -> str:
+    """Other programs mark a mine with a number that no count can be, such as 9."""
+    is_of_a_view = KNOWN <= value < BLANK
+    if is_of_a_view or not float(value).is_integer():
+        return EXPECTED
+    mark = int(value)
+    return f"{EXPECTED}. If {mark} marks a mine, pass the mask np.array({name}) == {mark}"
 
 
 def check_range(cells: Any, least: int, most: int, name: str, expected: str) -> None:

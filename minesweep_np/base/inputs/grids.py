@@ -6,7 +6,7 @@ import numpy as np
 
 from ...errors import BoardError
 from ..aliases import Array, Mask
-from .arrays import check_shape, first_where, refuse_cells, to_array, to_numbers
+from .arrays import check_shape, first_where, holds_text, refuse_cells, to_array, to_numbers
 from .boards import check_range
 
 IMAGE_WALL = 255  # as OpenCV and image files have it
@@ -37,7 +37,7 @@ def check_grid(given: object, name: str = "grid") -> Grid:
         if array.max().item() != IMAGE_WALL:
             check_range(array, 0, 1, name, _EXPECTED)
             return Grid(array)
-        refuse_cells(array, lambda part: (part != 0) & (part != IMAGE_WALL), name, _EXPECTED)
+        refuse_cells(array, _is_neither_black_nor_white, name, _EXPECTED)
         return Grid(array, IMAGE_WALL)
     if array.dtype.kind in "OT":
         array = np.array(array.tolist(), "S" if isinstance(array.flat[0], bytes) else "U")
@@ -47,10 +47,13 @@ def check_grid(given: object, name: str = "grid") -> Grid:
     return Grid(array)
 
 
-def holds_text(array: Array) -> bool:
-    if array.dtype.kind in "OT":
-        return array.size > 0 and isinstance(array.flat[0], str | bytes)
-    return array.dtype.kind in "SU"
+def is_grid(array: Array) -> bool:
+    """Whether it is characters, or 0 and 255, and so can be no board. 0 and 1 may be either."""
+    if holds_text(array):
+        return True
+    if array.dtype.kind not in "iuf" or array.max(initial=0).item() != IMAGE_WALL:
+        return False
+    return first_where(array, _is_neither_black_nor_white) is None
 
 
 def write_walls(walls: Mask, target: Array, wall: int) -> None:
@@ -90,6 +93,10 @@ def _codes(cells: Array) -> Array:
     if cells.dtype.kind == "S":
         return cells.astype("S1", copy=False).view(np.uint8)
     return cells.astype("U1", copy=False).view(np.uint32)
+
+
+def _is_neither_black_nor_white(cells: Array) -> Any:
+    return (cells != 0) & (cells != IMAGE_WALL)
 
 
 def _is_neither_x_nor_o(cells: Array) -> Any:
