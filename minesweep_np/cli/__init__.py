@@ -78,9 +78,15 @@ def _add_count(subparsers: Subparsers) -> None:
 
 
 def _add_capture(subparsers: Subparsers) -> None:
-    examples = "printf 'XXX\\nXOX\\nXXO\\n' | minesweep capture -"
+    examples = (
+        "printf 'XXX\\nXOX\\nXXO\\n' | minesweep capture -\nminesweep capture mask.npy -o full.npy"
+    )
     parser = _command(subparsers, commands.capture, examples)
-    _take_file(parser)
+    parser.add_argument(
+        "file",
+        metavar="FILE",
+        help="a table of X and O or of 0 and 1, a mask as .npy, or - for standard input",
+    )
     parser.add_argument("--connectivity", type=int, choices=(4, 8), default=4)
     _take_method(parser)
 

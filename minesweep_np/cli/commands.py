@@ -6,6 +6,7 @@ import sys
 import timeit
 from argparse import Namespace
 from collections import Counter
+from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
 from pathlib import Path
@@ -19,8 +20,10 @@ from ..boards.generation import random_mines
 from ..boards.levels import LevelLike, as_level
 from ..boards.stats import board_stats, count_islands
 from ..errors import FormatError
-from ..formats.reading import Source, is_replay, load, load_all, load_grids, load_position_or_board
+from ..formats.grids import load_grid
+from ..formats.reading import is_replay, load, load_all, load_position_or_board
 from ..formats.replays.rawvf import SNIFFED_CHARACTERS
+from ..formats.sources import Source
 from ..games import review as reviews
 from ..games.game import awaits_mines
 from ..games.playback import load_game
@@ -37,10 +40,17 @@ def reveal(args: Namespace) -> None:
     click = partial(operations.reveal, board, args.row, args.col)
     output.board(click(method=args.method), args.output)
     if args.time:
-        for method in operations.KERNELS:
-            timer = timeit.Timer(partial(click, method=method))
-            repeats = min(int(0.1 / timer.timeit(1)), 100) + 1
-            print(f"{method:8}{min(timer.repeat(repeats, 1)) * 1e3:9.3f} ms", file=sys.stderr)
+        times = {method: _best_time(partial(click, method=method)) for method in operations.KERNELS}
+        for method, seconds in times.items():
+            ratio = times["loop"] / seconds
+            print(f"{method:8}{seconds * 1e3:9.3f} ms{ratio:9.2f}x the loop", file=sys.stderr)
+
+
+def _best_time(call: Callable[[], object]) -> float:
+    """Of as many calls as fit in a tenth of a second, up to about a hundred."""
+    timer = timeit.Timer(call)
+    repeats = min(int(0.1 / timer.timeit(1)), 100) + 1
+    return min(timer.repeat(repeats, 1))
 
 
 def count(args: Namespace) -> None:
@@ -50,12 +60,10 @@ def count(args: Namespace) -> None:
 
 
 def capture(args: Namespace) -> None:
-    """turn the surrounded regions of an X/O grid to X"""
-    walls, *others = load_grids(_source(args.file))
-    if others:
-        raise FormatError(f"{args.file}: there are {1 + len(others)} grids here; expected one")
-    walls = operations.capture_surrounded(walls, connectivity=args.connectivity, method=args.method)
-    output.grid(np.where(walls, "X", "O"), args.output)
+    """turn the surrounded regions of an X/O grid to X, or fill the holes of a mask"""
+    grid = load_grid(_source(args.file))
+    grid = operations.capture_surrounded(grid, connectivity=args.connectivity, method=args.method)
+    output.grid(grid, args.output)
 
 
 def stats(args: Namespace) -> None:

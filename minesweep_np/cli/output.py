@@ -11,8 +11,11 @@ import numpy as np
 
 from ..base.aliases import Array, Cells
 from ..base.atomic import write_atomically
+from ..base.inputs.arrays import holds_text
 from ..base.terminal import printable
 from ..errors import FormatError, MinesweepError
+from ..formats.faults import in_file
+from ..formats.grids import encode_grid, grid_as_text
 from ..formats.text import to_text
 from ..formats.writing import save
 from ..solver.reasons.logic import Reason
@@ -54,18 +57,15 @@ def boards(several: list[Cells], path: str) -> None:
 
 
 def grid(cells: Array, path: str) -> None:
-    text = to_text(cells)
-    if path == "-":
-        _print_cells(text)
+    if path != "-":
+        write_atomically(path, encode_grid(cells, path))
         return
-    suffix = Path(path).suffix.lower()
-    if suffix == ".json":
-        text = json.dumps(text.split())
-    elif suffix == ".csv":
-        text = "\n".join(map(",".join, text.split()))
-    elif suffix not in ("", ".txt"):
-        raise FormatError(f"{path}: cannot write a grid as {suffix}; expected .txt, .csv or .json")
-    write(text, path)
+    with in_file("standard output"):
+        text = grid_as_text(cells)
+    if holds_text(cells):
+        _print_cells(text)
+    else:  # a mask's digits are no counts, and so take no colours
+        write(text, path)
 
 
 def is_json(path: str, is_asked: bool) -> bool:

@@ -3,22 +3,26 @@
 import io
 import math
 import zipfile
-from typing import IO
+from collections.abc import Callable
+from typing import IO, TypeAlias
 
 import numpy as np
 from numpy.lib import format as npy_format
 
-from ..base.aliases import Cells
+from ..base.aliases import Array, Cells
 from ..base.cells import MAX_CELLS, as_stack
 from ..base.inputs.boards import check_mines
 from ..views import check_shown
 from .faults import Fault
 
-NPY_MAGIC, ZIP_MAGIC = b"\x93NUMPY", (b"PK\x03\x04", b"PK\x05\x06")
+Check: TypeAlias = Callable[[Array, str], Array]  # takes an array, and its name for errors
+
+NPY_MAGIC = b"\x93NUMPY"
+ZIP_MAGIC = b"PK\x03\x04", b"PK\x05\x06"
 HEADER_BYTES = 1 << 16  # NumPy would read all that a header claims before it checks their number
 
 
-def write(boards: Cells) -> bytes:
+def write(boards: Array) -> bytes:
     if boards.size > MAX_CELLS:
         raise Fault("a file holds at most 2**30 cells")
     buffer = io.BytesIO()
@@ -26,35 +30,43 @@ def write(boards: Cells) -> bytes:
     return buffer.getvalue()
 
 
-def read(file: IO[bytes], size: int, name: str = "the array", room: int = MAX_CELLS) -> Cells:
-    """The stack in the next `size` bytes, which must be one array and nothing more."""
+def to_boards(array: Array, name: str) -> Cells:
+    """An array from a file, as a checked stack."""
+    boards = check_mines(array, name).board()
+    check_shown(boards, name)
+    return as_stack(boards)
+
+
+def read(
+    file: IO[bytes], size: int, check: Check, name: str = "the array", room: int = MAX_CELLS
+) -> Array:
+    """What `check` makes of the next `size` bytes, which must be one array and nothing more."""
     start = file.tell()
     _check_header(io.BytesIO(file.read(HEADER_BYTES)), size, name, room)
     file.seek(start)
     try:
-        boards = check_mines(npy_format.read_array(file, allow_pickle=False), name).board()
-        check_shown(boards, name)
+        return check(npy_format.read_array(file, allow_pickle=False), name)
     except ValueError as error:
         raise Fault(str(error)) from None
-    return as_stack(boards)
 
 
-def read_archive(file: IO[bytes]) -> list[Cells]:
-    stacks, room = [], MAX_CELLS
+def read_archive(file: IO[bytes], check: Check) -> list[Array]:
+    arrays = []
+    room = MAX_CELLS
     try:
         with zipfile.ZipFile(file) as archive:
             for member in archive.infolist():
                 if not member.filename.endswith(".npy"):
                     raise Fault("this archive is not .npz; from a spreadsheet, save as CSV")
                 with archive.open(member) as stream:
-                    name = f"the array {member.filename[:-4]!r}"
-                    stacks.append(read(stream, member.file_size, name, room))
-                room -= stacks[-1].size
+                    name = f"the array {member.filename.removesuffix('.npy')!r}"
+                    arrays.append(read(stream, member.file_size, check, name, room))
+                room -= arrays[-1].size
     except (Fault, MemoryError):
         raise
     except Exception as error:  # zipfile lets through the errors of every codec and struct
         raise Fault(f"the .npz archive is damaged or cut off: {error}") from None
-    return stacks
+    return arrays
 
 
 def _check_header(head: IO[bytes], size: int, name: str, room: int) -> None:

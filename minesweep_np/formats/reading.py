@@ -1,19 +1,17 @@
-"""Read boards and positions: open the source, and tell its format by its content."""
+"""Read boards and positions, in the format that a file's suffix and content tell."""
 
 from __future__ import annotations
 
 import io
 import json
-import os
 import re
-from collections.abc import Iterator
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 from pathlib import Path
-from typing import IO, Any, SupportsIndex, TypeAlias
+from typing import IO, Any, SupportsIndex
 
 import numpy as np
 
-from ..base.aliases import Cells, Mask
+from ..base.aliases import Cells
 from ..base.cells import BLANK, KNOWN, MINE, as_stack
 from ..base.inputs.options import check_choice, check_integer
 from ..errors import FormatError
@@ -21,17 +19,15 @@ from ..views import Position, Symbols, as_view, check_symbols
 from . import mbf, npy, replays
 from .faults import DoubtError, Fault, check_total, in_file
 from .parsing import sections
-from .parsing.alphabets import BOARD, GRID, MINE_FILE, POSITION, Alphabet, of_symbols
-from .parsing.decoding import NOT_TEXT, check_text, check_text_size, decode, split_lines
+from .parsing.alphabets import BOARD, MINE_FILE, POSITION, Alphabet, of_symbols
+from .parsing.decoding import NOT_TEXT, check_text, decode, split_lines
 from .parsing.dialects import OPENING
-from .parsing.meanings import Rectangle, to_board, to_total, to_view
+from .parsing.meanings import to_board, to_total, to_view
 from .parsing.titles import JUDGED_CHARACTERS, leading_titles
 from .replays import rawvf, rmv
 from .replays.events import Replay
+from .sources import Source, bytes_left, name_of, opened, read_whole
 
-Source: TypeAlias = str | os.PathLike[str] | IO[bytes] | IO[str]
-
-PIECE_BYTES = 1 << 24
 RMV_START = rmv.MAGIC + b"\0"  # with the high byte of its version, which no text has
 # Content decides between the text formats. These have to be known for a damaged file to say so.
 SUFFIXES = {f".{name}": name for name in ("npy", "npz", "mbf", *replays.FORMATS)}
@@ -242,13 +238,6 @@ def load_position_or_board(
     return Position(as_view(board), mines), True
 
 
-def load_grids(source: Source) -> list[Mask]:
-    """The X cells of every X/O grid in a text file."""
-    with in_file(name_of(source)), opened(source) as file:
-        sheets = sections.read(decode(read_whole(file)), GRID)
-        return [Rectangle(sheet, GRID).cells(set()).view(bool) for sheet in sheets]
-
-
 def is_replay(name: str, data: bytes) -> bool:
     """Whether a file is a replay, read here or not, by its suffix or by the start of its data."""
     suffix = Path(name).suffix.lower()
@@ -296,9 +285,9 @@ def _read(file: IO[bytes], format: str | None, alphabet: Alphabet, *, is_one: bo
             raise Fault("symbols are for text, and this format has its own")
         stacks = _read_text(decode(read_whole(file)), format, alphabet, is_one=is_one)
     elif format in (None, "npy", "npz") and magic.startswith(npy.ZIP_MAGIC):
-        stacks = npy.read_archive(file)
+        stacks = npy.read_archive(file, npy.to_boards)
     elif format in ("npy", "npz") or (format is None and magic == npy.NPY_MAGIC):
-        stacks = [npy.read(file, bytes_left(file))]
+        stacks = [npy.read(file, bytes_left(file), npy.to_boards)]
     elif format in replays.BINARY_READERS or (format is None and magic.startswith(RMV_START)):
         stacks = [replays.read_binary(read_whole(file), format or "rmv").board]
     else:
@@ -397,47 +386,3 @@ def _only(stacks: list[Cells]) -> Cells:
     if (count := _count(stacks)) != 1:
         raise Fault(f"there are {count} boards here; expected one, or read them with load_all")
     return stacks[0].reshape(stacks[0].shape[-2:])
-
-
-def bytes_left(file: IO[bytes]) -> int:
-    start = file.tell()
-    size = file.seek(0, os.SEEK_END) - start
-    file.seek(start)
-    return size
-
-
-def read_whole(file: IO[bytes]) -> bytes:
-    check_text_size(size := bytes_left(file))
-    return file.read(size)
-
-
-@contextmanager
-def opened(source: Source) -> Iterator[IO[bytes]]:
-    """The source as a seekable binary file."""
-    if isinstance(source, str | os.PathLike):
-        with open(source, "rb") as file:
-            yield file if os.path.isfile(source) else _buffered(file)
-    elif isinstance(source, io.BufferedReader | io.BytesIO) and source.seekable():
-        yield source
-    elif hasattr(source, "read"):
-        yield _buffered(source)
-    else:
-        raise TypeError(f"source must be a path or a file object, not {type(source).__name__}")
-
-
-def _buffered(stream: IO[bytes] | IO[str]) -> io.BytesIO:
-    """A stream's length is unknown, so it is held to the limit for text."""
-    buffer = io.BytesIO()
-    try:
-        while piece := stream.read(PIECE_BYTES):
-            buffer.write(piece.encode(errors="replace") if isinstance(piece, str) else piece)
-            check_text_size(buffer.tell())
-    except UnicodeError as error:
-        raise Fault(f"{error}; pass the path, or open the file in binary mode") from None
-    buffer.seek(0)
-    return buffer
-
-
-def name_of(source: Source) -> str:
-    name = source if isinstance(source, str | os.PathLike) else getattr(source, "name", None)
-    return os.fsdecode(name) if isinstance(name, str | bytes | os.PathLike) else "<stream>"

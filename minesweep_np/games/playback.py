@@ -23,8 +23,9 @@ from ..base.cells import BLANK, MINE
 from ..boards.stats import board_stats
 from ..errors import FormatError
 from ..formats.faults import Fault, in_file
-from ..formats.reading import Source, name_of, read_game
+from ..formats.reading import read_game
 from ..formats.replays.events import Action, Ending, Event, Recording, Replay
+from ..formats.sources import Source, name_of
 from ..solver.reasons.clues import square
 from ..views import fully_revealed
 from .basics import Status

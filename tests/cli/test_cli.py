@@ -7,6 +7,7 @@ import subprocess
 import sys
 from unittest import mock
 
+import numpy as np
 import pytest
 
 import minesweep_np as ms
@@ -41,6 +42,9 @@ def run(capsys, monkeypatch, tmp_path):
         ("capture - --connectivity 8", "Regions\nx,x,x\nx,o,x\nx,x,o", "XXX\nXOX\nXXO\n"),
         ("capture -", '[["X","X","X"],["X","O","X"],["X","X","X"]]', "XXX\nXXX\nXXX\n"),
         ("capture -", "X X X\r\nX O X\r\nX O X\r\n", "XXX\nXOX\nXOX\n"),
+        ("capture -", "111\n101\n110", "1 1 1\n1 1 1\n1 1 0\n"),
+        ("capture -", "0,255,0\n255,0,255\n0,255,0", "0 255 0\n255 255 255\n0 255 0\n"),
+        ("capture -", "[[true, false], [false, true]]", "1 0\n0 1\n"),
         ("new 2 3 2 --first-click 0 0 --rule zero", "", "..*\n..*\n"),
     ],
 )
@@ -53,7 +57,8 @@ def test_a_printed_board_pipes_into_the_next_command(run):
     _, played, times = run("reveal - 3 3 --time", board)
     mines = ms.random_mines("expert", first_click=(3, 3), rng=1)
     assert played == ms.to_text(ms.reveal(mines, 3, 3)) + "\n"
-    assert re.findall(r"(\w+) +[\d.]+ ms", times) == ["ndimage", "packed", "loop"]
+    assert re.findall(r"(\w+) +[\d.]+ ms +[\d.]+x", times) == ["ndimage", "packed", "loop"]
+    assert times.endswith(" 1.00x the loop\n")
     assert json.loads(run("stats - --json", played)[1])["bbbv"] == ms.board_stats(mines).bbbv
 
 
@@ -116,7 +121,11 @@ def test_output_files_take_their_format_from_the_suffix(run, tmp_path):
         ("count - -o a.mbf", "..*", "revealed cells"),
         ("capture -", "XX\nX*", "expected X or O"),
         ("capture -", "", "no board"),
-        ("capture - -o a.npy", "X", "cannot write a grid"),
+        ("capture - -o a.mbf", "X", "cannot write a grid"),
+        ("capture -", "0 1\n1 2", "line 2, column 2: unknown symbol '2'; expected 0 and 1"),
+        ("capture -", "0,1,1\n1,,1", "this cell is empty; write its symbol"),
+        ("capture -", "0 255\n1 0", "this has both"),
+        ("capture -", "1 1\nX\n1 1\nO\n0 0", "2 grids"),
         ("new hard", "", "level is 'hard'"),
         ("new 3 3 10", "", "holds 0 to 9"),
         ("new expert --rule zero", "", "first_click"),
@@ -285,3 +294,29 @@ def test_hint_sends_a_replay_to_review(name, write, run, tmp_path):
         "this is a replay, not a position; judge its moves with `minesweep review`"
         in run(f"hint {name}")[2]
     )
+
+
+RING = np.pad(np.pad([[False]], 1, constant_values=True), 1)
+FILLED = np.pad(np.ones((3, 3), bool), 1)
+
+
+@pytest.mark.parametrize("wall", [np.True_, np.int64(1), np.float32(1), np.uint8(255)])
+def test_capture_keeps_the_type_and_the_values_of_a_mask(run, tmp_path, wall):
+    np.save(tmp_path / "mask.npy", [RING * wall] * 2)
+    np.savez(tmp_path / "mask.npz", [RING * wall] * 2)
+    for name in "mask.npy", "mask.npz":
+        assert run(f"capture {name} -o full.npy") == (0, "", "")
+        full = np.load(tmp_path / "full.npy")
+        np.testing.assert_array_equal(full, np.array([FILLED * wall] * 2), strict=True)
+    assert "only as .npy" in run("capture mask.npy -o full.csv")[2]
+    assert "only as .npy" in run("capture mask.npy")[2]
+
+
+def test_capture_writes_masks_that_numpy_and_it_read_back(run, tmp_path):
+    np.savetxt(tmp_path / "mask.csv", RING, delimiter=",")  # as 0.000000000000000000e+00
+    for name in "full.csv", "full.txt", "full.json":
+        run(f"capture mask.csv -o {name}")
+        assert run(f"capture {name}")[1] == (tmp_path / "full.csv").read_text().replace(",", " ")
+    assert np.array_equal(np.loadtxt(tmp_path / "full.txt"), FILLED)
+    run("capture - -o letters.npy", "XO\nOX")
+    assert np.load(tmp_path / "letters.npy").tolist() == [[True, False], [False, True]]

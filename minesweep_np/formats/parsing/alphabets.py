@@ -47,6 +47,7 @@ BOARD = Alphabet(
     "* x . _ M E B, a number from -2 to 8, true or false; name any others with symbols",
 )
 GRID = Alphabet({"x": True, "o": False}, "X or O")
+MASK = Alphabet({"0": 0, "false": 0, "1": 1, "true": 1, "255": 1}, "0 and 1, or X and O")
 POSITION = Alphabet(
     NUMERALS | dict.fromkeys(".?h-", HIDDEN) | {"_": BLANK, "f": FLAG, "k": KNOWN},
     ". ? H or - for hidden, _ or 0 to 8 for revealed, F or K; name any others with symbols",

@@ -10,7 +10,7 @@ from ...base.cells import BLANK, FLAG, HIDDEN, MINE
 from ...operations import count_adjacent
 from ...views import first_contradiction, fully_revealed
 from ..faults import Doubt, Fault, quote
-from .alphabets import BOARD, MINE_MARKS, POSITION, SAFE_MARKS, Alphabet
+from .alphabets import BOARD, GRID, MASK, MINE_MARKS, POSITION, SAFE_MARKS, Alphabet
 from .claims import TOTALS
 from .readers import SHORTENED, Sheet
 
@@ -64,7 +64,8 @@ class Rectangle:
         """The cells' values, once the size that the file claims has been checked."""
         meanings = dict.fromkeys(safe_blanks, HIDDEN) | self.alphabet.cells
         if empty := self.used - meanings.keys():
-            way_out = "write its symbol" if self.alphabet is BOARD else "name it with symbols"
+            is_fixed = self.alphabet in (BOARD, GRID, MASK)
+            way_out = "write its symbol" if is_fixed else "name it with symbols"
             raise Fault(f"this cell is empty; {way_out}", *self.first(empty))
         rows, cols = shape = self.indices.shape
         facts = {"rows": rows, "cols": cols, "sides": tuple(sorted(shape))}
