@@ -24,6 +24,8 @@ class Plan(NamedTuple):
 
     workers: int
     tile_cells: int
+    has_company: bool = False
+    """Whether other threads are at work on other chunks, and so wait for the GIL between calls."""
 
 
 ALONE = Plan(1, TILE_CELLS)
@@ -66,7 +68,7 @@ def for_each_chunk(
     if boards <= per_chunk:
         task((), plan_for(workers))
     else:
-        plan = plan_for(workers)._replace(workers=1)
+        plan = plan_for(workers)._replace(workers=1, has_company=workers > 1)
         run(lambda chunk: task(chunk, plan), chunks(tuple(stack), per_chunk), workers)
 
 

@@ -48,8 +48,8 @@ def test_tiles_are_larger_only_while_threads_share_the_work():
         chunks.for_each_chunk(lambda chunk, plan: seen.add(plan), (4, 9, 9), 81, workers)
         return seen
 
-    assert plans(workers=1) == {(1, chunks.TILE_CELLS)}
-    assert plans(workers=2) == {(1, chunks.TILE_CELLS * chunks.THREAD_FACTOR)}
+    assert plans(workers=1) == {(1, chunks.TILE_CELLS, False)}
+    assert plans(workers=2) == {(1, chunks.TILE_CELLS * chunks.THREAD_FACTOR, True)}
 
 
 @pytest.mark.parametrize(

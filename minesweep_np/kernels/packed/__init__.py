@@ -80,7 +80,7 @@ def capture(walls: Mask, connectivity: int, out: Mask | None, plan: Plan) -> Mas
     if min(walls.shape[1:]) <= 2:  # every cell is on the edge
         return np.logical_or(walls, False, out=out)
     if walls.size >= PLANE_CELLS["lanes"] and lanes.suit_capture(walls):
-        return lanes.capture(walls, connectivity, out)
+        return lanes.capture(walls, connectivity, out, plan)
     if walls.size < PLANE_CELLS["capture"]:
         return ndimage.capture(walls, connectivity, out, plan)
     if _is_narrow(walls):
@@ -98,7 +98,7 @@ def _reveal_whole(
     boards: Cells, clicks: Clicks, out: Cells | None, is_unplayed: bool, plan: Plan
 ) -> Cells:
     if boards.size >= PLANE_CELLS["lanes"] and lanes.suit_reveal(boards):
-        return lanes.reveal(boards, clicks, out, is_unplayed)
+        return lanes.reveal(boards, clicks, out, plan, is_unplayed)
     if boards.size < PLANE_CELLS["reveal"]:
         return ndimage.reveal_stack(boards, clicks, out, plan, is_unplayed)
     if _is_narrow(boards):

@@ -1,5 +1,7 @@
 """Eight boards to a byte, against the loop."""
 
+from unittest import mock
+
 import numpy as np
 import pytest
 
@@ -87,3 +89,14 @@ def test_scratch_is_bounded_by_the_chunk(monkeypatch):
         )
 
     assert scratch(40_000) < 1.2 * scratch(4000)
+
+
+@pytest.mark.parametrize("workers", [1, 2])
+def test_only_a_thread_that_is_alone_sweeps(workers, rng, monkeypatch):
+    monkeypatch.setattr("minesweep_np.base.inputs.options.count_cores", lambda: 2)
+    monkeypatch.setattr(packed, "CHUNK_CELLS", 20_000)
+    monkeypatch.setattr(lanes, "LEAST_SWEPT_BYTES", 0)
+    boards, rows, cols = random_clicks(rng, (800, 9, 9), 0.1)
+    with mock.patch.object(lanes, "_sweep", wraps=lanes._sweep) as sweep:
+        assert_as_the_loop(ms.reveal, boards, rows, cols, workers=workers)
+    assert sweep.called == (workers == 1)
