@@ -24,7 +24,8 @@ from .repair import repair
 
 ROUND_CELLS = 1 << 23
 FIRST_TRIES = 6  # for each board, until the share that passes is known; about right for Expert
-# The failures in a row that end the search: this many cells' worth, within these bounds.
+# The failures in a row that end the search: this many cells' worth, within these bounds. They are
+# counted between rounds, so the last round can add up to ROUND_CELLS.
 MOST_CELLS = 50_000_000
 LEAST_FAILURES, MOST_FAILURES = 20, 200_000
 

@@ -71,10 +71,8 @@ def save(path: str | os.PathLike[str], board: ArrayLike, *, format: str | None =
 
     Examples
     --------
-    >>> import tempfile
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     ms.save(f"{folder}/board.csv", [[0, -1]])
-    ...     ms.load(f"{folder}/board.csv")
+    >>> ms.save("board.csv", [[0, -1]])
+    >>> ms.load("board.csv")
     array([[ 0, -1]], dtype=int8)
     """
     if format is not None:
@@ -105,10 +103,9 @@ def save_position(path: str | os.PathLike[str], view: ArrayLike, total: Supports
 
     Examples
     --------
-    >>> import pathlib, tempfile
-    >>> with tempfile.TemporaryDirectory() as folder:
-    ...     ms.save_position(f"{folder}/stuck.mine", [[0, 1, ms.FLAG]], 1)
-    ...     print(pathlib.Path(f"{folder}/stuck.mine").read_text())
+    >>> from pathlib import Path
+    >>> ms.save_position("stuck.mine", [[0, 1, ms.FLAG]], 1)
+    >>> print(Path("stuck.mine").read_text())
     3x1x1
     H1F
     """
