@@ -37,7 +37,7 @@ const BUTTONS = {
   redo: "Redo",
   new: "New game",
 };
-const PAGING = ["hint", "back", "next"];
+const PAGING = ["hint", "review", "back", "next"];
 const REPEATING = ["undo", "redo"]; // the moves that a held key makes again and again
 const HELP =
   "Click or Enter reveals, or chords on a number. Right-click or F flags. Arrows move. " +
@@ -167,9 +167,8 @@ function render({ model, el }) {
   }
 
   function send(move) {
-    const { status, asksBeforeNew } = model.get("_position");
+    const { asksBeforeNew } = model.get("_position");
     if (move === "close" && isAsking) return ask(false);
-    if (move === "review") return status === "playing" ? ask(false) : send("hint");
     ask(move === "new" && asksBeforeNew && !isAsking);
     if (isAsking) return;
     if (!timers.length) timers = SILENCES.map(([delay, text]) => setTimeout(onSilence, delay, text));

@@ -147,8 +147,8 @@ class GameWidget(anywidget.AnyWidget):
                 self._take_step(is_undo=move == "undo")
             case {"move": "new"}:
                 game.reset()
-            case {"move": "hint" | "next" | "back" as move}:
-                self._turn_page(-1 if move == "back" else 1)
+            case {"move": "hint" | "review" | "next" | "back" as move}:
+                self._turn_page(move)
             case {"move": "close"}:
                 self._pages, self._page = [], 0
                 self._draw()
@@ -176,7 +176,11 @@ class GameWidget(anywidget.AnyWidget):
         finally:
             self._step = None
 
-    def _turn_page(self, by: int) -> None:
+    def _turn_page(self, move: str) -> None:
+        # The page cannot tell this, as it may not have heard yet of the game's last move.
+        if move == "review" and self._snapshot.status is Status.PLAYING:
+            return
+        by = -1 if move == "back" else 1
         if self._pages:
             self._page = max(self._page + by, 0) % len(self._pages)
         elif by > 0:

@@ -45,6 +45,16 @@ def test_the_page_gets_nothing_that_depends_on_hidden_mines():
     assert "_1...." in pages[0]
 
 
+def test_the_review_key_acts_only_once_the_game_is_over():
+    widget = ms.play(ms.Game.from_mines(drawn("..*.*.")))
+    send(widget, "click")
+    send(widget, "review")
+    assert scene(widget)["pages"] == 0
+    send(widget, "click", 0, 2)
+    send(widget, "review")
+    assert scene(widget)["pages"] > 0
+
+
 def test_moves_in_python_show_but_those_of_copies_do_not():
     game = ms.Game.from_mines(drawn("..*."))
     widget = ms.play(game)
