@@ -1,5 +1,7 @@
 """Choose which benchmarks run, and end the run with one table of ratios."""
 
+from importlib.util import find_spec
+
 import pytest
 
 from .table import Lap, ratio_table
@@ -29,6 +31,8 @@ def pytest_addoption(parser):
 def pytest_configure(config):
     if not config.pluginmanager.hasplugin("benchmark"):
         raise pytest.UsageError('the benchmarks need an extra: pip install -e ".[bench]"')
+    if config.getoption("peers", False) and not find_spec("ms_toollib"):
+        raise pytest.UsageError('--peers needs an extra: pip install -e ".[peers]"')
     config.stash[LAPS] = []
 
 
