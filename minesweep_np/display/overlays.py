@@ -176,5 +176,5 @@ def check_chances_fit(chances: Floats, is_covered: Mask, name: str) -> None:
     is_the_other_kind = not is_covered[position] and (is_win or np.isnan(chances[position]))
     if not is_the_other_kind:
         raise bad_cell(chances, position, name, "expected 0 to 1")
-    other = "probabilities" if is_win else "win_chances"
-    raise bad_cell(chances, position, name, f"that is what {other} have there, so pass {other}=")
+    meant = "probabilities" if is_win else "win_chances"
+    raise bad_cell(chances, position, name, f"that is what {meant} have there, so pass {meant}=")

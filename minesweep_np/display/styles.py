@@ -12,7 +12,11 @@ from ..base.cells import CHARACTERS
 from ..solver.reasons.sentences import percent
 
 # A picture brings its own paper, so it reads the same on a light and on a dark page.
-PAPER, GRID, TEXT, FAINT, HIGHLIGHT = "#ffffff", "#8b97a6", "#1f2933", "#5f6b7a", "#f2600c"
+PAPER = "#ffffff"
+GRID = "#8b97a6"
+TEXT = "#1f2933"
+FAINT = "#5f6b7a"
+HIGHLIGHT = "#f2600c"
 GROUNDS = "#1b6ef3"
 TINT = 0.3  # how much of HIGHLIGHT a highlighted cell takes
 COVERED, OPEN, PICKED, RED = "#bcc7d4", "#f6f7f9", "#ffd966", "#d7191c"

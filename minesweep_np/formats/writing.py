@@ -109,7 +109,8 @@ def save_position(path: str | os.PathLike[str], view: ArrayLike, total: Supports
     3x1x1
     H1F
     """
-    cells, total = to_cells(check_drawable(view, "view")), check_integer(total, "total")
+    cells = to_cells(check_drawable(view, "view"))
+    total = check_integer(total, "total")
     check_single(cells.shape, "view")
     with in_file(os.fspath(path)):
         if not cells.size:

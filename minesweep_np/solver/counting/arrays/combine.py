@@ -212,7 +212,8 @@ def find_tilt(
     counts: LogCounts, board: Indices, interior: Indices, left: Indices, wanted: Mask
 ) -> Floats:
     """The logarithm of each board's factor, bisected until the mines expected are those `left`."""
-    angle, reach = np.zeros(len(left)), 4.0  # through sinh, which is fine near 0 and reaches far
+    angle = np.zeros(len(left))
+    reach = 4.0  # through sinh, which is fine near 0 and reaches far
     owner = board[counts.component]
     while wanted.any() and reach > 1e-9:
         tilt = np.sinh(angle)

@@ -24,7 +24,8 @@ from .frontier import LARGEST_GROUP, Frontier
 from .schedule import Schedule
 
 KEY_BITS = 63
-STEP_COST, WIDE_COST = 1000, 12  # in states: a step's calls, and a state that is a Python integer
+STEP_COST = 1000  # of a step's calls, in states
+WIDE_COST = 12  # of a state that is a Python integer, in plain states
 
 _CHOICES = LARGEST_GROUP + 1
 _PLACED = np.arange(_CHOICES)
