@@ -36,6 +36,13 @@ def pytest_configure(config):
     config.stash[LAPS] = []
 
 
+@pytest.hookimpl(wrapper=True)
+def pytest_report_header():
+    """pytest-benchmark's line is wider than a terminal, and lists defaults that ours override."""
+    lines = yield
+    return [line for line in lines if not str(line).startswith("benchmark:")]
+
+
 def pytest_ignore_collect(collection_path, config):
     """The other files may import what is not installed. One that is named is never ignored."""
     asked = [f"test_{name}.py" for name in ("peers", "gpu") if config.getoption(name, False)]

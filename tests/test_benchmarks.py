@@ -23,7 +23,7 @@ def test_a_run_ends_with_the_ratios_and_no_wider_table():
     lines = run_benchmarks(*ONE_SMALL_CASE).splitlines()
     assert lines[-4].split() == ["workload", "loop", "ndimage", "ratio", "packed", "ratio"]
     assert lines[-3].count("×") == 2
-    assert not any("StdDev" in line for line in lines)
+    assert not any("StdDev" in line or "warmup_iterations" in line for line in lines)
 
 
 def test_an_option_for_the_usual_tables_brings_them_back():

@@ -47,7 +47,8 @@ def join(
     """`board` is each component's. The others have an entry a board: `left` is its mines."""
     boards = len(interior)
     component, used, _ = counts
-    low, high = np.full(len(board), used.max(initial=0)), np.zeros(len(board), np.intp)
+    low = np.full(len(board), used.max(initial=0))
+    high = np.zeros(len(board), np.intp)
     np.minimum.at(low, component, used)
     np.maximum.at(high, component, used)
     fewest, most = (np.bincount(board, end, boards).astype(np.intp) for end in (low, high))
