@@ -25,9 +25,7 @@ from .text import to_text
 def load_grid(source: Source) -> Array:
     """The one grid in a file. From NumPy's files, it may be a stack."""
     with in_file(name_of(source)), opened(source) as file:
-        start = file.tell()
-        magic = file.read(len(npy.NPY_MAGIC))
-        file.seek(start)
+        magic = npy.peek_magic(file)
         if magic.startswith(npy.ZIP_MAGIC):
             grids = npy.read_archive(file, _checked)
         elif magic == npy.NPY_MAGIC:

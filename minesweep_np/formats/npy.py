@@ -30,6 +30,14 @@ def write(boards: Array) -> bytes:
     return buffer.getvalue()
 
 
+def peek_magic(file: IO[bytes]) -> bytes:
+    """Enough of the next bytes to tell NumPy's files from others. They are left unread."""
+    start = file.tell()
+    magic = file.read(len(NPY_MAGIC))
+    file.seek(start)
+    return magic
+
+
 def to_boards(array: Array, name: str) -> Cells:
     """An array from a file, as a checked stack."""
     boards = check_mines(array, name).board()

@@ -277,9 +277,7 @@ def _alphabet_of_boards(symbols: Symbols | None) -> Alphabet:
 
 def _read(file: IO[bytes], format: str | None, alphabet: Alphabet, *, is_one: bool) -> list[Cells]:
     """Boards or, from NumPy's files, stacks of them."""
-    start = file.tell()
-    magic = file.read(len(npy.NPY_MAGIC))
-    file.seek(start)
+    magic = npy.peek_magic(file)
     if alphabet is not BOARD:
         if format in SUFFIXES.values() or magic.startswith((*npy.ZIP_MAGIC, npy.NPY_MAGIC)):
             raise Fault("symbols are for text, and this format has its own")
