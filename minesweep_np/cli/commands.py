@@ -25,7 +25,6 @@ from ..formats.reading import is_replay, load, load_all, load_position_or_board
 from ..formats.replays.rawvf import SNIFFED_CHARACTERS
 from ..formats.sources import Source
 from ..games import review as reviews
-from ..games.game import awaits_mines
 from ..games.playback import load_game
 from ..solver.questions import deduce
 from ..solver.reasons.guesses import NO_GUESSES
@@ -179,10 +178,12 @@ def _may_be_a_game(path: Path) -> bool:
 def _summary(name: str) -> output.Figures:
     game = load_game(_source(name))
     kinds = Counter(guess.kind for guess in reviews.review(game))
+    mines = game.board == MINE
+    are_mines_laid = np.count_nonzero(mines) == game.level.mines
     return {
         "file": name,
         "status": game.status.name.lower(),
-        "bbbv": None if awaits_mines(game) else board_stats(game.board == MINE).bbbv,
+        "bbbv": board_stats(mines).bbbv if are_mines_laid else None,
         "moves": len(game.history),
         "forced": kinds["forced"],
         "needless": kinds["needless"],

@@ -14,7 +14,8 @@ from ..base.aliases import Cells, Mask
 from ..base.cells import BLANK, FLAG, is_covered
 from ..boards.generation import CLEAR_SIDE, has_room
 from ..solver.reasons.hints import TAKE_FLAG_OFF, Hint, hint_for_view
-from .game import Game, awaits_mines
+from .game import Game, snapshot_of
+from .game_engine import GameEngine
 
 OPENING_OFFSET = 3  # a sure opening wins most about this far from a corner; a safe cell, in one
 
@@ -59,16 +60,19 @@ def hint(view: ArrayLike | Game, total: SupportsIndex | None = None) -> Hint:
     >>> print(ms.hint([[1, ms.FLAG, 1, 0, 0]]))
     Click (0, 3). The 1 at (0, 2) already has its mine, at (0, 1), so (0, 3) is safe.
     """
-    if not isinstance(view, Game):
-        return hint_for_view(view, total)
-    game = view
+    if isinstance(view, Game):
+        return hint_for_game(snapshot_of(view), total)
+    return hint_for_view(view, total)
+
+
+def hint_for_game(game: GameEngine, total: SupportsIndex | None = None) -> Hint:
     protected = protected_clicks(game)
     if protected.any():
         return _first_hint(game, protected)
-    return hint_for_view(game.view, game.level.mines if total is None else total)
+    return hint_for_view(game.view(), game.level.mines if total is None else total)
 
 
-def protected_clicks(game: Game, view_after: Cells | None = None) -> Mask:
+def protected_clicks(game: GameEngine, view_after: Cells | None = None) -> Mask:
     """The cells on which the game's rule protects the next click.
 
     A game that has still to lay its mines keeps them away from any click that leaves them room.
@@ -77,9 +81,9 @@ def protected_clicks(game: Game, view_after: Cells | None = None) -> Mask:
     """
     nowhere = np.zeros(game.level[:2], bool)
     clear_side = CLEAR_SIDE[game.rule]
-    if not clear_side or not is_covered(game.view).all():
+    if not clear_side or not is_covered(game.view()).all():
         return nowhere
-    if awaits_mines(game):
+    if game.state.field is None:
         return has_room(game.level, game.rule)
     if view_after is None:
         return nowhere
@@ -87,14 +91,14 @@ def protected_clicks(game: Game, view_after: Cells | None = None) -> Mask:
     return is_zero if clear_side > 1 else is_zero | (view_after > 0)
 
 
-def _first_hint(game: Game, protected: Mask) -> Hint:
+def _first_hint(game: GameEngine, protected: Mask) -> Hint:
     """The protected click that is nearest to the best start, and has no flag if that can be."""
     is_opening_sure = CLEAR_SIDE[game.rule] > 1 and protected.all()
     best = OPENING_OFFSET if is_opening_sure else 0
     rows, cols = np.ogrid[: game.level.rows, : game.level.cols]
     distance = abs(rows - best) + abs(cols - best)
 
-    unflagged = protected & (game.view != FLAG)
+    unflagged = protected & (game.view() != FLAG)
     choices = unflagged if unflagged.any() else protected
     cell = divmod(int(np.where(choices, distance, np.inf).argmin()), game.level.cols)
     aside = "The game's rule makes that first click safe."

@@ -14,7 +14,7 @@ from typing import TypeVar
 import numpy as np
 
 from ..base.aliases import Cells, Indices, Mask
-from ..base.cells import BLANK, starts_of
+from ..base.cells import BLANK, HIDDEN, starts_of
 from ..kernels import ndimage, packed
 
 FEW_ZEROS = 32  # up to here, one sort costs less than a pass for each neighbour
@@ -68,6 +68,28 @@ class Minefield:
                 return opened
             self._regions = _Regions(self.solution == BLANK)  # it is a maze
         return self._with_border(self._regions.joined_to(clicks[is_zero]), clicks[~is_zero])
+
+    def opened_over_hidden(self, clicks: Indices, view: Cells) -> Indices:
+        """The hidden cells that clicks open, if an opening spreads over no other kind of zero."""
+        cells = self.opened_by(clicks)
+        is_hidden = view[cells] == HIDDEN
+        is_zero = self.solution.ravel()[cells] == BLANK
+        if (is_zero & ~is_hidden).any():  # a flag or an open zero is in the way
+            is_hidden &= self._are_reached(cells, clicks, cells[is_zero & is_hidden])
+        opened: Indices = cells[is_hidden]
+        return opened
+
+    def _are_reached(self, cells: Indices, clicks: Indices, zeros: Indices) -> Mask:
+        """Which `cells` the clicks reach over just those zeros: the usual pipeline, on a band."""
+        stride = self.solution.shape[1]
+        top, bottom = cells.min() // stride, cells.max() // stride
+        start = top * stride
+        is_clicked, is_zero = np.zeros((2, 1, bottom - top + 1, stride), bool)
+        is_clicked.put(clicks - start, True)
+        is_zero.put(zeros - start, True)
+        opening = ndimage.pick(ndimage.label(is_zero, connectivity=8), is_clicked)
+        area = ndimage.dilate(opening) | is_clicked
+        return area.take(cells - start)
 
     def _with_border(self, zeros: Indices, clicked_numbers: Indices) -> Indices:
         solution = self.solution.ravel()

@@ -12,6 +12,7 @@ import numpy as np
 from .. import migrations
 from ..base.aliases import Cell, Cells
 from ..base.cells import CHARACTERS, KNOWN, MINE, translation
+from ..base.inputs.options import check_boolean
 from ..boards.generation import keeps_rule
 from ..boards.levels import Level
 from ..errors import FormatError, LimitError
@@ -25,6 +26,7 @@ CHANGED = "changed"  # a reveal of version 1, which kept the cells that it chang
 ONE_CELL = "reveal", "chord", "flag"
 ACTIONS = *ONE_CELL, "reveal_cells", CHANGED
 KEYS = "version", "level", "rule", "rng", "laid_by", "start", "moves", "view", "status"
+OPTIONAL_KEYS = {"first_click", "keep_flags"}
 GENERATORS = "PCG64", "PCG64DXSM", "MT19937", "Philox", "SFC64"
 _CELL_OF_CHARACTER = translation(
     {code: cell for cell, code in enumerate(CHARACTERS.encode(), KNOWN)}
@@ -60,6 +62,7 @@ class Move(NamedTuple):
 class Record(NamedTuple):
     level: Level
     rule: Any
+    keep_flags: bool
     dealer: Dealer | None
     """None if the mines were given."""
     start: Cells | None
@@ -81,7 +84,7 @@ def to_move(action: str, cells: list[int], cols: int) -> Move:
 
 def to_data(record: Record) -> dict[str, Any]:
     """For a pickle, which can hold any generator as it is."""
-    level, rule, dealer, start, moves, view, status = record
+    level, rule, keep_flags, dealer, start, moves, view, status = record
     data = {
         "version": VERSION,
         "level": list(level),
@@ -93,6 +96,8 @@ def to_data(record: Record) -> dict[str, Any]:
         "view": to_text(view).split(),
         "status": status,
     }
+    if keep_flags:
+        data["keep_flags"] = True
     if dealer and dealer.first_click:
         first = _first_click(record)
         if first is None or first[1] != dealer.first_click:  # the moves do not tell it
@@ -120,6 +125,7 @@ def from_data(data: object) -> Record:
     _check_keys(data)
     try:
         level = playable_level(data["level"], data["rule"])
+        keep_flags = check_boolean(data.get("keep_flags", False), '"keep_flags"')
         start = None if data["start"] is None else _cells(data["start"], level, "start")
         if start is not None:
             check_shown(start, '"start"')
@@ -129,14 +135,14 @@ def from_data(data: object) -> Record:
     _check_start(start, level, is_given=dealer is None)
     moves = [_move(move, level, index) for index, move in enumerate(data["moves"])]
     view = _cells(data["view"], level, "view")
-    return Record(level, data["rule"], dealer, start, moves, view, data["status"])
+    return Record(level, data["rule"], keep_flags, dealer, start, moves, view, data["status"])
 
 
 def _check_keys(data: Mapping[str, Any]) -> None:
     version = data.get("version")
     if type(version) is not int or version != VERSION:
         raise unsound(f"the version is {reprlib.repr(version)}; this release reads 1 to {VERSION}")
-    if misfits := (set(data) - {"first_click"}).symmetric_difference(KEYS):
+    if misfits := (set(data) - OPTIONAL_KEYS).symmetric_difference(KEYS):
         key = min(misfits, key=str)
         raise unsound(f"{reprlib.repr(key)} is {'unknown' if key in data else 'missing'}")
     if not isinstance(data["level"], list) or len(data["level"]) != len(Level._fields):

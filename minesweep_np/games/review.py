@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
@@ -31,9 +30,11 @@ from ..solver.reasons.judging import (
 )
 from ..solver.reasons.logic import Detailed
 from ..solver.reasons.prover import cells_of
-from .advice import hint, protected_clicks
+from .advice import hint_for_game, protected_clicks
+from .basics import read_only
 from .batch_engine import Engine
-from .game import Game, moves_of
+from .game import Game, snapshot_of
+from .game_engine import GameEngine
 from .records import CHANGED
 
 Policy: TypeAlias = Callable[[Cells, Indices], Any]  # (views, totals) -> (rows, cols)
@@ -81,16 +82,16 @@ def review(game: Game) -> list[Guess]:
 
 
 def _attempts_backwards(game: Game) -> Iterator[Attempt]:
-    """Undo a copy of the game, a move at a time."""
-    past = copy.copy(game)
-    for index, (action, cells) in reversed(list(enumerate(moves_of(game)))):
+    """Undo a snapshot of the game, a move at a time."""
+    past = snapshot_of(game)
+    for index, (action, cells) in reversed(list(enumerate(past.saved_moves()))):
         is_click_lost = action == CHANGED and len(cells) > 1
         if action == "flag" or is_click_lost:
             past.undo()
             continue
-        view_after = past.view
+        view_after = past.view()
         past.undo()
-        view = past.view
+        view = read_only(past.view())
 
         clicks = np.zeros(view.shape, bool)
         chord = divmod(cells[0], game.level.cols) if action == "chord" else None
@@ -103,7 +104,7 @@ def _attempts_backwards(game: Game) -> Iterator[Attempt]:
         yield _as_first_move(attempt, past, view_after) if is_covered(view).all() else attempt
 
 
-def _as_first_move(attempt: Attempt, game: Game, view_after: Cells) -> Attempt:
+def _as_first_move(attempt: Attempt, game: GameEngine, view_after: Cells) -> Attempt:
     """The rule may keep some cells clear around the move's first cell, in reading order."""
     first_cell = divmod(int(attempt.clicks.argmax()), game.level.cols)
     if not protected_clicks(game, view_after)[first_cell]:
@@ -111,7 +112,7 @@ def _as_first_move(attempt: Attempt, game: Game, view_after: Cells) -> Attempt:
     protected = np.zeros_like(attempt.clicks)
     protected.put(check_room(game.level, first_cell, game.rule), True)
     is_guess = (attempt.clicks & ~protected).any()
-    return attempt._replace(protected=protected, advice=hint(game) if is_guess else None)
+    return attempt._replace(protected=protected, advice=hint_for_game(game) if is_guess else None)
 
 
 class _Counted(NamedTuple):

@@ -8,6 +8,7 @@ its own, since the kernel's event loop does not run while a cell does.
 import threading
 import time
 from collections.abc import Callable
+from contextlib import AbstractContextManager
 
 BURST = 10
 INTERVAL = 0.1  # in seconds
@@ -17,9 +18,14 @@ PAUSE = 0.3
 class Pacer:
     """It calls `draw` soon after every change, and `on_pause` once the changes have stopped."""
 
-    def __init__(self, draw: Callable[[], None], on_pause: Callable[[], None]) -> None:
-        self.lock = threading.RLock()
-        """It is held during both calls. Hold it to change anything that they read."""
+    def __init__(
+        self,
+        lock: AbstractContextManager[object],
+        draw: Callable[[], None],
+        on_pause: Callable[[], None],
+    ) -> None:
+        self.lock = lock
+        """A re-entrant one, held during both calls. Hold it to change anything that they read."""
         self._draw, self._on_pause = draw, on_pause
         self._changes = 0  # since the last pause
         self._changed_at = 0.0

@@ -15,7 +15,7 @@ from ..display.styles import ODDS_LOOKS, WRONG_FLAG, Marked, filled_cells, odds_
 from ..errors import LimitError
 from ..games.advice import hint, protected_clicks
 from ..games.basics import Status
-from ..games.game import Game
+from ..games.game import Game, snapshot_of
 from ..games.records import Move
 from ..games.review import review
 from ..solver.questions import mine_probabilities
@@ -183,7 +183,7 @@ def describe(game: Game, page: Page, *, odds: bool) -> dict[str, Any]:
 
 def _odds(game: Game, view: Cells) -> tuple[Floats | None, str]:
     """Each cell's chance of a mine, if that can be given; and what to say of it."""
-    if protected_clicks(game).any():
+    if protected_clicks(snapshot_of(game)).any():
         return None, FIRST_CLICK
     try:
         return mine_probabilities(view, game.level.mines), ODDS_NOTE

@@ -27,7 +27,7 @@ from ..display.styles import (
 from ..display.svg import FONT, as_image, draw_cell, draw_mark
 from ..errors import MinesweepError
 from ..games.basics import Status
-from ..games.game import Game
+from ..games.game import Game, lock_of
 from ..games.records import Move
 from .pacing import Pacer
 from .pages import Page, describe, pages_of, step_page
@@ -67,7 +67,6 @@ class GameWidget(anywidget.AnyWidget):
 
     def __init__(self, game: Game) -> None:
         self._game = game
-        self._snapshot = copy.copy(game)  # which is what is drawn, since a thread may be moving
         self._shows_odds = False
         self._pages: list[Page] = []  # of the hint or the review that is open
         self._page = 0
@@ -77,10 +76,13 @@ class GameWidget(anywidget.AnyWidget):
         self._came_with_moves = game.can_undo
         self._is_answering = False
         self._is_displayed = False
-        self._pacer = Pacer(self._draw, self._update_still_picture)
+        # The game's own lock: with a second one, a click and a thread's move could deadlock.
+        self._pacer = Pacer(lock_of(game), self._draw, self._update_still_picture)
         super().__init__(_still=f"minesweep-still-{secrets.token_hex(8)}")
-        self._draw()
-        self._unwatch = game.watch(self._on_move)
+        with lock_of(game):
+            self._snapshot = copy.copy(game)  # what is drawn, since a thread may be moving
+            self._draw()
+            self._unwatch = game.watch(self._on_move)
         self.on_msg(self._answer)
         self.comm.on_close(lambda message: self.close())  # as when the page closes it
 

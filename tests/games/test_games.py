@@ -329,3 +329,43 @@ def test_a_very_long_game_is_copied_saved_and_freed():
         game.flag(0, 0)
     assert len(copy.deepcopy(game).to_dict()["moves"]) == 50_001
     del game
+
+
+def test_a_watchers_own_moves_are_taken_back_with_the_move_that_it_refuses():
+    game = game_on("..*.*.")
+
+    def flag_and_refuse(game):
+        if len(game.history) == 1:
+            game.flag(0, 2), game.reveal(0, 3)
+            raise RuntimeError
+
+    unwatch = game.watch(flag_and_refuse)
+    with pytest.raises(RuntimeError):
+        game.reveal(0, 0)
+    assert (seen(game), game.history, game.mines_left) == (seen(game_on("..*.*.")), (), 2)
+    unwatch()
+    game.watch(lambda game: len(game.history) == 1 and game.flag(0, 2))
+    game.reveal(0, 0)
+    assert ms.to_text(ms.Game.from_dict(game.to_dict())) == "_1F..."
+
+
+class Logged(ms.Game):
+    def reveal(self, row, col):
+        self.log.append("reveal")
+        return super().reveal(row, col)
+
+    def undo(self):
+        self.log.append("undo")
+        return super().undo()
+
+
+@pytest.mark.parametrize("clone", [copy.deepcopy, lambda game: pickle.loads(pickle.dumps(game))])
+def test_a_subclass_keeps_its_own_attributes(clone):
+    game = Logged.from_mines(drawn("..*.*."))
+    game.log, game.itself = [], game
+    game.reveal(0, 0), game.reveal(0, 3)
+    ms.review(game)
+    twin = clone(game)
+    twin.undo()
+    assert (game.log, twin.log) == (["reveal"] * 2, ["reveal", "reveal", "undo"])
+    assert twin.itself is twin

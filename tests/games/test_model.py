@@ -3,11 +3,13 @@
 import copy
 
 import numpy as np
+import pytest
 from hypothesis import settings
 from hypothesis import strategies as st
 from hypothesis.stateful import RuleBasedStateMachine, initialize, invariant, rule
 
 import minesweep_np as ms
+from minesweep_np.kernels import packed
 from tests.helpers import random_clicks, solved
 
 GAMES = 12
@@ -135,3 +137,36 @@ class ThreeWays(RuleBasedStateMachine):
 
 TestThreeWays = ThreeWays.TestCase
 TestThreeWays.settings = settings(max_examples=30, stateful_step_count=25)
+
+
+class KeepingModel(Model):
+    """An opening spreads over hidden cells alone, and a zero can be chorded."""
+
+    def click(self, cells):
+        if self.status():
+            return 0
+        before = len(self.shown)
+        cells = cells - self.flags - self.shown
+        self.hit, todo = cells & self.mines, cells - self.mines
+        while todo:
+            self.shown.add(cell := todo.pop())
+            if not self.count(cell):
+                todo |= self.near(cell) - self.shown - self.flags
+        return len(self.shown) - before
+
+    def chord(self, *cell):
+        ready = cell in self.shown and self.count(cell) == len(self.near(cell) & self.flags)
+        return self.click(self.near(cell)) if ready else 0
+
+
+@pytest.mark.parametrize("small_cells", [0, 2048], ids=["labelled", "flooded"])
+def test_a_game_that_keeps_flags_agrees_with_its_model(small_cells, rng, monkeypatch):
+    monkeypatch.setattr(packed, "SMALL_CELLS", small_cells)
+    for _ in range(60):
+        board = -(rng.random((rng.integers(1, 5), 12)) < 0.06).astype(np.int8)
+        game, model = ms.Game.from_mines(board, keep_flags=True), KeepingModel(board)
+        for move in ["flag"] * 12 + [*rng.choice(["flag", "flag", "reveal", "chord"], 40)]:
+            cell = model.cells[rng.integers(board.size)]
+            assert getattr(game, move)(*cell) == getattr(model, move)(*cell)
+            assert game.view.ravel().tolist() == [model.look(cell) for cell in model.cells]
+            assert game.status == model.status()

@@ -253,3 +253,26 @@ def test_a_pinned_save_with_a_first_click_lays_what_it_did():
 def test_a_bad_first_click_is_refused(damage):
     with pytest.raises(ms.FormatError, match='"first_click"'):
         ms.Game.from_dict(CLICKED | damage)
+
+
+KEEPS_FLAGS = {
+    "version": 2,
+    "level": [1, 6, 1],
+    "rule": "none",
+    "keep_flags": True,
+    "rng": None,
+    "laid_by": None,
+    "start": [".....*"],
+    "moves": [{"flag": [2]}, {"reveal": [0]}],
+    "view": ["__F..."],
+    "status": "playing",
+}
+
+
+def test_a_saved_game_keeps_its_rule_for_flags():
+    game = ms.Game.from_dict(KEEPS_FLAGS)
+    for twin in game, pickle.loads(pickle.dumps(game)):
+        assert (twin.keep_flags, twin.to_dict()) == (True, KEEPS_FLAGS)
+    assert not ms.Game.from_dict(CLICKED).keep_flags
+    with pytest.raises(ms.FormatError, match='"keep_flags" must be'):
+        ms.Game.from_dict(KEEPS_FLAGS | {"keep_flags": "no"})

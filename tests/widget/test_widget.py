@@ -4,6 +4,7 @@ import json
 import pickle
 import sys
 import threading
+import time
 from concurrent.futures import ThreadPoolExecutor
 from types import SimpleNamespace
 from unittest import mock
@@ -151,7 +152,7 @@ def test_a_widget_that_the_page_closes_stops_watching():
     widget = ms.play(game := ms.Game.from_mines(drawn("..*.")))
     widget.comm.handle_close({})
     game.reveal(0, 0)
-    assert (shown(widget), game._watchers) == ("....", [])
+    assert (shown(widget), game._engine.watchers) == ("....", [])
 
 
 def test_a_finished_game_steps_through_its_guesses():
@@ -204,7 +205,10 @@ def test_a_loop_of_moves_sends_few_positions_and_then_the_last(on_a_thread, monk
     widget, sent = ms.play("beginner"), []
     with mock.patch("minesweep_np.widget.widget.display") as display:
         widget._ipython_display_()
-        display.side_effect = lambda *_, **__: still_is_drawn.set()
+        # The widgets of earlier tests may draw their still pictures too.
+        display.side_effect = lambda *_, display_id, **__: (
+            display_id == widget._still and still_is_drawn.set()
+        )
         widget.observe(sent.append, "_position")
 
         def loop():
@@ -277,3 +281,22 @@ def test_a_review_crosses_out_a_wrong_flag_on_every_page():
     for _ in range(3):
         send(widget, "hint")
         assert (scene(widget)["rows"][2][1], [*scene(widget)["marks"]["wrong"]]) == ("F", [(2, 1)])
+
+
+def test_clicks_in_the_page_and_moves_on_a_thread_neither_deadlock_nor_get_lost():
+    game = ms.Game((8, 40, 1))
+    widget = ms.play(game)
+    players = [
+        threading.Thread(target=lambda: [game.flag(1, col) for col in range(40)], daemon=True),
+        threading.Thread(
+            target=lambda: [send(widget, "flag", 0, col) for col in range(40)], daemon=True
+        ),
+    ]
+    game.watch(lambda game: time.sleep(0.001))  # so that each finds the other inside a move
+    for player in players:
+        player.start()
+    for player in players:
+        player.join(30)
+        assert not player.is_alive()
+    widget.close()
+    assert shown(widget).count("F") == len(game.history) == 80
