@@ -9,7 +9,6 @@ from collections import Counter
 from collections.abc import Callable
 from dataclasses import asdict
 from functools import partial
-from pathlib import Path
 
 import numpy as np
 
@@ -21,8 +20,7 @@ from ..boards.levels import LevelLike, as_level
 from ..boards.stats import board_stats, count_islands
 from ..errors import FormatError
 from ..formats.grids import load_grid
-from ..formats.reading import is_replay, load, load_all, load_position_or_board
-from ..formats.replays.rawvf import SNIFFED_CHARACTERS
+from ..formats.reading import load, load_all, load_position_or_board
 from ..formats.sources import Source
 from ..games import review as reviews
 from ..games.playback import load_game
@@ -31,6 +29,7 @@ from ..solver.reasons.guesses import NO_GUESSES
 from ..solver.reasons.hints import hint_for_view
 from ..views import fully_revealed
 from . import output
+from .folders import games_in
 
 
 def reveal(args: Namespace) -> None:
@@ -143,7 +142,7 @@ def _summarise(args: Namespace) -> int:
     rows = []
     status = 0
     for given in args.files:
-        names = _games_in(given, but=args.output) if os.path.isdir(given) else [given]
+        names = games_in(given, but=args.output) if os.path.isdir(given) else [given]
         if not names:
             output.complain(FormatError(f"{given}: there is no replay in this folder"))
             status = 1
@@ -155,24 +154,6 @@ def _summarise(args: Namespace) -> int:
                 status = 1
     output.table(rows, args.output, as_json=args.json)
     return status
-
-
-def _games_in(folder: str, *, but: str) -> list[str]:
-    """The replays and JSON files in a folder and below it, except the command's own output."""
-    paths = sorted(Path(folder).rglob("[!.]*"))
-    own_output = Path(but).resolve()
-    return [str(path) for path in paths if _may_be_a_game(path) and path.resolve() != own_output]
-
-
-def _may_be_a_game(path: Path) -> bool:
-    if not path.is_file():
-        return False
-    try:
-        with path.open("rb") as file:
-            start = file.read(SNIFFED_CHARACTERS)
-    except OSError:
-        return True  # so that it is reported
-    return path.suffix.lower() == ".json" or is_replay(path.name, start)
 
 
 def _summary(name: str) -> output.Figures:

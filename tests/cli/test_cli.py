@@ -283,6 +283,17 @@ def test_a_summary_has_a_row_for_each_game_of_a_folder_and_goes_past_a_bad_one(r
     assert "need --summary" in run("review games")[2]
 
 
+def test_a_summary_skips_what_is_hidden_follows_links_and_names_a_dead_one(run, tmp_path):
+    for folder in "games", "games/.ipynb_checkpoints", "elsewhere":
+        (tmp_path / folder).mkdir()
+        (tmp_path / folder / "won.rmv").write_bytes(rmv(scripted(WIN, "won")))
+    for link, target in {"linked": "elsewhere", "loop": "games", "gone": "nowhere"}.items():
+        (tmp_path / "games" / link).symlink_to(tmp_path / target)
+    status, stdout, stderr = run("review --summary --json games")
+    assert [row["file"] for row in json.loads(stdout)] == ["games/linked/won.rmv", "games/won.rmv"]
+    assert (status, stderr) == (1, "minesweep: games/gone: No such file or directory\n")
+
+
 def test_a_folder_with_no_replay_is_a_mistake(run):
     assert run("review --summary .") == (1, "", "minesweep: .: there is no replay in this folder\n")
 
