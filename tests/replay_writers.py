@@ -72,14 +72,15 @@ def avf(played):
     return b"".join([b"1....", level, mines, marks, note, b"noise", events, b"\1", bytes(7)])
 
 
-def rmv(played, version=1, early_flags=()):
+def rmv(played, version=1, early_flags=(), mode=0):
     size, left, top = (16, 12, 56) if version == 1 else (24, 0, 0)
     rows, cols = played.mines.shape
     mines = np.argwhere(played.mines)[:, ::-1].ravel().tolist()
     board = b"time" + struct.pack(">2BH", cols, rows, len(mines) // 2) + bytes(mines)
     flags = b"".join(bytes([col, row]) for row, col in early_flags)
     flags = flags and struct.pack(">H", len(early_flags)) + flags
-    sections = [b"v", b"me", board, flags, bytes([played.marks, 0, 0, 0, 0, 0, size])]
+    properties = bytes([played.marks, 0, mode, 0, *played.bbbv.to_bytes(2, "little"), size])
+    sections = [b"v", b"me", board, flags, properties]
     sections = [b"result", *sections] if version == 1 else [*sections, b"more"]
     events = b"\0time"
     for code, x, y in played.pixels(size):

@@ -1,14 +1,7 @@
 """`load_game`: play a replay's events as the client that recorded them did, and check the result.
 
 A replay records the mouse, and not the moves. `_Mouse` turns presses and releases into clicks,
-flags and chords. `_Screen` makes those on the board as the client showed it, and on a `Game`.
-
-The two boards can differ. An opening clears the wrong flags inside it from a `Game`, but a client
-keeps them, and opens nothing behind them:
-
-    client   _ _ F . . *          Game   _ _ _ _ 1 *
-
-What a later click means depends on what the player saw, so it is the client's board that decides.
+flags and chords, and `_Client` makes those on a `Game`, with the client's own options.
 """
 
 from __future__ import annotations
@@ -16,18 +9,14 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable
 from enum import Enum, auto
 
-import numpy as np
-
 from ..base.aliases import Cell, Cells
-from ..base.cells import BLANK, MINE
+from ..boards.generation import Rule
 from ..boards.stats import board_stats
 from ..errors import FormatError
 from ..formats.faults import Fault, in_file
 from ..formats.reading import read_game
 from ..formats.replays.events import Action, Ending, Event, Recording, Replay
 from ..formats.sources import Source, name_of
-from ..solver.reasons.clues import square
-from ..views import fully_revealed
 from .basics import Status
 from .game import Game
 
@@ -64,11 +53,11 @@ def load_game(source: Source, *, format: str | None = None) -> Game:
     -----
     RAWVF's `SquareSize`, `SuperClick` and `Marks` are followed. Its `SuperFlag`, `Autoflag`,
     `Lawnmower`, `ElmarTechnique`, `NonoMouse` and extra `Lives` are refused, and so are a second
-    board and EVF's recursive modes. An unfinished RAWVF is taken to be cut only if it says so, by
-    its `Status` or its `Time`.
+    board and the recursive modes of EVF and RMV. A RAWVF that is cut between two events reads as
+    an unfinished game, unless its `Status` or its `Time` shows that more should follow.
 
-    Clients keep a wrong flag inside an opening, where a `Game` clears it. So a lost game may show
-    more cells than the player saw. If that would turn the loss into a win, the replay is refused.
+    The game has `keep_flags`, since most clients leave a wrong flag inside an opening.
+    LlamaSweeper clears it, and so do its games here.
 
     Examples
     --------
@@ -96,21 +85,15 @@ def _play(board: Cells, recording: Recording) -> Game:
     if recording.bbbv and recording.bbbv != (bbbv := board_stats(board).bbbv):
         raise Fault(f"the replay records a 3BV of {recording.bbbv}, but its board has {bbbv}")
 
-    screen = _Screen(board, recording)
-    mouse = _Mouse(screen)
+    client = _Client(board, recording)
+    mouse = _Mouse(client)
     for event in recording.events:
         mouse.take(event)
-    _check_ending(screen, recording.endings)
-    return screen.game
+    _check_ending(client.game.status, recording.endings)
+    return client.game
 
 
-def _check_ending(screen: _Screen, endings: Iterable[Ending]) -> None:
-    status = screen.game.status
-    if status is Status.WON and screen.has_hit_a_mine:
-        raise Fault(
-            "the player lost with a wrong flag inside an opening. A Game clears such a flag, "
-            "which would turn this loss into a win"
-        )
+def _check_ending(status: Status, endings: Iterable[Ending]) -> None:
     for ending in endings:
         if status not in AGREEING_STATUSES[ending]:
             raise Fault(
@@ -132,14 +115,17 @@ class _Left(Enum):
 class _Mouse:
     """The rules of the buttons."""
 
-    def __init__(self, screen: _Screen) -> None:
-        self.screen = screen
+    def __init__(self, client: _Client) -> None:
+        self.client = client
         self.left = _Left.UP
         self.is_right_down = False
         self.is_middle_down = False
         self.records_left_presses = False
 
     def take(self, event: Event) -> None:
+        toggle_left = self.press_left if self.left is _Left.UP else self.release_left
+        toggle_right = self.release_right if self.is_right_down else self.press_right
+        toggle_middle = self.release_middle if self.is_middle_down else self.press_middle
         rules: dict[Action, Callable[[Cell], None]] = {
             Action.LEFT_DOWN: self.press_left,
             Action.LEFT_UP: self.release_left,
@@ -149,13 +135,11 @@ class _Mouse:
             Action.MIDDLE_UP: self.release_middle,
             Action.SHIFT_LEFT_DOWN: self.press_left_with_shift,
             Action.BOTH_DOWN: self.press_both,
-            Action.LEFT_TOGGLED: self.press_left if self.left is _Left.UP else self.release_left,
-            Action.RIGHT_TOGGLED: self.release_right if self.is_right_down else self.press_right,
-            Action.MIDDLE_TOGGLED: self.release_middle
-            if self.is_middle_down
-            else self.press_middle,
-            Action.EARLY_FLAG: self.screen.flag,
-            Action.MARKS_TOGGLED: self.screen.toggle_marks,
+            Action.LEFT_TOGGLED: toggle_left,
+            Action.RIGHT_TOGGLED: toggle_right,
+            Action.MIDDLE_TOGGLED: toggle_middle,
+            Action.EARLY_FLAG: self.client.flag,
+            Action.MARKS_TOGGLED: self.client.toggle_marks,
         }
         rules[event.action](event.cell)
 
@@ -183,20 +167,20 @@ class _Mouse:
         if left is _Left.UP and self.records_left_presses:
             return
         if self.is_right_down or left is _Left.WILL_CHORD:
-            self.screen.chord(cell)
+            self.client.chord(cell)
         elif left is not _Left.SPENT:
-            self.screen.click(cell)
+            self.client.click(cell)
 
     def press_right(self, cell: Cell) -> None:
         """Alone it flags at once. With the left button down, it is the start of a chord."""
         self.is_right_down = True
         if self.left is _Left.UP:
-            self.screen.flag(cell)
+            self.client.flag(cell)
 
     def release_right(self, cell: Cell) -> None:
         """With the left button down it chords, and the left one's release then does nothing."""
         if self.is_right_down and self.left is not _Left.UP:
-            self.screen.chord(cell)
+            self.client.chord(cell)
             self.left = _Left.SPENT
         self.is_right_down = False
 
@@ -205,19 +189,15 @@ class _Mouse:
 
     def release_middle(self, cell: Cell) -> None:
         self.is_middle_down = False
-        self.screen.chord(cell)
+        self.client.chord(cell)
 
 
-class _Screen:
-    """The board as the client showed it. Each move on it is made on `game` too."""
+class _Client:
+    """What a client adds to a game: question marks, and a pointer that may be off the board."""
 
     def __init__(self, board: Cells, recording: Recording) -> None:
-        self.game = Game.from_mines(board, rule="none" if board.all() else "safe")
-        self.solution = fully_revealed(board == MINE)
-        self.is_open = np.zeros(board.shape, bool)
-        self.safe_left = np.count_nonzero(board != MINE)
-        self.has_hit_a_mine = False
-        self.flags: set[Cell] = set()
+        rule: Rule = "none" if board.all() else "safe"
+        self.game = Game.from_mines(board, rule=rule, keep_flags=recording.keeps_flags)
         self.question_marks: set[Cell] = set()
         self.has_marks = recording.has_marks
         self.left_click_chords = recording.left_click_chords
@@ -227,69 +207,29 @@ class _Screen:
 
     def click(self, cell: Cell) -> None:
         """Open a cell that has no flag. Some clients chord on one that is open already."""
-        if not self._can_play(cell):
+        if not self._is_on_board(cell):
             return
-        if self._is_hidden(cell):
-            self.game.reveal(*cell)
-            self._open([cell])
-        elif self.left_click_chords:
-            self.chord(cell)
+        opened = self.game.reveal(*cell)
+        if not opened and self.left_click_chords:
+            self.game.chord(*cell)
 
     def flag(self, cell: Cell) -> None:
         """Go from hidden to a flag, then to a question mark if those are on, then back."""
-        if not self._can_play(cell) or self.is_open[cell]:
+        if not self._is_on_board(cell):
             return
         if cell in self.question_marks:  # which is just a hidden cell to a Game
             self.question_marks.remove(cell)
             return
-        if cell in self.flags:
-            self.flags.remove(cell)
-            if self.has_marks:
-                self.question_marks.add(cell)
-        else:
-            self.flags.add(cell)
+        left_before = self.game.mines_left
         self.game.flag(*cell)
+        is_taken_off = self.game.mines_left > left_before
+        if is_taken_off and self.has_marks:
+            self.question_marks.add(cell)
 
     def chord(self, cell: Cell) -> None:
-        """On a number with just that many flags around it, open its other neighbours."""
-        if not self._can_play(cell) or not self.is_open[cell]:
-            return
-        number = max(self.solution.item(cell), 0)
-        hidden = self._hidden_around(cell)
-        if not hidden or number != len(self.flags.intersection(square(cell))):
-            return
-        if not self.game.chord(*cell):  # the game may have cleared one of those flags
-            clicks = np.zeros_like(self.is_open)
-            for near in hidden:
-                clicks[near] = True
-            self.game.reveal_cells(clicks)
-        self._open(hidden)
-
-    def _open(self, cells: list[Cell]) -> None:
-        """The opening of a zero spreads over hidden cells, and stops at flags."""
-        waiting = list(cells)
-        while waiting:
-            cell = waiting.pop()
-            if self.is_open[cell]:
-                continue
-            self.is_open[cell] = True
-            if self.solution[cell] == MINE:
-                self.has_hit_a_mine = True
-                continue
-            self.safe_left -= 1
-            if self.solution[cell] == BLANK:
-                waiting += self._hidden_around(cell)
-
-    def _hidden_around(self, cell: Cell) -> list[Cell]:
-        return [near for near in square(cell) if self._is_on_board(near) and self._is_hidden(near)]
-
-    def _is_hidden(self, cell: Cell) -> bool:
-        return not self.is_open[cell] and cell not in self.flags
+        if self._is_on_board(cell):
+            self.game.chord(*cell)
 
     def _is_on_board(self, cell: Cell) -> bool:
         rows, cols, _ = self.game.level
         return 0 <= cell[0] < rows and 0 <= cell[1] < cols
-
-    def _can_play(self, cell: Cell) -> bool:
-        is_over = self.has_hit_a_mine or not self.safe_left
-        return not is_over and self._is_on_board(cell)

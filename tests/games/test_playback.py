@@ -146,7 +146,7 @@ def test_flags_from_before_the_game():
 
 def test_a_wrong_flag_in_an_opening_still_counts_for_the_players_chord():
     game = loaded(rawvf(scripted("rc02 rr02 lr03 lr01 mr01", "lost")))
-    assert (game.history[-1].action, game.view[0, 0]) == ("reveal_cells", ms.EXPLODED)
+    assert (game.history[-1].action, game.view[0, 0]) == ("chord", ms.EXPLODED)
 
 
 def test_a_cell_that_a_wrong_flag_kept_hidden_is_no_number_to_chord_on():
@@ -158,9 +158,25 @@ def test_a_cell_that_a_wrong_flag_kept_hidden_is_no_number_to_chord_on():
     assert statuses == [ms.Status.PLAYING, ms.Status.LOST]
 
 
-def test_a_loss_that_a_cleared_flag_would_turn_into_a_win_is_refused():
-    with pytest.raises(ms.FormatError, match="would turn this loss into a win"):
-        loaded(rawvf(scripted("rc02 rr02 lr00 lr04 lr03", board="...*.")))
+@pytest.mark.parametrize("client", [name for name in CLIENTS if name != "avf"])
+def test_a_game_is_played_on_the_board_that_the_player_saw(client):
+    format, write, *_ = CLIENTS[client]
+    behind_a_flag = "rc02 rr02 lc00 lr00"
+    abandoned = loaded(write(scripted(behind_a_flag, board=".....*")), format)
+    assert (ms.to_text(abandoned), abandoned.status) == ("__F...", ms.Status.PLAYING)
+    lost = loaded(write(scripted(f"{behind_a_flag} lc05 lr05", "lost", ".....*.*")), format)
+    assert [(guess.kind, guess.risk) for guess in ms.review(lost)] == [("needless", 0.4)]
+
+
+def test_llamasweeper_clears_a_flag_inside_an_opening():
+    won = scripted("rc02 rr02 lc00 lr00 rc05 rr05 lc14 lr14", "won", ".....* ......")
+    game = loaded(SUPER_CLICK(won, header="Program: LlamaSweeper\nSuperClick: On\n"))
+    assert (game.keep_flags, game.history[-1].action) == (False, "chord")
+
+
+def test_a_click_just_left_of_the_board_or_above_it_makes_no_move():
+    clicks = b"\n0.1 lr (-0.5 20)\n0.2 lr (20 -0.5)"
+    assert moves(loaded(rawvf(scripted("")) + clicks)) == ""
 
 
 @pytest.mark.parametrize("client", [name for name in CLIENTS if name != "avf"])
@@ -221,13 +237,15 @@ def test_a_cell_has_a_size(size):
 
 
 @pytest.mark.parametrize(("mode", "cause"), [(11, "recursive"), (16, "recursive"), (17, "mode 17")])
-def test_evf_modes_with_other_rules_are_named(mode, cause):
-    assert loaded(evf(scripted(WIN, "won"), mode=10), "evf").status is ms.Status.WON
+@pytest.mark.parametrize("client", ["evf 3", "rmv 2"])
+def test_modes_with_other_rules_are_named(client, mode, cause):
+    format, write, *_ = CLIENTS[client]
+    assert loaded(write(scripted(WIN, "won"), mode=10), format).status is ms.Status.WON
     with pytest.raises(ms.FormatError, match=cause):
-        loaded(evf(scripted(WIN, "won"), mode=mode), "evf")
+        loaded(write(scripted(WIN, "won"), mode=mode), format)
 
 
-@pytest.mark.parametrize("client", ["rawvf", "avf", "evf 2", "evf 4"])
+@pytest.mark.parametrize("client", ["rawvf", "avf", "rmv 2", "evf 2", "evf 4"])
 def test_a_recorded_3bv_must_be_the_boards(client, monkeypatch):
     format, write, *_ = CLIENTS[client]
     monkeypatch.setattr(Played, "bbbv", 7)

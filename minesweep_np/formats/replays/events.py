@@ -8,6 +8,9 @@ from ...base.aliases import Cell, Cells
 from ..faults import Fault
 
 USUAL_CELL_PIXELS = 16
+# RMV and EVF number their modes alike.
+LAST_USUAL_MODE = 10
+RECURSIVE_MODES = range(11, 17)
 
 
 class Action(Enum):
@@ -71,6 +74,8 @@ class Recording(NamedTuple):
     has_marks: bool = False
     """Whether a right click turns a flag into a question mark."""
     left_click_chords: bool = False
+    keeps_flags: bool = True
+    """Whether an opening stops at a wrong flag, or clears it."""
     other_rules: str = ""
     """An option that changes the rules, in the file's words, if one is on."""
 
@@ -85,6 +90,12 @@ def check_cell_pixels(pixels: int) -> int:
     if not pixels:
         raise Fault("its cells are 0 pixels wide")
     return pixels
+
+
+def other_rules_of(mode: int) -> str:
+    if mode in RECURSIVE_MODES:
+        return f"mode {mode}, with recursive chords or flags"
+    return f"mode {mode}" if mode > LAST_USUAL_MODE else ""
 
 
 def unknown_event(data: bytes, offset: int) -> Fault:

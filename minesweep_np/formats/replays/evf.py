@@ -23,13 +23,12 @@ from .events import (
     Recording,
     Replay,
     check_cell_pixels,
+    other_rules_of,
     unknown_event,
 )
 
 WON_FLAG = 0b1000_0000
 TRANSCODED_FLAG = 0b0000_1000  # in version 4, it brings two more strings
-LAST_USUAL_MODE = 10
-RECURSIVE_MODES = range(11, 17)
 LENGTH = struct.Struct(">H")
 
 ACTIONS = BUTTON_CODES | {
@@ -123,13 +122,7 @@ def _read_recording(data: bytes, header: _Header, offset: int) -> Recording:
         if code != MOVE_CODE
     ]
     ending = Ending.WON if header.flags & WON_FLAG else Ending.NOT_WON
-    return Recording(events, [ending], header.bbbv, other_rules=_other_rules(header.mode))
-
-
-def _other_rules(mode: int) -> str:
-    if mode in RECURSIVE_MODES:
-        return f"mode {mode}, with recursive chords or flags"
-    return f"mode {mode}" if mode > LAST_USUAL_MODE else ""
+    return Recording(events, [ending], header.bbbv, other_rules=other_rules_of(header.mode))
 
 
 def _old_pointer(data: bytes, offset: int) -> Iterator[tuple[int, int, int]]:

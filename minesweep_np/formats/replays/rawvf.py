@@ -35,6 +35,7 @@ WHOLE_NUMBER = re.compile("[0-9]{1,30}")
 SECONDS = re.compile("[0-9]{1,9}")
 SIZE_CLAIMS = {"height": "rows", "width": "cols", "mines": "mines"}
 OTHER_RULES = "superflag", "autoflag", "lawnmower", "elmartechnique", "nonomouse"
+CLEARS_FLAGS = "llamasweeper"  # the one client whose openings go on through a wrong flag
 STATUSES = {"won": Ending.WON, "lost": Ending.LOST, "loss": Ending.LOST}
 
 ALPHABET = Alphabet({"*": MINE, "0": HIDDEN}, "only * and 0 in a replay's board")
@@ -167,6 +168,7 @@ def _read_recording(lines: list[str], header: _Header, last_row_line: int) -> Re
         bbbv=int(stated_bbbv[0]) if stated_bbbv else 0,
         has_marks=header.is_on("marks"),
         left_click_chords=header.is_on("superclick"),
+        keeps_flags=not header.word("program").startswith(CLEARS_FLAGS),
         other_rules=_other_rules(header),
     )
 

@@ -23,6 +23,7 @@ from .events import (
     Recording,
     Replay,
     check_cell_pixels,
+    other_rules_of,
     unknown_event,
 )
 
@@ -32,6 +33,7 @@ SIZES = struct.Struct(">6HIH")  # of six sections, the events and the checksum
 TIMESTAMP_BYTES = 4
 FLAG_COUNT_BYTES = 2
 MARKS_PROPERTY = 0
+FIGURES = struct.Struct("<2xBxHB")  # in the properties: the mode, the 3BV and the size of a cell
 
 MOUSE_EVENT = struct.Struct(">5xHH")  # after the code, the time and the buttons: x and y
 # Other events change the clock or the picture, and make no move. Their sizes include the code.
@@ -45,7 +47,7 @@ class _Version(NamedTuple):
     sections: tuple[str, ...]
     board_corner: tuple[int, int]
     """The x and y that events give the board's top left pixel."""
-    cell_pixels_property: int | None
+    has_figures: bool
 
 
 VERSIONS = {
@@ -54,14 +56,14 @@ VERSIONS = {
         sections_offset=28,
         sections=("result", "version", "player", "board", "early flags", "properties"),
         board_corner=(12, 56),
-        cell_pixels_property=None,
+        has_figures=False,
     ),
     2: _Version(
         sizes_offset=12,
         sections_offset=30,
         sections=("version", "player", "board", "early flags", "properties", "extensions"),
         board_corner=(0, 0),
-        cell_pixels_property=6,
+        has_figures=True,
     ),
 }
 
@@ -84,9 +86,10 @@ def _read_recording(data: bytes, version: _Version, starts: dict[str, int]) -> R
     if len(data) < starts["end"]:
         raise Fault(f"its header claims {starts['end']} bytes, but it has {len(data)}")
     properties = data[starts["properties"] : starts["events"]]
-    cell_pixels = USUAL_CELL_PIXELS
-    if version.cell_pixels_property is not None:
-        cell_pixels = check_cell_pixels(properties[version.cell_pixels_property])
+    mode, bbbv, cell_pixels = 0, 0, USUAL_CELL_PIXELS
+    if version.has_figures:
+        mode, bbbv, cell_pixels = FIGURES.unpack_from(properties)
+        check_cell_pixels(cell_pixels)
 
     flags = data[starts["early flags"] + FLAG_COUNT_BYTES : starts["properties"]]
     events = [Event(Action.EARLY_FLAG, (row, col)) for col, row in struct.iter_unpack("BB", flags)]
@@ -104,4 +107,5 @@ def _read_recording(data: bytes, version: _Version, starts: dict[str, int]) -> R
             offset += OTHER_EVENT_SIZES[code]
         else:
             raise unknown_event(data, offset)
-    return Recording(events, [ENDINGS[code]], has_marks=bool(properties[MARKS_PROPERTY]))
+    has_marks = bool(properties[MARKS_PROPERTY])
+    return Recording(events, [ENDINGS[code]], bbbv, has_marks, other_rules=other_rules_of(mode))
