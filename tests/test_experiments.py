@@ -1,7 +1,14 @@
 import io
 import multiprocessing
 import sys
-from concurrent.futures import CancelledError, Executor, Future, ProcessPoolExecutor
+from concurrent.futures import (
+    CancelledError,
+    Executor,
+    Future,
+    ProcessPoolExecutor,
+    ThreadPoolExecutor,
+)
+from functools import partial
 
 import numpy as np
 import psutil
@@ -133,8 +140,9 @@ class Stalled(Executor):
 
     def submit(self, task):
         self.futures.append(Future())
-        self.tasks.append(task)
-        if task in self.tasks[2:3]:
+        block, _ = task.args
+        self.tasks.append(block)
+        if block in self.tasks[2:3]:
             self.futures[-1].set_exception(self.error)
         return self.futures[-1]
 
@@ -150,20 +158,27 @@ def test_tasks_in_flight_are_bounded_and_cancelled_by_an_error(error, tries):
     assert sum(future.cancelled() for future in executor.futures) == len(executor.futures) - tries
 
 
-def test_a_task_that_is_lost_is_submitted_again():
-    class Losing(Executor):
-        submitted = 0
+def fails_once(flag, views, totals, probabilities):
+    if not flag.exists():
+        flag.touch()
+        raise MemoryError
+    return ms.best_click(views, totals, strategy="safest")
 
-        def submit(self, task):
-            self.submitted += 1
-            future = Future()
-            if self.submitted == 2:
-                future.set_exception(ValueError("not enough values to unpack"))
-            else:
-                future.set_result(task())
-            return future
 
-    assert_same_survey(*(ms.survey("expert", 20_000, rng=1, executor=e) for e in (Losing(), None)))
+@pytest.fixture(params=["dask", "threads"])
+def executor(request):
+    if request.param == "threads":
+        with ThreadPoolExecutor(1) as threads:
+            yield threads
+    else:
+        with local_cluster() as (_, client):
+            yield client.get_executor()
+
+
+def test_a_task_that_fails_once_is_run_again(executor, tmp_path):
+    strategy = partial(fails_once, tmp_path / "flag")
+    run = partial(ms.win_rate, (5, 5, 6), 20, rng=1, strategy=strategy)
+    assert run(executor=executor) == run()
 
 
 def test_a_survey_raises_if_its_executor_cancels_it():

@@ -13,6 +13,7 @@ from itertools import islice, zip_longest
 from queue import SimpleQueue
 from threading import Lock
 from typing import TypeAlias
+from uuid import uuid4
 
 import numpy as np
 from numpy.typing import NDArray
@@ -106,7 +107,7 @@ def _submit(
 ) -> None:
     """Collect results as they come, with at most `most` tasks in flight.
 
-    An executor that loses a worker may fail a sound task with any error. Blocks are pure, so a
+    A cluster that loses a worker may fail a sound task with any error. Blocks are pure, so a
     task that fails is submitted once more, and only an error that comes back is raised.
     """
     # For each future, the task to submit again if it fails; None if this is its second try.
@@ -115,7 +116,7 @@ def _submit(
     finished: SimpleQueue[Future[Sequence[Histogram]]] = SimpleQueue()
 
     def start(task: Block, *, is_retry: bool) -> None:
-        future = executor.submit(task)
+        future = executor.submit(partial(_run, task, uuid4().int))
         pending[future] = None if is_retry else task
         future.add_done_callback(finished.put)
 
@@ -134,6 +135,11 @@ def _submit(
     finally:  # on an error or Ctrl-C, start nothing more
         for future in pending:
             future.cancel()
+
+
+def _run(task: Block, ticket: int) -> Sequence[Histogram]:
+    """The `ticket` makes each call a new one, or Dask would answer a retry with the old error."""
+    return task()
 
 
 def _has_failed(future: Future[Sequence[Histogram]]) -> bool:
