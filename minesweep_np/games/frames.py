@@ -89,7 +89,8 @@ class Minefield:
         is_zero.put(zeros - start, True)
         opening = ndimage.pick(ndimage.label(is_zero, connectivity=8), is_clicked)
         area = ndimage.dilate(opening) | is_clicked
-        return area.take(cells - start)
+        are_reached: Mask = area.take(cells - start)
+        return are_reached
 
     def _with_border(self, zeros: Indices, clicked_numbers: Indices) -> Indices:
         solution = self.solution.ravel()

@@ -24,7 +24,7 @@ from ..solver.reasons.guesses import NO_GUESSES, Guess, in_words
 from ..solver.reasons.hints import on_unproved_flags, on_wrong_flags
 from ..solver.reasons.logic import Logic, Reason
 from ..solver.reasons.prover import cells_of
-from ..solver.reasons.sentences import listed
+from ..solver.reasons.sentences import listed, plural
 
 MOST_PLAIN_STEPS = 3  # more steps that only mark one number's mines are shown as one
 FIRST_CLICK = "The first click is safe: the mines are laid after it."
@@ -131,18 +131,21 @@ def _review_pages(game: Game) -> tuple[list[Page], int]:
     for count, guess in enumerate(guesses, 1):
         if guess.hit:
             opening = len(pages)
-        text = f"Guess {count} of {len(guesses)}: {in_words(guess)}"
+        text = f"Guess {count} of {len(guesses)}: {in_words(guess, with_proofs=False)}"
         has_odds = guess.kind != "unknown"
         pages.append(Page(text, guess.chord or guess.cell, of_guess(guess), guess.view, has_odds))
-        pages += _why(guess, guess.cell, "a mine", guess.mine_reasons)
-        pages += _why(guess, guess.better, "safe", guess.reasons)
+        pages += _why(guess, f"{guess.cell} was a mine", guess.cell, guess.mine_reasons)
+        if flags := guess.wrong_flags:
+            claim = f"{listed(flags)} had no {plural('mine', len(flags))}"
+            pages += _why(guess, claim, flags[0], guess.flag_reasons)
+        pages += _why(guess, f"{guess.better} was safe", guess.better, guess.reasons)
     return pages or [Page(NO_GUESSES)], opening
 
 
-def _why(guess: Guess, cell: Cell | None, verdict: str, proof: Sequence[Reason]) -> list[Page]:
+def _why(guess: Guess, claim: str, cell: Cell | None, proof: Sequence[Reason]) -> list[Page]:
     if not proof or guess.probabilities is None:
         return []
-    pages = _proof_pages(f"Why {cell} was {verdict}.", proof, cell, guess.view, guess.probabilities)
+    pages = _proof_pages(f"Why {claim}.", proof, cell, guess.view, guess.probabilities)
     return [page._replace(view=guess.view) for page in pages]
 
 

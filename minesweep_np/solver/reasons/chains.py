@@ -67,8 +67,7 @@ def _needed(links: list[Link]) -> list[Link]:
 
 
 def _cells_relied_on(clue: Clue, *, is_alone: bool) -> set[Cell]:
-    """Alone, a full number rests on its mines, and a needy one on the room that it has lost."""
-    settled = set(square(clue.place)) - clue.cells
-    if not is_alone:
-        return settled
-    return settled.intersection(clue.mines) if clue.need <= 0 else settled.difference(clue.mines)
+    """Alone, a full number counts only its mines. Any other sentence counts its room too."""
+    if is_alone and clue.need <= 0:
+        return set(clue.mines)
+    return set(square(clue.place)) - clue.cells

@@ -13,7 +13,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...base.aliases import Cell, Cells, Floats
-from .hints import on_wrong_flags
+from .hints import UNAVOIDABLE, is_any_safer, is_coin_flip, on_wrong_flags
 from .logic import Detailed, Reason, as_data
 from .sentences import listed, percent, plural
 
@@ -53,6 +53,9 @@ class Verdict(Detailed, _Scored):
     """
 
     least_risk: float | Floats | None = None
+
+    def __repr__(self) -> str:
+        return f"Verdict(kind={self.kind!r}, risk={self.risk!r}, least_risk={self.least_risk!r})"
 
     def to_dict(self) -> dict[str, Any]:
         """As JSON data: `kind`, `risk` and `least_risk`, with None in the place of NaN."""
@@ -106,6 +109,8 @@ class Guess(Detailed, _Judged):
         Each cell's chance of a mine; None past the solver's limit.
     reasons, mine_reasons : tuple of Reason
         The proof that `better` was safe, and the proof that `cell` was a mine, where that is so.
+    flag_reasons : tuple of Reason
+        The proof that the cells under the `wrong_flags` were safe.
 
     Examples
     --------
@@ -126,6 +131,7 @@ class Guess(Detailed, _Judged):
     probabilities: Floats | None = None
     reasons: Sequence[Reason] = ()
     mine_reasons: Sequence[Reason] = ()
+    flag_reasons: Sequence[Reason] = ()
 
     def __eq__(self, other: object) -> bool:
         """Views are compared whole, and an unknown risk equals another."""
@@ -149,23 +155,27 @@ class Guess(Detailed, _Judged):
             "wrong_flags": self.wrong_flags,
             "reasons": [reason.to_dict() for reason in self.reasons],
             "mine_reasons": [reason.to_dict() for reason in self.mine_reasons],
+            "flag_reasons": [reason.to_dict() for reason in self.flag_reasons],
         }
         return as_data(self._asdict() | details)
 
     def __str__(self) -> str:
-        return in_words(self, self.mine_reasons)
+        return in_words(self, with_proofs=True)
 
 
 def _is_same(first: Any, second: Any) -> bool:
     return np.array_equal(first, second, equal_nan=isinstance(first, float))
 
 
-def in_words(guess: Guess, proof: Sequence[Reason] = ()) -> str:
-    """The verdict, any steps of the proof of a mine, the wrong flags, a better click, the end."""
+def in_words(guess: Guess, *, with_proofs: bool) -> str:
+    """The verdict, the wrong flags, a better click and the end. Each proof follows its claim."""
+    of_the_mine = [*map(str, guess.mine_reasons)] if with_proofs else []
+    of_the_flags = [*map(str, guess.flag_reasons)] if with_proofs else []
     sentences = [
         f"{_the_move(guess)} {_the_verdict(guess)}",
-        *map(str, proof),
+        *of_the_mine,
         on_wrong_flags(guess.wrong_flags or ()),
+        *(step for step in of_the_flags if step not in of_the_mine),
         _the_better_click(guess),
         _the_ending(guess),
     ]
@@ -210,12 +220,21 @@ def _the_better_click(guess: Guess) -> str:
         return f"{guess.better} was better."
     if guess.kind != "forced":
         return ""
-    if _clicked(guess) == (guess.better,):
-        return "The solver would try the same."
-    choice = f"{guess.better} alone" if guess.better in _clicked(guess) else guess.better
-    if guess.probabilities is None or guess.better is None:
-        return f"The solver would try {choice}."
-    return f"The solver would try {choice}, at {percent(guess.probabilities[guess.better])}."
+    better, risks = guess.better, guess.probabilities
+    choice = f"{better} alone" if better in _clicked(guess) else better
+    if _clicked(guess) == (better,):
+        choice = "the same"
+    elif risks is not None and better is not None:
+        choice = f"{choice}, at {percent(risks[better])}"
+    reason = f": {UNAVOIDABLE}" if _is_flip_before_a_safer_cell(guess) else ""
+    return f"The solver would try {choice}{reason}."
+
+
+def _is_flip_before_a_safer_cell(guess: Guess) -> bool:
+    view, better, risks = guess.view, guess.better, guess.probabilities
+    if risks is None or better is None:
+        return False
+    return is_any_safer(view, better, risks) and is_coin_flip(view, better, risks)
 
 
 def _the_ending(guess: Guess) -> str:

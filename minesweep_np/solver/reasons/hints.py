@@ -12,6 +12,7 @@ is a guess, with a reason if a safer cell was passed over.
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple, SupportsIndex
 
 import numpy as np
@@ -25,6 +26,7 @@ from ...base.inputs.clicks import check_click_pair
 from ...errors import LimitError
 from ...views import check_view
 from ..guessing import ENDGAME_LAYOUTS
+from ..knowledge import Knowledge
 from ..questions import (
     Deduction,
     best_click,
@@ -33,13 +35,15 @@ from ..questions import (
     mine_probabilities,
     play_out,
 )
+from ..shapes import coin_flips
 from .clues import square
 from .logic import Detailed, Reason, as_data
-from .prover import Prover, cells_of, needed_by_last, prove
+from .prover import Prover, cells_of, needed_for, prove
 from .sentences import listed, percent
 from .shortest import shortest_proof
 
 TAKE_FLAG_OFF = "Take your flag off it first."
+UNAVOIDABLE = "this coin flip cannot be avoided, and taking it now may show something"
 ROUNDING = 1e-9  # chances that differ by less are equal
 COMPARISON_WORK = 500_000  # about half a second, to learn which of two guesses wins more
 
@@ -127,7 +131,7 @@ def hint_for_view(view: ArrayLike, total: SupportsIndex | None) -> Hint:
     if totals is None:
         aside = "The numbers alone prove no cell safe, and a guess needs the total."
         return Hint(None, None, [], (), aside=aside)
-    return _guess(cells, totals, is_playable)
+    return _guess(cells, totals)
 
 
 def _safe_hint(view: Cells, total: Array | None, certain: Deduction) -> Hint:
@@ -163,25 +167,32 @@ def on_unproved_flags(flags: list[Cell], risks: Floats | None) -> str:
     return f"{words}: the chance of a mine there is {listed(percentages)}."
 
 
-def _guess(view: Cells, total: Array, is_playable: Mask) -> Hint:
+def _guess(view: Cells, total: Array) -> Hint:
     row, col = best_click(view, total, strategy="strongest")
     cell = int(row), int(col)
-    risks = np.where(is_playable, mine_probabilities(view, total), 1)
+    risks = mine_probabilities(view, total)
     remarks = []
-    if risks.min() < risks[cell] - ROUNDING:
+    if is_any_safer(view, cell, risks):
         remarks.append(_on_a_safer_cell(view, total, cell, risks))
     if view[cell] == FLAG:
         remarks.append(f"Take your flag off {cell} first." if remarks else TAKE_FLAG_OFF)
     return Hint(cell, float(risks[cell]), [], (), aside=" ".join(remarks))
 
 
+def is_any_safer(view: Cells, cell: Cell, risks: Floats) -> bool:
+    return bool(risks[is_covered(view)].min() < risks[cell] - ROUNDING)
+
+
 def _on_a_safer_cell(view: Cells, total: Array, chosen: Cell, risks: Floats) -> str:
     """Why the guess is not the safest cell. It claims only what has been worked out."""
-    is_safest = risks <= risks.min() + ROUNDING
+    is_hidden = is_covered(view)
+    is_safest = is_hidden & (risks <= risks[is_hidden].min() + ROUNDING)
     safest = divmod(int(is_safest.argmax()), view.shape[1])
     least = percent(risks[safest])
     how_much = "a little safer" if least == percent(risks[chosen]) else f"safer, at {least}"
     opening = f"{safest} is {how_much}, but"
+    if is_coin_flip(view, chosen, risks):
+        return f"{opening} {UNAVOIDABLE}."
     if _is_number_known(view, int(total), safest):
         return f"{opening} its number is known already, so it would show nothing new."
     gain = _gain_in_wins(view, total, chosen, is_safest)
@@ -190,6 +201,15 @@ def _on_a_safer_cell(view: Cells, total: Array, chosen: Cell, risks: Floats) -> 
     if gain > -ROUNDING:
         return f"{opening} with best play it wins no more often."
     return f"{opening} the solver also weighs what a click may show."
+
+
+def is_coin_flip(view: Cells, cell: Cell, risks: Floats) -> bool:
+    """Whether a cell is one of two that share a mine, and that no number can ever tell apart."""
+    if abs(risks[cell] - 0.5) > ROUNDING:
+        return False
+    known = Knowledge.of_views(np.where(risks == 1, np.int8(KNOWN), view)[None])
+    either_of_each_pair = coin_flips(known) | coin_flips(known, flags=known.unknown)
+    return bool(known.to_mask(either_of_each_pair)[0, *cell])
 
 
 def _is_number_known(view: Cells, total: int, cell: Cell) -> bool:
@@ -250,19 +270,24 @@ def explain(
     """
     views, totals = check_view(view, total, trust_flags)
     check_single(views.shape, "view")
-    prover = Prover(to_cells(views))
     if cell is None:
-        return list(prove(prover, views, totals, deduce_checked(views, totals)))
-
+        return list(prove(Prover(to_cells(views)), views, totals, deduce_checked(views, totals)))
     row, col = check_click_pair(views.shape, cell, (), "cell")
-    target = int(row), int(col)
-    certain = deduce_checked(views, totals)
-    if not (certain.safe[target] or certain.mines[target]):
+    return proof_of([(int(row), int(col))], views, totals)
+
+
+def proof_of(cells: Sequence[Cell], view: Array, total: Array | None) -> list[Reason]:
+    """Only the steps that those of the cells need which are certain."""
+    certain = deduce_checked(view, total)
+    targets = [cell for cell in cells if certain.safe[cell] or certain.mines[cell]]
+    if not targets:
         return []
-    prover.singles.extendleft(reversed(prover.touching([target])))  # one of those may be enough
-    steps = []
-    for step in prove(prover, views, totals, certain, target):
+    prover = Prover(to_cells(view))
+    prover.singles.extendleft(reversed(prover.touching(targets)))  # those may be enough
+    steps, waiting = [], set(targets)
+    for step in prove(prover, view, total, certain, targets[0]):
         steps.append(step)
-        if target in step.safe + step.mines:
+        waiting.difference_update(step.safe, step.mines)
+        if not waiting:
             break
-    return needed_by_last(steps)
+    return needed_for(targets, steps)

@@ -33,7 +33,7 @@ from ..knowledge import POSSIBLE, Knowledge
 from ..questions import CHUNK_CELLS, Case, ask_each, log_layouts, required
 from .clues import square
 from .guesses import KIND_DTYPE, Guess, Kind, Verdict
-from .hints import Hint, explain, hint_for_view, with_proved_flags
+from .hints import Hint, hint_for_view, proof_of, with_proved_flags
 from .prover import cells_of
 
 
@@ -89,7 +89,7 @@ def judge(
     Examples
     --------
     >>> ms.judge([[0, 1, 0]], 1, 0, 0)
-    Verdict(kind='forced', risk=0.5)
+    Verdict(kind='forced', risk=0.5, least_risk=0.5)
     >>> ms.judge([[0, 1, 0]], 1, 0, 7, strict=False).kind
     'invalid'
     """
@@ -221,9 +221,9 @@ def _as_guess(attempt: Attempt, chances: Floats, total: int) -> Guess:
 
     advice = attempt.advice or hint_for_view(view, total)
     kind = cast(Kind, _kinds(np.array(risk), np.array(advice.risk)).item())
-    mine_reasons = []
-    if chances[riskiest] == 1:
-        mine_reasons = explain(with_proved_flags(view, chances == 1), total, cell=riskiest)
+    proved_view, totals = with_proved_flags(view, chances == 1), np.asarray(total)
+    mine_reasons = proof_of([riskiest], proved_view, totals) if chances[riskiest] == 1 else []
+    flag_reasons = proof_of(advice.wrong_flags, proved_view, totals) if advice.wrong_flags else []
     return Guess(
         attempt.move,
         view,
@@ -235,6 +235,7 @@ def _as_guess(attempt: Attempt, chances: Floats, total: int) -> Guess:
         probabilities=chances.copy(),
         reasons=tuple(advice.reasons),
         mine_reasons=tuple(mine_reasons),
+        flag_reasons=tuple(flag_reasons),
         **details,
     )
 

@@ -11,7 +11,7 @@ beside the cells that it settles, and only those are tried again.
 """
 
 from collections import defaultdict, deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from itertools import islice
 
 import numpy as np
@@ -184,10 +184,15 @@ class Prover:
 
 
 def needed_by_last(steps: list[Reason]) -> list[Reason]:
-    """The last step, and those that it rests on. The total rests on all before it."""
+    """The last step, and those that it rests on."""
+    return needed_for(steps[-1].safe + steps[-1].mines, steps)
+
+
+def needed_for(cells: Collection[Cell], steps: list[Reason]) -> list[Reason]:
+    """The steps that settle the cells, and all that they rest on. The total rests on all before."""
     needed: list[Reason] = []
     # A step is needed if it frees a cell of the first set, or marks one of the second.
-    wanted_safe, wanted_mines = set(steps[-1].safe), set(steps[-1].mines)
+    wanted_safe, wanted_mines = set(cells), set(cells)
     for index, step in reversed(list(enumerate(steps))):
         if wanted_safe.isdisjoint(step.safe) and wanted_mines.isdisjoint(step.mines):
             continue

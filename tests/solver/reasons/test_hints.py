@@ -108,6 +108,13 @@ def test_what_a_hint_says_of_a_safer_cell_is_true(rng):
     assert len(claims) == 3
 
 
+def test_a_coin_flip_that_is_taken_before_a_safer_cell_is_said_to_be_unavoidable():
+    game = ms.Game.from_mines(drawn("*.*....... 14*.....*. _2*...*..*"))
+    assert "is safer, at 14%, but this coin flip cannot be avoided" in str(ms.hint(game))
+    game.reveal(*ms.hint(game).cell)
+    assert "would try the same: this coin flip cannot be avoided" in str(ms.review(game)[-1])
+
+
 @pytest.mark.parametrize("rule", ["no_guess", "no_guess_hard"])
 def test_hints_alone_win_a_board_that_needs_no_guess(rule):
     for seed in range(4):
