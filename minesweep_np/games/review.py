@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any, NamedTuple, TypeAlias
@@ -126,7 +127,8 @@ class _Counted(NamedTuple):
 class Evaluation(Detailed, _Counted):
     """What `evaluate` found in each game. It unpacks as its first five attributes.
 
-    For a stack of boards, each attribute is an array shaped like the stack's leading axes.
+    For a stack of boards, each attribute is an array shaped like the stack's leading axes, and
+    the whole prints as a summary.
 
     Attributes
     ----------
@@ -156,6 +158,31 @@ class Evaluation(Detailed, _Counted):
     @property
     def win_rate(self) -> WinRate:
         return WinRate(int(np.size(self.won)), int(np.count_nonzero(self.won)))
+
+    def to_dict(self) -> dict[str, list[Any]]:
+        """As JSON data, and for ``pandas.DataFrame``: a list a column, with an entry a game."""
+        columns = {name: getattr(self, name) for name in (*self._fields, "ending", "excess_risk")}
+        stack = np.shape(self.won)
+        return {
+            name: np.broadcast_to(column, stack).ravel().tolist()
+            for name, column in columns.items()
+        }
+
+    def __repr__(self) -> str:
+        """One game shows all its figures, and a stack their summary."""
+        if not np.ndim(self.won):
+            return super().__repr__()
+        summary = repr(self.win_rate).removeprefix("<WinRate ").removesuffix(">")
+        if not np.size(self.won):
+            return f"<Evaluation {summary}>"
+        lines = [f"<Evaluation: won {summary}"]
+        means = [f"{name} {np.mean(getattr(self, name)):.2f}" for name in self._fields[1:]]
+        if self.ending is not None and self.excess_risk is not None:
+            endings = Counter(np.ravel(self.ending).tolist()).most_common()
+            lines.append("ending: " + ", ".join(f"{name} {games:,}" for name, games in endings))
+            means.append(f"excess_risk {np.mean(self.excess_risk):.3f}")
+        lines.append("a game: " + ", ".join(means))
+        return "\n ".join(lines) + ">"
 
 
 class _Tally(NamedTuple):
@@ -215,11 +242,9 @@ def evaluate(
     --------
     >>> def leftmost(views, totals):
     ...     return 0, (views[:, 0] == ms.HIDDEN).argmax(axis=1)
-    >>> result = ms.evaluate(leftmost, [[0, 0, 1, 0]], 0, 0)
-    >>> result
-    Evaluation(won=False, clicks=1, forced=0, needless=0, blunders=1)
-    >>> result.ending
-    'blunder'
+    >>> ms.evaluate(leftmost, [[0, 0, 1, 0]], 0, 0)
+    Evaluation(won=False, clicks=1, forced=0, needless=0, blunders=1, ending='blunder',
+               excess_risk=1.0)
     """
     if not callable(policy):
         raise TypeError(f"policy must be a function, not {type(policy).__name__}")

@@ -173,6 +173,11 @@ def check_answer(
 
 
 def _as_rows_and_cols(answer: Any, view_count: int, who: str) -> tuple[object, object]:
+    if _is_one_number_a_view(answer, view_count):
+        raise TypeError(
+            f"{who} returned {reprlib.repr(answer)}; expected the tuple (rows, cols). If these are "
+            "flat actions, return np.divmod(actions, views.shape[2])"
+        )
     try:
         rows, cols = answer
     except (TypeError, ValueError):
@@ -189,3 +194,10 @@ def _as_rows_and_cols(answer: Any, view_count: int, who: str) -> tuple[object, o
             "or, from clicks, tuple(np.transpose(clicks))"
         )
     return rows, cols
+
+
+def _is_one_number_a_view(answer: Any, view_count: int) -> bool:
+    """For two views, such an answer would unpack as a row and a column."""
+    if isinstance(answer, list):
+        answer = np.array(answer, object) if all(np.size(item) == 1 for item in answer) else None
+    return tuple(getattr(answer, "shape", ())) in [(view_count,), (view_count, 1)]

@@ -2,9 +2,11 @@ import copy
 import json
 import math
 import pickle
+import re
 from pathlib import Path
 
 import numpy as np
+import pandas as pd
 import pytest
 
 import minesweep_np as ms
@@ -328,3 +330,34 @@ def test_no_games_have_no_win_rate():
 def test_a_game_in_the_place_of_a_view_is_told_of_its_view():
     with pytest.raises(ms.BoardError, match=r"view is a Game, not an array; pass game\.view"):
         ms.judge(ms.Game("beginner"), 10, 0, 0)
+
+
+@pytest.mark.parametrize("games", [1, 2, 3])
+@pytest.mark.parametrize("form", [np.array, list, lambda actions: np.reshape(actions, (-1, 1))])
+def test_flat_actions_are_refused_however_many_games_there_are(games, form):
+    boards = [drawn("...*. ...*. ...*.")] * games
+    with pytest.raises(TypeError, match=r"np\.divmod"):
+        ms.evaluate(lambda views, totals: form([2] * len(views)), boards, 0, 4, strict=False)
+
+
+def test_an_evaluation_prints_a_summary_and_makes_a_table():
+    boards = [[drawn("..*."), drawn("...*"), drawn("...*")]]
+    result = ms.evaluate(lambda views, totals: (0, 2), boards, 0, 0)
+    assert repr(result).splitlines() == [
+        "<Evaluation: won 66.67% of 3 games; 95% interval 20.77% to 93.85%",
+        " ending: won 2, blunder 1",
+        " a game: clicks 0.33, forced 0.00, needless 0.00, blunders 0.33, excess_risk 0.333>",
+    ]
+    table = pd.DataFrame(json.loads(json.dumps(result.to_dict())))
+    assert table.iloc[0].tolist() == [False, 1, 0, 0, 1, "blunder", 1]
+    assert (len(table), list(table)[-2:]) == (3, ["ending", "excess_risk"])
+    assert repr(ms.evaluate(careless, np.zeros((0, 5, 6), bool), 0, 0)) == "<Evaluation of 0 games>"
+
+
+def test_a_result_prints_its_short_details():
+    game = ms.Game.from_mines(drawn("..*.*"))
+    game.reveal(0, 0), game.reveal(0, 2)
+    printed = repr(ms.review(game)[-1])
+    assert "better=(0, 3), cells=((0, 2),), hit=((0, 2),)" in printed
+    assert not {"chord", "mine_reasons"} & set(re.findall(r"\w+", printed))
+    assert "least_risk=array([0.5, 0.5" in repr(ms.judge([drawn(".1.")] * 30, 1, 0, 0))

@@ -14,6 +14,9 @@ from typing import Any, NamedTuple, Self
 from ... import migrations
 from ...base.aliases import Cell
 
+SHORT = 50  # in characters
+UNSET = "None", "()", "[]", "''"
+
 
 class Logic(IntEnum):
     """What a step needs, beyond the steps before it; or a board, for its hardest step.
@@ -56,6 +59,16 @@ class Detailed:
         return type(self)(**(self._asdict() | vars(self) | changes))
 
     __replace__ = _replace  # for copy.replace
+
+    def __repr__(self: Any) -> str:
+        """The fields, and the details that are set and short."""
+        fields = [f"{name}={value!r}" for name, value in self._asdict().items()]
+        details = [
+            f"{name}={text}"
+            for name, value in vars(self).items()
+            if (text := repr(value)) not in UNSET and len(text) <= SHORT and "\n" not in text
+        ]
+        return f"{type(self).__name__}({', '.join(fields + details)})"
 
     def __setattr__(self, name: str, value: object) -> None:
         raise AttributeError(f"a {type(self).__name__} does not change")
