@@ -22,7 +22,7 @@ from .migrations import register_retired_modules
 from .operations import capture_surrounded, count_adjacent, reveal, reveal_cells
 from .steps import Openings, RevealSteps, label_openings, reveal_steps
 
-__version__ = "0.4.0"
+__version__ = "0.5.0"
 
 __all__ = [  # noqa: RUF022 (by topic)
     "count_adjacent", "reveal", "reveal_cells", "capture_surrounded",

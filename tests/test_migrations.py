@@ -145,3 +145,10 @@ def test_details_and_an_undone_first_click_keep_their_values():
     game = ms.load_game(io.StringIO(stored["undone"]))
     game.reveal(0, 0)
     assert (game.board == ms.MINE).tolist() == stored["undone_mines"]
+
+
+def test_a_game_that_keeps_flags_and_the_proof_of_its_flag_keep_their_values():
+    kept = pickle.loads((Path(__file__).parent / "samples/keep-flags-1.pickle").read_bytes())
+    game, (step,) = kept["game"], kept["guess"].flag_reasons
+    assert (ms.to_text(game), game.keep_flags, game.player) == ("__F..!.*", True, "kept")
+    assert str(step) == "The blank at (0, 1) has no mine beside it, so (0, 2) is safe."
