@@ -20,7 +20,7 @@ from ..boards.levels import LevelLike, as_level
 from ..boards.stats import board_stats, count_islands
 from ..errors import FormatError
 from ..formats.grids import load_grid
-from ..formats.reading import load, load_all, load_position_or_board
+from ..formats.reading import load, load_all
 from ..formats.sources import Source
 from ..games import review as reviews
 from ..games.playback import load_game
@@ -30,6 +30,7 @@ from ..solver.reasons.hints import hint_for_view
 from ..views import fully_revealed
 from . import output
 from .folders import games_in
+from .positions import load_position_or_board
 
 
 def reveal(args: Namespace) -> None:

@@ -16,7 +16,7 @@ from .faults import Fault, in_file
 from .parsing import sections
 from .parsing.alphabets import GRID, MASK
 from .parsing.decoding import decode
-from .parsing.meanings import Rectangle
+from .parsing.meanings import Rectangle, check_has_no_index
 from .parsing.readers import Sheet
 from .sources import Source, bytes_left, name_of, opened, read_whole
 from .text import to_text
@@ -62,6 +62,7 @@ def _letters(sheet: Sheet) -> Array:
 
 def _numbers(sheet: Sheet) -> Array:
     table = Rectangle(sheet, MASK)
+    check_has_no_index(table)
     walls = table.cells(set()).view(np.uint8)
     white = str(IMAGE_WALL)
     if white not in table.used:

@@ -2,24 +2,28 @@
 
 from __future__ import annotations
 
-import io
 import json
 import re
 from contextlib import suppress
 from pathlib import Path
 from typing import IO, Any, SupportsIndex
 
-import numpy as np
-
 from ..base.aliases import Cells
 from ..base.cells import BLANK, KNOWN, MINE, as_stack
 from ..base.inputs.options import check_choice, check_integer
-from ..errors import FormatError
-from ..views import Position, Symbols, as_view, check_symbols
+from ..views import Position, Symbols, check_symbols
 from . import mbf, npy, replays
-from .faults import DoubtError, Fault, check_total, in_file
+from .faults import Fault, check_total, in_file
 from .parsing import sections
-from .parsing.alphabets import BOARD, MINE_FILE, POSITION, Alphabet, of_symbols
+from .parsing.alphabets import (
+    BOARD,
+    MINE_FILE,
+    POSITION,
+    USUAL_IN_POSITIONS,
+    USUAL_ON_BOARDS,
+    Alphabet,
+    of_symbols,
+)
 from .parsing.decoding import NOT_TEXT, check_text, decode, split_lines
 from .parsing.dialects import OPENING
 from .parsing.meanings import to_board, to_total, to_view
@@ -162,7 +166,7 @@ def load_position(
     """
     with in_file(name_of(source)), opened(source) as file:
         data = read_whole(file)
-        _refuse_a_replay(source, data)
+        refuse_a_replay(source, data)
         return _read_position(decode(data), total, symbols)
 
 
@@ -204,40 +208,6 @@ def parse_position(
         return _read_position(check_text(text), total, symbols)
 
 
-def load_position_or_board(
-    source: Source, total: int | None, symbols: Symbols | None
-) -> tuple[Position, bool]:
-    """A position, or else what a player sees of a board with a mine; and whether it was that."""
-    if symbols is not None:
-        return load_position(source, total=total, symbols=symbols), False
-    with in_file(name_of(source)), opened(source) as file:
-        copy = io.BytesIO(read_whole(file))  # a pipe can be read only once
-        _refuse_a_replay(source, copy.getvalue())
-    copy.name = name_of(source)
-    try:
-        return load_position(copy, total=total), False
-    except DoubtError:  # which is not settled by taking the position's 1s for mines
-        raise
-    except FormatError as error:
-        as_position = error
-    try:
-        copy.seek(0)
-        board = load(copy)
-    except FormatError as as_board:
-        is_board = re.search(b"[*\0]", copy.getvalue())  # a mine, or a binary file
-        raise (as_board if is_board else as_position) from None
-    if not (mines := int(np.count_nonzero(board == MINE))):
-        raise as_position
-    with in_file(copy.name):
-        if total not in (None, mines):
-            raise Fault(
-                f"this reads as a board whose mines number {mines}, but the total is given as "
-                f"{total}; if it is a position, name its symbols, as in "
-                "--symbols '*=known,.=hidden,_=blank'"
-            )
-    return Position(as_view(board), mines), True
-
-
 def is_replay(name: str, data: bytes) -> bool:
     """Whether a file is a replay, read here or not, by its suffix or by the start of its data."""
     suffix = Path(name).suffix.lower()
@@ -248,7 +218,7 @@ def is_replay(name: str, data: bytes) -> bool:
     return data.startswith(RMV_START) or bool(is_rawvf)
 
 
-def _refuse_a_replay(source: Source, data: bytes) -> None:
+def refuse_a_replay(source: Source, data: bytes) -> None:
     if is_replay(name_of(source), data):
         _format_of(source, None)  # which says so if the format is not read at all
         raise Fault(
@@ -272,7 +242,7 @@ def _alphabet_of_boards(symbols: Symbols | None) -> Alphabet:
     cells = check_symbols(symbols)
     if min(cells.values(), default=BLANK) < BLANK:
         raise ValueError("symbols names a cell that only a view has; see load_position")
-    return of_symbols(cells, usual="*._")
+    return of_symbols(cells, USUAL_ON_BOARDS)
 
 
 def _read(file: IO[bytes], format: str | None, alphabet: Alphabet, *, is_one: bool) -> list[Cells]:
@@ -357,7 +327,7 @@ def _read_position(text: str, given: SupportsIndex | None, symbols: Symbols | No
     if symbols is not None:
         cells = check_symbols(symbols)
         cells = {symbol: KNOWN if cell == MINE else cell for symbol, cell in cells.items()}
-        alphabet = of_symbols(cells, usual="FK._")
+        alphabet = of_symbols(cells, USUAL_IN_POSITIONS)
     else:
         alphabet = MINE_FILE if sections.MINE_HEADER.search(text) else POSITION
     sheet, *others = sections.read(text, alphabet, is_position=True)

@@ -7,13 +7,17 @@ from typing import Any
 import numpy as np
 
 from ..base.aliases import Array
-from ..base.cells import CHARACTERS, KNOWN, MAX_COUNT, MINE, as_stack
+from ..base.cells import CHARACTERS, HIDDEN, KNOWN, MAX_COUNT, MINE, as_stack
 from ..base.inputs.arrays import bad_value, first_where, to_array
 from ..base.inputs.boards import check_drawable, to_cells
 from ..base.inputs.grids import check_grid, is_grid
 from ..base.inputs.options import check_boolean
 from ..views import Symbols, check_symbols, view_of
-from .parsing.alphabets import completed
+from .faults import Fault
+from .parsing import sections
+from .parsing.alphabets import USUAL_IN_POSITIONS, USUAL_ON_BOARDS, completed, of_symbols
+from .parsing.decoding import normalise
+from .parsing.meanings import Rectangle
 
 
 def to_text(board: object, *, symbols: Symbols | None = None, labels: bool = False) -> str:
@@ -36,6 +40,11 @@ def to_text(board: object, *, symbols: Symbols | None = None, labels: bool = Fal
     -------
     str
 
+    Raises
+    ------
+    ValueError
+        If the text would not read back with those `symbols`.
+
     Examples
     --------
     >>> print(ms.to_text([[-2, 1, -1], [-2, 1, 0]]))
@@ -57,7 +66,10 @@ def to_text(board: object, *, symbols: Symbols | None = None, labels: bool = Fal
     if not indices.size:
         return ""
     if labels or symbols is not None:
-        return _as_tables(indices, words, labels)
+        text = _as_tables(indices, words, labels)
+        if symbols is not None:
+            _check_reads_back(text, indices, words, check_symbols(symbols))
+        return text
     if indices.ndim == 2:
         return spell(indices, "".join(words))
     return _as_contest(indices, "".join(words))
@@ -68,6 +80,26 @@ def _as_tables(indices: Array, words: list[str], labels: bool) -> str:
     if indices.ndim == 2:
         return tables[0]
     return "\n".join(f"Field #{number}:\n{table}" for number, table in enumerate(tables, 1))
+
+
+def _check_reads_back(text: str, indices: Array, words: list[str], symbols: dict[Any, int]) -> None:
+    """A symbol may pass for a separator, a quote or a frame. Only the reader can tell."""
+    used = np.unique(indices).tolist()
+    is_position = MINE - KNOWN not in used
+    usual = USUAL_IN_POSITIONS if is_position else USUAL_ON_BOARDS
+    alphabet = of_symbols(symbols, usual + "".join(CHARACTERS[index] for index in used))
+    written = np.take([alphabet.cells.get(normalise(word), HIDDEN) for word in words], indices)
+    try:
+        sheets = sections.read(normalise(text), alphabet, is_position=is_position)
+        read = [Rectangle(sheet, alphabet).cells(set()) for sheet in sheets]
+        is_same = np.array_equal(read, as_stack(written))
+    except Fault:
+        is_same = False
+    if not is_same:
+        raise ValueError(
+            f"in the symbols {list(symbols)}, this board would not read back; "
+            "leave out separators, quotes and the strokes of frames"
+        )
 
 
 def _as_contest(indices: Array, characters: str) -> str:

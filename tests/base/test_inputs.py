@@ -1,6 +1,7 @@
 import re
 from fractions import Fraction
 
+import ml_dtypes
 import numpy as np
 import pandas as pd
 import pytest
@@ -81,7 +82,7 @@ BAD_BOARDS = [
     (np.array([[0, 0], [0, 256]]), "256 at (1, 1)"),
     ([[0, 0], [0, None]], "None at (1, 1)"),
     ([[0, 0], ["*", 0]], "'*' at (1, 0)"),
-    (np.zeros((2, 2), complex), "0j at (0, 0)"),
+    (np.zeros((2, 2), complex), "has dtype complex128"),
     ([[2, 0], [0, -2]], "2 at (0, 0); but no mine"),
     ([[[0, 0]], [[0, 77]]], "77 at (0, 1) of board 1"),
     ([[[[0]], [[77]]]], "77 at (0, 0) of board (0, 1)"),
@@ -287,3 +288,10 @@ def test_a_mask_of_0_and_255_is_drawn_and_written_as_a_grid():
     assert str(ms.show(image)) == ms.to_text(image) == "OX\nXO"
     with pytest.raises(ms.BoardError, match="from -5 to 8"):
         ms.show([[1, 255]])
+
+
+@pytest.mark.parametrize("call", [ms.as_board, ms.as_view, ms.capture_surrounded, ms.show])
+@pytest.mark.parametrize("dtype", [ml_dtypes.bfloat16, np.complex64])
+def test_a_dtype_that_cannot_be_read_is_named(call, dtype):
+    with pytest.raises(ms.BoardError, match=f"has dtype {np.dtype(dtype)};"):
+        call(np.zeros((2, 2), dtype))

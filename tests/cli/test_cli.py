@@ -331,3 +331,29 @@ def test_capture_writes_masks_that_numpy_and_it_read_back(run, tmp_path):
     assert np.array_equal(np.loadtxt(tmp_path / "full.txt"), FILLED)
     run("capture - -o letters.npy", "XO\nOX")
     assert np.load(tmp_path / "letters.npy").tolist() == [[True, False], [False, True]]
+
+
+@pytest.mark.parametrize(
+    ("grid", "symbols"),
+    [
+        ("3 X X\nX X X", "X=hidden"),
+        ("0 1 x\n0 1 x", "x=hidden"),
+        ("_1X", "X=hidden,_=blank"),
+        ("1 F *\n* * *", "*=hidden"),
+        ("3 * *\n* * *", "*=hidden"),
+    ],
+)
+def test_hint_asks_whether_a_mines_mark_is_a_hidden_cell(grid, symbols, run):
+    status, _, stderr = run("hint -", grid)
+    assert (status, f"--symbols '{symbols}'" in stderr) == (1, True)
+    assert run(f"hint - --symbols {symbols}", grid)[0] == 0
+
+
+@pytest.mark.parametrize("board", ["_1*", "0 1 *", "1x.", "x0"])
+def test_hint_still_takes_a_board(board, run):
+    assert "a board, as a player sees it" in run("hint -", board)[1]
+
+
+@pytest.mark.parametrize("table", ["0,True,False", "0,True,False\n1,True,True"])
+def test_capture_takes_no_index_for_cells(table, run):
+    assert "may be an index" in run("capture -", table)[2]

@@ -1,4 +1,5 @@
 import io
+import string
 
 import numpy as np
 import pytest
@@ -56,3 +57,29 @@ def test_cells_that_symbols_leaves_out_keep_their_characters():
     )
     with pytest.raises(ms.FormatError, match=r"unknown symbol '\*'"):  # a secret is no known mine
         ms.parse_position("01*?", symbols=symbols)
+
+
+@pytest.mark.parametrize("form", [":{}:", "[{}]", "({})", "{{{}}}", "<{}>"])
+@pytest.mark.parametrize("names", [("zero", "one", "boom", "what"), "01*?"])
+@pytest.mark.parametrize("labels", [False, True])
+def test_symbols_that_are_words_read_back(form, names, labels):
+    symbols = dict(zip(map(form.format, names), (ms.BLANK, 1, ms.MINE, ms.HIDDEN), strict=True))
+    for board in [[-2, 1, -1], [-2, 1, 0]], [[1], [-1], [0]]:
+        text = ms.to_text(board, symbols=symbols, labels=labels)
+        assert ms.parse(text, symbols=symbols).tolist() == board
+
+
+def test_any_symbols_read_back_or_are_refused_when_written(rng):
+    board, refused = [[-2, 1, -1], [-2, 1, 0]], 0
+    for _ in range(500):
+        words = (
+            "".join(rng.choice([*string.punctuation, *"ax0…"], rng.integers(1, 4))) for _ in "1234"
+        )
+        symbols = dict(zip(words, (ms.BLANK, 1, ms.MINE, ms.HIDDEN), strict=True))
+        try:
+            text = ms.to_text(board, symbols=symbols)
+        except ValueError:
+            refused += 1
+        else:
+            assert ms.parse(text, symbols=symbols).tolist() == board, text
+    assert 0 < refused < 300

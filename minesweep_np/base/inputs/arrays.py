@@ -80,8 +80,13 @@ def to_numbers(given: object, name: str, expected: str) -> Array:
         return array
     if array.dtype.kind in "SU" and not isinstance(given, np.ndarray):
         array = np.asarray(given, object)  # NumPy made strings of the good cells too
-    if array.dtype.kind != "O" and array.size:  # so no cell is a number
+    if array.dtype.kind in "SUT" and array.size:
         raise bad_cell(array, (0,) * array.ndim, name, expected)
+    if array.dtype.kind != "O" and array.size:  # such as bfloat16, whose cells print as numbers
+        raise BoardError(
+            f"{name} has dtype {array.dtype}; expected NumPy's bools, integers or floats, "
+            "so convert it with .astype"
+        )
     refuse_cells(array, np.vectorize(_is_not_a_small_integer, [bool]), name, expected)
     values = np.array(array.tolist()).reshape(array.shape)
     return values.astype(np.int8) if values.dtype.kind == "O" else values

@@ -10,6 +10,8 @@ from .decoding import normalise
 _NUMBER = re.compile(r"(?i)[-+]?(0|[1-9][0-9]{0,9})([.,][0-9]{0,40})?(e[-+]?[0-9]{1,3})?")
 
 MINE_MARKS, SAFE_MARKS = {"*", "x"}, {".", "0", "e", "false"}  # of a board
+# Beside a caller's symbols, these still stand for the cells that it leaves out.
+USUAL_ON_BOARDS, USUAL_IN_POSITIONS = "*._", "FK._"
 
 
 class Alphabet(NamedTuple):

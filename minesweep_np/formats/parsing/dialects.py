@@ -47,7 +47,7 @@ class Dialect(NamedTuple):
 def sniff(lines: list[str], titles: list[int], span: range, alphabet: Alphabet) -> Dialect:
     """Of the grid in `span`. The last of the `titles` above it may turn out to label it."""
     written = filled(lines, span)
-    if written and OPENING.match(lines[written[0]]):
+    if written and _opens_a_list(lines[written[0]], alphabet):
         return _of_brackets(lines, range(written[0], span.stop), alphabet)
 
     edges = find_edges(lines, titles, span, alphabet)
@@ -62,6 +62,12 @@ def sniff(lines: list[str], titles: list[int], span: range, alphabet: Alphabet) 
     if is_spaced or any(_is_one_long_cell(text.strip(), alphabet) for text in texts):
         return Dialect("table", edges, " ")
     return Dialect("characters", edges)
+
+
+def _opens_a_list(line: str, alphabet: Alphabet) -> bool:
+    """Not if its bracket begins a caller's symbol, such as [1]."""
+    bracketed = tuple(symbol for symbol in alphabet.cells if symbol.startswith(("[", "(", "{")))
+    return bool(OPENING.match(line)) and not line.lstrip().startswith(bracketed)
 
 
 def _of_brackets(lines: list[str], span: range, alphabet: Alphabet) -> Dialect:

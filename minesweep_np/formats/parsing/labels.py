@@ -9,11 +9,12 @@ The labels of the rows are the *index*, as in pandas. The *gap* is the empty cor
 
 import re
 from collections.abc import Sequence
-from string import ascii_lowercase
+from string import ascii_lowercase, digits
 from typing import NamedTuple
 
-from ..faults import Doubt
-from .alphabets import Alphabet, whole_number
+from ..faults import Doubt, quote
+from . import claims
+from .alphabets import POSITION, Alphabet, whole_number
 
 # A row's first word, and the separator after it, if there is one.
 ROW_LABEL = re.compile(r"""[\s,;|"]*+(?P<label>[^\s,;|":]*+):?"? *+(?P<separator>[,;|\t]?)""")
@@ -69,6 +70,7 @@ class _Candidate:
         # As in "y/x 0 1 2", with a word in the place of the gap.
         is_full_width = not self.has_gap and len(names) == len(self.cells) > 2
         self.has_corner = is_full_width and not alphabet.knows(names[:1])
+        self.all_names = names
         self.names = names[1:] if self.has_corner else names
 
     def as_header(self) -> Header | None:
@@ -83,8 +85,8 @@ class _Candidate:
         if self._is_printed_frame(index) or self._names_a_counted_index(index):
             return Header(self.line, len(self.names))
         self._refuse_names_beside_an_index(index)
-        if self._counts_the_columns_alone():
-            return Header(self.line, len(self.names), has_index=False)
+        if self._counts_the_columns_alone() or self._names_the_columns_alone():
+            return Header(self.line, len(self.all_names), has_index=False)
         return None
 
     # The kinds of header.
@@ -140,6 +142,29 @@ class _Candidate:
         ):
             raise self._doubt("this may be a header or a row; remove it, or write _ or .")
         return False
+
+    def _names_the_columns_alone(self) -> bool:
+        """A CSV with no index, under distinct names of which none could be a cell.
+
+        | left,right
+        | -1,0
+        """
+        names = self.all_names
+        are_distinct = len(set(names)) == len(names) > 1
+        if not self.delimiter or self.gap or not are_distinct:
+            return False
+        is_as_wide = len(names) in (len(self.cells), self.first_row.count(self.delimiter) + 1)
+        if not is_as_wide or not all(_is_a_name(name, self.alphabet) for name in names):
+            return False
+        if any(claims.in_title(self.text, self.line + 1)):  # a title, which has to be checked
+            return False
+        starts = [_split(self.lines[row], self.delimiter)[1][0] for row in self.rows[:3]]
+        are_names_alike = len({name.rstrip(digits) for name in names}) == 1
+        if starts == ["0", "1"] and not are_names_alike:
+            raise self._doubt(
+                f"{quote(names[0])} may name an index, or cells; remove this line and any index"
+            )
+        return True
 
     # The lines that may be no header.
 
@@ -197,6 +222,12 @@ class _Candidate:
 
     def _doubt(self, cause: str) -> Doubt:
         return Doubt(cause, self.line + 1, 1)
+
+
+def _is_a_name(word: str, alphabet: Alphabet) -> bool:
+    """Not if it is a cell, even of a view: a row of F and H must be refused, not dropped."""
+    is_cell = alphabet.knows([word]) or POSITION.knows([word])
+    return any(map(str.isalpha, word)) and not is_cell
 
 
 def _shared_delimiter(header: str, row: str) -> str:

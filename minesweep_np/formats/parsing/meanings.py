@@ -15,6 +15,7 @@ from .claims import TOTALS
 from .readers import SHORTENED, Sheet
 
 BLANKS = {"", " "}
+BOOLS = {"true", "false"}
 NO_NUMBER = np.int8(-9)  # too far from every count to continue a run of them
 
 
@@ -91,6 +92,7 @@ class Rectangle:
 
 def to_board(sheet: Sheet, alphabet: Alphabet = BOARD) -> Cells:
     grid = Rectangle(sheet, alphabet)
+    check_has_no_index(grid)
     board = grid.cells(_safe_blanks(grid) if alphabet is BOARD else set())
     if alphabet is BOARD and grid.used <= {"0", "1"}:  # a mine mask
         np.negative(board, out=board)
@@ -102,6 +104,16 @@ def to_board(sheet: Sheet, alphabet: Alphabet = BOARD) -> Cells:
             if value != mines:
                 raise Fault(f"the file says {value} mines, but the grid has {mines}", line)
     return board
+
+
+def check_has_no_index(grid: Rectangle) -> None:
+    """Beside True and False, a first column of numbers is an index, though 0 and 1 are cells."""
+    if not grid.used & BOOLS or grid.used <= BOOLS:
+        return
+    is_number = grid.where({name for name in grid.used if name.isdecimal()})
+    if is_number[:, 0].all() and grid.where(BOOLS)[:, 1:].all():
+        cause = "this column of numbers may be an index; save the table with index=False"
+        raise Doubt(cause, *grid.place((0, 0)))
 
 
 def _check_numbers(board: Cells, grid: Rectangle) -> None:

@@ -53,7 +53,9 @@ def is_prose(line: str, alphabet: Alphabet) -> bool:
     text = line.strip(SEPARATORS)
     if claims.SIZE.fullmatch(text):
         return not alphabet.knows(text.replace(" ", ""))
-    return any(_is_word(run, alphabet) for run in set(_LETTERS.findall(line[:JUDGED_CHARACTERS])))
+    words = set(re.split(f"[{SEPARATORS}]", line[:JUDGED_CHARACTERS]))
+    others = " ".join(word for word in words if not alphabet.knows([word]))  # :one: may be a cell
+    return any(_is_word(run, alphabet) for run in _LETTERS.findall(others))
 
 
 def _is_word(letters: str, alphabet: Alphabet) -> bool:

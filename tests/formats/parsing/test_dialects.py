@@ -351,3 +351,37 @@ def test_a_size_may_stand_above_a_frame(frame):
             ms.parse(f"{size}\n{frame}")
     with pytest.raises(ms.FormatError, match="the frame has no bottom"):
         ms.parse("2 3\n" + frame.rpartition("\n")[0])
+
+
+@pytest.mark.parametrize(
+    "header", ["c0,c1,c2", '"V1","V2","V3"', "left,middle,right", "col 1, col 2, col 3"]
+)
+@pytest.mark.parametrize("delimiter", ",;\t")
+@pytest.mark.parametrize(
+    "rows", ["0,0,-1\n0,0,0", "False,False,True\nFalse,False,False", ",,*\n,,"]
+)
+def test_distinct_names_over_a_csv_are_its_header(header, delimiter, rows):
+    text = f"{header}\n{rows}\n".replace(",", delimiter)
+    assert ms.parse(text).tolist() == [[0, 0, -1], [0, 0, 0]]
+
+
+def test_names_that_are_alike_name_no_index():
+    assert ms.parse("c0,c1\n0,0\n1,0").tolist() == [[0, 0], [-1, 0]]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "0,n/a,-1\n0,0,0",
+        "nan,nan,nan\n0,0,-1",
+        "F,H,K\n0,0,-1",
+        "#,@,%\n0,0,-1",
+        "id,left,right\n0,0,1\n1,0,0",
+        "easy one,2 mines\n0,-1",
+        "0,True,False\n",
+        "0,True,False\n1,False,False",
+    ],
+)
+def test_what_may_be_a_row_or_an_index_is_refused(text):
+    with pytest.raises(ms.FormatError):
+        ms.parse(text)
