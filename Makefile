@@ -2,7 +2,7 @@ PYTHON ?= python3
 VENV ?= .venv
 BIN := $(VENV)/bin
 
-.PHONY: demo test test-jupyter test-oldest lint wheel-test lab notebooks clean
+.PHONY: demo test test-jupyter test-oldest test-kernels lint wheel-test lab notebooks clean
 .PHONY: bench bench-grid bench-peers bench-sweep bench-ladders bench-scaling bench-solver
 .PHONY: bench-env bench-dask bench-gpu
 .PRECIOUS: $(VENV)/has-%
@@ -19,6 +19,9 @@ test-jupyter: $(VENV)/has-test-jupyter  ## The widget, in a browser too, and the
 
 test-oldest:  ## The kernel and the solver, on the oldest NumPy and SciPy that are allowed
 	PYTHON=$(PYTHON) bash .ci/try-oldest
+
+test-kernels:  ## Compile the GPU's kernels, which needs no GPU
+	PYTHON=$(PYTHON) bash .ci/try-kernels
 
 lint: $(VENV)/has-lint
 	$(BIN)/ruff check

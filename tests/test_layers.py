@@ -112,7 +112,7 @@ def test_no_module_uses_the_private_names_of_another():
     trees = {module: ast.parse(path.read_text("utf-8")) for module, path in FILES.items()}
     defined = {module: set(names_defined(tree)) for module, tree in trees.items()}
     private = set(filter(is_private, set().union(*defined.values())))
-    protocols = {"_asdict", "_make", "_replace", "_repr_svg_"}  # of named tuples and of Jupyter
+    protocols = {"_asdict", "_fields", "_make", "_replace", "_repr_svg_"}  # a tuple's, Jupyter's
     borrowed = {
         (module, name)
         for module, tree in trees.items()

@@ -31,7 +31,7 @@ def around(row: int, col: int) -> tuple[slice, slice]:
 
 
 def mines_of(cells: Any, mark: object = MINE) -> Any:
-    """Where `cells` equal `mark`, on a GPU too; a bool array is its own mask."""
+    """Where `cells` equal `mark`; a bool array is its own mask."""
     return cells if cells.dtype.kind == "b" else cells == mark
 
 

@@ -3,7 +3,7 @@
 SciPy runs each step on one thread, so a `plan` has nothing to share out here.
 """
 
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 from scipy import ndimage
@@ -23,16 +23,6 @@ CROSS = np.array([[[0, 1, 0], [1, 1, 1], [0, 1, 0]]], bool)
 JOINED = {n: np.pad(pattern, [(1, 1), (0, 0), (0, 0)]) for n, pattern in [(4, CROSS), (8, SQUARE)]}
 
 
-class Modules(NamedTuple):
-    """Where the pipeline runs: NumPy and SciPy, or their twins on a GPU."""
-
-    np: Any
-    ndimage: Any
-
-
-CPU = Modules(np, ndimage)
-
-
 class Steps(NamedTuple):
     mines: Mask
     counts: Cells
@@ -41,16 +31,16 @@ class Steps(NamedTuple):
     area: Mask
 
 
-def find_area(boards: Cells, clicks: Clicks, on: Modules = CPU) -> Steps:
+def find_area(boards: Cells, clicks: Clicks) -> Steps:
     """Find what the clicks reveal."""
     mines = boards == MINE
 
     # 1. One convolution counts the mines around every cell.
-    counts = convolve(mines, on)
+    counts = convolve(mines)
 
     # 2. The zero cells fall into 8-connected regions; a click picks one, or none.
-    labels = label((counts == 0) & ~mines, connectivity=8, on=on)
-    component = pick(labels, clicks, on)
+    labels = label((counts == 0) & ~mines, connectivity=8)
+    component = pick(labels, clicks)
 
     # 3. One dilation adds those regions' numbered border.
     area = dilate(component)
@@ -59,25 +49,25 @@ def find_area(boards: Cells, clicks: Clicks, on: Modules = CPU) -> Steps:
     return Steps(mines, counts, labels, component, area)
 
 
-def convolve(mines: Mask, on: Modules = CPU) -> Cells:
-    counts: Cells = on.ndimage.convolve(as_ones(mines), on.np.asarray(RING), mode="constant")
+def convolve(mines: Mask) -> Cells:
+    counts: Cells = ndimage.convolve(as_ones(mines), RING, mode="constant")
     return counts
 
 
-def label(cells: Mask, connectivity: int, on: Modules = CPU) -> Labels:
+def label(cells: Mask, connectivity: int) -> Labels:
     """Number the connected regions of `cells` from 1; other cells get 0."""
-    labels: Labels = on.np.empty(cells.shape, np.int32)
-    on.ndimage.label(cells, JOINED[connectivity], output=labels)
+    labels: Labels = np.empty(cells.shape, np.int32)
+    ndimage.label(cells, JOINED[connectivity], output=labels)
     return labels
 
 
-def pick(labels: Labels, clicks: Clicks, on: Modules = CPU) -> Mask:
+def pick(labels: Labels, clicks: Clicks) -> Mask:
     """The regions that hold a click."""
     clicked = labels[clicks]
     if isinstance(clicks, tuple):  # one a board, and comparing is quicker than looking up
-        same: Mask = labels == on.np.where(clicked, clicked, -1)[:, None, None]
+        same: Mask = labels == np.where(clicked, clicked, -1)[:, None, None]
         return same
-    wanted: Mask = on.np.zeros(int(labels.max()) + 1, bool)
+    wanted: Mask = np.zeros(int(labels.max()) + 1, bool)
     wanted[clicked] = clicked > 0
     return wanted[labels]
 
@@ -103,11 +93,11 @@ def paint(boards: Cells, steps: Steps) -> Cells:
     return shown
 
 
-def surround(walls: Mask, connectivity: int, on: Modules = CPU) -> Mask:
+def surround(walls: Mask, connectivity: int) -> Mask:
     """Capture is the same idea: label the open regions, and let the edge pick among them."""
-    edge = on.np.ones(walls.shape, bool)
+    edge = np.ones(walls.shape, bool)
     edge[:, 1:-1, 1:-1] = False
-    return ~pick(label(~walls, connectivity, on), edge, on)
+    return ~pick(label(~walls, connectivity), edge)
 
 
 # The rest makes this a `Kernel`.
