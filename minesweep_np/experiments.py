@@ -119,7 +119,8 @@ def survey(
     n : int
         How many boards.
     workers : int
-        Threads to use; -1 for all cores. At most four run, since more are slower.
+        Threads to use; -1 for all cores. At most four run, and two with the solver, since more
+        are slower.
     executor : concurrent.futures.Executor, optional
         Where to run instead: ``ProcessPoolExecutor()`` to use a large machine, or a Dask client's
         ``get_executor()``. It is left running, and is given twice as many tasks at a time as
@@ -280,6 +281,7 @@ def win_rate(
         executor=executor,
         progress=progress,
         block_cells=GAME_BLOCK_CELLS,
+        uses_solver=True,
     )
     return WinRate(int(outcomes.sum()), int(outcomes[1]))
 

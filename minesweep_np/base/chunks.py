@@ -73,11 +73,11 @@ def for_each_chunk(
 
 
 def _boards_per_chunk(boards: int, board_cells: int, chunk_cells: int, workers: int) -> int:
-    """Each thread's fair share, within what a chunk holds and what is worth a thread."""
+    """Equal shares, for as many threads as have enough to do, within what a chunk holds."""
     most = max(chunk_cells // max(board_cells, LEAST_BOARD_CELLS), 1)
-    least = most // 4
-    fair_share = math.ceil(boards / workers)
-    return min(max(fair_share, least), most)
+    worth_a_thread = max(most // 4, 1)
+    threads = min(max(boards // worth_a_thread, 1), workers)
+    return min(math.ceil(boards / threads), most)
 
 
 def for_each_board(

@@ -13,6 +13,7 @@ Item = TypeVar("Item")
 Result = TypeVar("Result")
 
 MOST_THREADS = 4  # more only fight for the GIL
+MOST_SOLVER_THREADS = 2  # its calls are shorter, and four threads run at half the speed of one
 
 
 _given_up: ContextVar[Event | None] = ContextVar("given_up", default=None)
@@ -31,6 +32,11 @@ def checkpoint() -> None:
 
 def count_cores() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+
+
+def solver_threads(workers: int, cells: int, cells_a_thread: int) -> int:
+    """The threads that pay. On too few boards, NumPy's calls are short, and just trade the GIL."""
+    return max(min(workers, MOST_SOLVER_THREADS, cells // cells_a_thread), 1)
 
 
 @cache

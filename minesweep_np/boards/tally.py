@@ -21,7 +21,7 @@ from numpy.typing import NDArray
 from ..base.aliases import Click, Mask
 from ..base.inputs.options import check_integer, check_rng, check_workers, count_workers
 from ..base.progress import progress_bar
-from ..base.threads import count_cores, share
+from ..base.threads import count_cores, share, solver_threads
 from .generation import Rule, Seed, check_first_click, random_mines
 from .levels import Level
 
@@ -48,6 +48,7 @@ def tally(
     executor: Executor | None,
     progress: bool | None,
     block_cells: int = BLOCK_CELLS,
+    uses_solver: bool = False,
 ) -> list[Histogram]:
     """Check a caller's options, and sum the histograms of `n` boards."""
     n = check_integer(n, "n")
@@ -78,7 +79,10 @@ def tally(
                 advance(int(histograms[0].sum()))
 
         if executor is None:
-            share(lambda task: collect(task()), tasks, check_workers(workers))
+            threads = check_workers(workers)
+            if uses_solver or rule.startswith("no_guess"):
+                threads = solver_threads(threads, n * level.rows * level.cols, block_cells)
+            share(lambda task: collect(task()), tasks, threads)
         else:
             most = max(2 * workers, 2 * count_cores(), LEAST_EXECUTOR_TASKS)
             _submit(tasks, executor, most, collect)

@@ -222,7 +222,7 @@ def evaluate(
     ----------
     policy : callable
         ``(views, totals) -> (rows, cols)``. It gets a stack of the games that are still playing,
-        and clicks a hidden cell in each. With `workers` it is called from several threads.
+        and clicks a hidden cell in each. With `workers` it may be called from two threads.
     mines, row, col, workers
         As in `autoplay`. The first click is not judged.
     strict : bool

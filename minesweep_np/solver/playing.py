@@ -24,6 +24,7 @@ from ..base.chunks import ALONE, Chunk, Plan, chunks, for_each_board
 from ..base.inputs.boards import check_mines
 from ..base.inputs.clicks import check_any_clicks, flat, one_a_board
 from ..base.inputs.options import check_workers
+from ..base.threads import solver_threads
 from ..bitplanes.planes import count_cells, from_clicks, from_mask
 from ..errors import LimitError
 from ..kernels import packed
@@ -34,6 +35,7 @@ from .guessing import Strategy, check_strategy, choose
 from .knowledge import POSSIBLE, Knowledge
 
 CHUNK_CELLS = 1 << 22
+CELLS_A_THREAD = 3 << 21  # about 13,000 Expert boards: as games end, the calls get shorter
 STRAGGLERS = 5  # one board in this many is not worth a cycle of the rules
 PLAYED = bool, np.int64, bool  # the dtypes of `Played`
 
@@ -202,7 +204,9 @@ def play_chunks(
     def play_chunk(chunk: Chunk, plan: Plan) -> Sequence[Array]:
         return player(as_stack(checked.mask(chunk)), flat(rows[chunk]), flat(cols[chunk]))
 
-    return for_each_board(play_chunk, dtypes, shape, CHUNK_CELLS, workers)
+    threads = solver_threads(workers, checked.cells.size, CELLS_A_THREAD)
+    chunk_cells = CHUNK_CELLS if threads == 1 else 2 * CELLS_A_THREAD
+    return for_each_board(play_chunk, dtypes, shape, chunk_cells, threads)
 
 
 class Turn(NamedTuple):

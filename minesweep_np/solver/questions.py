@@ -25,6 +25,7 @@ from ..base.inputs.arrays import check_single, place
 from ..base.inputs.boards import to_cells
 from ..base.inputs.clicks import flat
 from ..base.inputs.options import check_integer, check_workers
+from ..base.threads import solver_threads
 from ..bitplanes.planes import from_mask
 from ..errors import ClickError, ContradictionError, LimitError, MinesweepError
 from ..operations import count_adjacent
@@ -36,6 +37,7 @@ from .knowledge import MINES, POSSIBLE, Knowledge
 from .listing import TooLong
 
 CHUNK_CELLS = 1 << 21
+CELLS_A_THREAD = 3 << 19  # about 3,000 Expert boards
 MOST_LAYOUTS = 6000  # for `win_chances`
 
 
@@ -73,7 +75,7 @@ def mine_probabilities(
     trust_flags : bool
         Take flags as known mines. By default they are hidden cells like any other.
     workers : int
-        Threads to share a stack among; -1 for all cores.
+        Threads to share a stack among; -1 for all cores. At most two run, on a long stack.
 
     Returns
     -------
@@ -318,7 +320,8 @@ def ask_each(
             raise refusal(cells[board], total, odds, board, _place_of(board, chunk, views.shape))
         answer(Case(chunk, cells, chunk_totals, known, odds))
 
-    for_each_chunk(ask_chunk, views.shape, CHUNK_CELLS, check_workers(workers))
+    threads = solver_threads(check_workers(workers), views.size, CELLS_A_THREAD)
+    for_each_chunk(ask_chunk, views.shape, CHUNK_CELLS, threads)
 
 
 def _place_of(board: int, chunk: Chunk, shape: Shape) -> Shape:

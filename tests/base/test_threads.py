@@ -1,11 +1,15 @@
 import multiprocessing
 import threading
+from unittest import mock
 
+import numpy as np
 import pytest
 
 import minesweep_np as ms
+from minesweep_np import experiments
 from minesweep_np.base import chunks, threads
 from minesweep_np.base.inputs import options
+from minesweep_np.solver import playing, questions
 from tests.helpers import printed_by
 
 
@@ -58,6 +62,35 @@ def test_tiles_are_larger_only_while_threads_share_the_work():
 def test_threads_are_capped(cores, asked, run, monkeypatch):
     monkeypatch.setattr(options, "count_cores", lambda: cores)
     assert options.check_workers(asked) == run
+
+
+@pytest.mark.parametrize(("boards", "shares"), [(49, [49]), (50, [25, 25]), (90, [30] * 3)])
+def test_a_stack_is_shared_equally_among_the_threads_that_have_enough_to_do(boards, shares):
+    stack, seen = np.empty((boards, 10, 10)), []
+    chunks.for_each_chunk(lambda chunk, _: seen.append(len(stack[chunk])), stack.shape, 10_000, 4)
+    assert seen == shares
+
+
+SOLVER_CALLS = {
+    "grade": lambda mines, **options: ms.grade(mines, 0, 0, **options),
+    "probabilities": lambda mines, **options: ms.mine_probabilities(mines * 0, 10, **options),
+    "win rate": lambda mines, **options: ms.win_rate("beginner", len(mines), rng=1, **options),
+}
+
+
+@pytest.mark.parametrize("name", SOLVER_CALLS)
+@pytest.mark.parametrize(("boards", "expected"), [(19, 1), (200, 2)])
+def test_the_solver_uses_only_the_threads_that_pay(name, boards, expected, monkeypatch):
+    monkeypatch.setattr(options, "count_cores", lambda: 16)
+    monkeypatch.setattr(experiments, "GAME_BLOCK_CELLS", 810)
+    for module in playing, questions:
+        monkeypatch.setattr(module, "CELLS_A_THREAD", 810)
+        monkeypatch.setattr(module, "CHUNK_CELLS", 810)
+    mines = ms.random_mines("beginner", size=boards, first_click=(0, 0), rng=0)
+    alone = SOLVER_CALLS[name](mines)
+    with mock.patch.object(threads, "_pool", wraps=threads._pool) as helpers:
+        assert np.array_equal(SOLVER_CALLS[name](mines, workers=-1), alone)
+    assert 1 + helpers.call_count == expected
 
 
 def test_workers_work_in_a_thread_that_outlives_the_main_one():
