@@ -19,7 +19,7 @@ from .base.cells import BLANK, HIDDEN, MAX_COUNT
 from .base.inputs.arrays import check_single, refuse_cells, to_array
 from .base.inputs.boards import as_board
 from .base.inputs.clicks import check_click
-from .base.inputs.options import check_integer
+from .base.inputs.options import check_boolean, check_integer
 from .operations import capture_surrounded, count_adjacent, reveal
 
 __all__ = ["check", "revealMinesweeper", "solution", "solve", "updateBoard"]
@@ -185,13 +185,18 @@ def _overwrite(board: list[list[Any]], after: Array, changed: Mask | None = None
         board[index][:] = after[index].tolist()
 
 
-def check(solution: Callable[[list[list[int]], int, int], object]) -> str | minesweep_np.Picture:
-    """Run ``solution(board, row, col)`` on 500 boards of lists, as `revealMinesweeper` takes them.
+def check(
+    solution: Callable[[Any, int, int], object], *, arrays: bool = False
+) -> str | minesweep_np.Picture:
+    """Run ``solution(board, row, col)`` on 500 boards, and compare its results with ours.
 
     Parameters
     ----------
     solution : callable
         It takes a board of numbers and a safe click, and returns the board after that click.
+    arrays : bool
+        Give it each board as an ndarray of its own. By default it gets lists, as
+        `revealMinesweeper` does.
 
     Returns
     -------
@@ -201,10 +206,11 @@ def check(solution: Callable[[list[list[int]], int, int], object]) -> str | mine
     Examples
     --------
     >>> check(lambda board, row, col: None)
-    'Your solution returned None, not the board: 6 lists of 9 cells.'
+    'Your solution returned None, not the board: 6 rows of 9 cells.'
     """
     if not callable(solution):
         raise TypeError(f"solution must be a function, not {type(solution).__name__}")
+    arrays = check_boolean(arrays, "arrays")
     name = getattr(solution, "__name__", "")
     if not name.isidentifier():  # a lambda's is not
         name = "Your solution"
@@ -213,7 +219,7 @@ def check(solution: Callable[[list[list[int]], int, int], object]) -> str | mine
     answers = []
     for board, row, col in zip(boards, rows.tolist(), cols.tolist(), strict=True):
         try:
-            answer = solution(board.tolist(), row, col)
+            answer = solution(board.astype(int) if arrays else board.tolist(), row, col)
         except Exception as error:
             caption = (
                 f"{name} raised {error!r} for a click at row {row}, column {col}{_where(error)}"
@@ -270,15 +276,17 @@ def _where(error: Exception) -> str:
 
 def _fault_in(result: object) -> str | None:
     """What is wrong with the form of a solution's result, if anything."""
-
-    def items(things: object, length: int) -> list[object]:
-        return [*things] if isinstance(things, list | tuple) and len(things) == length else []
-
-    lines = items(result.tolist() if isinstance(result, np.ndarray) else result, ROWS)
-    cells = [cell for line in lines for cell in items(line, COLS)]
-    if len(cells) != ROWS * COLS:
-        return f"returned {result!r:.40}, not the board: {ROWS} lists of {COLS} cells."
-    for cell in cells:
+    expected = f"not the board: {ROWS} rows of {COLS} cells."
+    if isinstance(result, np.ndarray):
+        result = result.tolist()
+    if not isinstance(result, list | tuple):
+        return f"returned {result!r:.40}, {expected}"
+    if len({np.array(row, object).shape for row in result}) > 1:
+        return f"returned rows of different shapes, {expected}"
+    cells = np.array(result, object)
+    if cells.shape != (ROWS, COLS):
+        return f"returned the shape {cells.shape}, {expected}"
+    for cell in cells.flat:
         if not (isinstance(cell, numbers.Real) and cell in range(BLANK, MAX_COUNT + 1)):
             return f"wrote {cell!r:.40}. Cells are numbers up to 8, and a blank is -2."
     return None

@@ -138,3 +138,24 @@ def test_any_callable_is_judged_by_what_it_does():
     assert "missing 1 required positional argument" in str(check(Solution.reveal))
     with pytest.raises(TypeError, match="must be a function"):
         check([[0]])
+
+
+def test_with_arrays_a_solution_gets_an_array_that_it_may_change():
+    def in_place(board, row, col):
+        assert board[row, col] == ms.HIDDEN
+        return ms.reveal(board, row, col, out=board)
+
+    assert ms.puzzles.check(in_place, arrays=True) == "in_place agrees on all 500 boards."
+    assert "TypeError" in str(ms.puzzles.check(in_place))
+
+
+@pytest.mark.parametrize(
+    ("spoil", "words"),
+    [
+        (np.transpose, "the shape (9, 6), not the board: 6 rows of 9"),
+        (lambda board: board[1:], "the shape (5, 9)"),
+        (lambda board: [*board[1:], [0]], "rows of different shapes"),
+    ],
+)
+def test_a_result_of_the_wrong_shape_is_told_its_shape(spoil, words):
+    assert words in ms.puzzles.check(lambda board, row, col: spoil(board))
