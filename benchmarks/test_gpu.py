@@ -10,6 +10,8 @@ import minesweep_np as ms
 
 from . import workloads
 
+pytestmark = pytest.mark.wall_clock
+
 EXPERT_STACK = partial(workloads.level_stack, "expert", 2**20)
 # The operation, what makes its arguments, and the rival.
 WORKLOADS = {

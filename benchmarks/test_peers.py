@@ -16,8 +16,6 @@ import minesweep_np as ms
 from . import peers, workloads
 from .table import Lap
 
-pytestmark = pytest.mark.benchmark(max_time=0.15, min_rounds=1)
-
 OURS = "minesweep_np"
 packed = partial(ms.reveal, method="packed")
 packed_capture = partial(ms.capture_surrounded, method="packed")
@@ -127,7 +125,14 @@ def prepared(group):
     return arguments, reference(*arguments)
 
 
-@pytest.mark.parametrize(("group", "who"), [(g, who) for g in RACES for who in RACES[g][2]])
+def entrants():
+    """Where anyone may use threads, as OpenCV does, the whole race is by the wall clock."""
+    for group, (_, _, contenders) in RACES.items():
+        marks = [pytest.mark.wall_clock] if contenders.keys() & {"OpenCV", "one worker"} else []
+        yield from (pytest.param(group, who, marks=marks) for who in contenders)
+
+
+@pytest.mark.parametrize(("group", "who"), list(entrants()))
 def test_kernel(measure, group, who):
     arguments, expected = prepared(group)
     call = partial(RACES[group][2][who], *arguments)
@@ -222,6 +227,7 @@ def test_a_new_game(versus, ours):
     assert found >= 1 if ours else 0 <= found[8][15] <= 8
 
 
+@pytest.mark.wall_clock
 @against_toollib
 def test_survey(versus):
     """Only the number of boards is checked: ms_toollib's sampler has a different mean."""

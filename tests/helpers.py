@@ -8,9 +8,21 @@ import tracemalloc
 from contextlib import contextmanager
 
 import numpy as np
+from hypothesis import HealthCheck, settings
 from hypothesis import strategies as st
 
 import minesweep_np as ms
+
+# Not in conftest.py, which `pytest-benchmark compare` loads even without the test extra.
+settings.register_profile(
+    "seeded",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=60,
+    suppress_health_check=[HealthCheck.too_slow],
+)
+settings.load_profile("seeded")
 
 VALUES = {"*": -1, ".": 0, "_": -2, "F": -3, "!": -4, "K": -5} | {str(n): n for n in range(9)}
 

@@ -15,6 +15,7 @@ import numpy as np
 from .. import experiments, operations
 from ..base.aliases import Cells
 from ..base.cells import MINE
+from ..base.clock import race_clock
 from ..boards.generation import random_mines
 from ..boards.levels import LevelLike, as_level
 from ..boards.stats import board_stats, count_islands
@@ -47,7 +48,7 @@ def reveal(args: Namespace) -> None:
 
 def _best_time(call: Callable[[], object]) -> float:
     """Of as many calls as fit in a tenth of a second, up to about a hundred."""
-    timer = timeit.Timer(call)
+    timer = timeit.Timer(call, timer=race_clock)
     repeats = min(int(0.1 / timer.timeit(1)), 100) + 1
     return min(timer.repeat(repeats, 1))
 

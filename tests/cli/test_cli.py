@@ -1,17 +1,19 @@
 import errno
 import io
+import itertools
 import json
 import re
 import shlex
 import subprocess
 import sys
+import time
 from unittest import mock
 
 import numpy as np
 import pytest
 
 import minesweep_np as ms
-from minesweep_np.cli import main
+from minesweep_np.cli import commands, main
 from tests.games.test_playback import WIN, scripted
 from tests.replay_writers import avf, rawvf, rmv
 
@@ -252,6 +254,14 @@ def test_a_review(run):
     expected = {"move": 0, "view": [[0, 1, 0, 0]], "cell": [0, 2], "risk": 0.5, "better": [0, 3]}
     assert found.items() >= (expected | {"kind": "needless"}).items()
     assert "(0, 0)" in run("review -", rawvf(scripted("lr11 lr00")).decode())[1]
+
+
+@pytest.mark.skipif(sys.platform == "win32", reason="its processor time is too coarse")
+def test_time_that_the_process_spends_waiting_is_not_counted(run, monkeypatch):
+    clock = mock.Mock(side_effect=itertools.count())
+    assert commands.race_clock is time.process_time
+    monkeypatch.setattr(commands, "race_clock", clock)
+    assert run("reveal - 0 0 --time", "..*")[2].count("1000.000 ms") == 3
 
 
 def test_a_board_in_other_symbols(run):
