@@ -15,7 +15,13 @@ from ..base.inputs.grids import Grid, check_grid, is_grid
 from ..errors import BoardError
 from ..steps import Openings, RevealSteps
 from ..views import secret_mines, view_of
-from .overlays import Overlay, check_chances, check_chances_fit, check_overlay
+from .overlays import (
+    Overlay,
+    check_chances,
+    check_chances_fit,
+    check_overlay,
+    with_each_boards_place,
+)
 from .styles import (
     CELL_LOOKS,
     COUNT_LOOKS,
@@ -62,7 +68,11 @@ def to_panels(
         check_chances(given_chances, scale, None)
         return [_overlaid(panel, overlay, ()) for panel in _stages(thing)], overlay.caption, ""
 
-    shape, boards = _titled(thing) if isinstance(thing, Mapping) and thing else _gallery(thing)
+    if isinstance(thing, Mapping) and thing:
+        shape, boards = _titled(thing)
+    else:
+        shape, boards = _gallery(thing)
+        highlight = with_each_boards_place(highlight, shape)
     are_views = all(board.to_panel is board_panel for board in boards)
     overlay = check_overlay(highlight, shape)
     chances = check_chances(given_chances, scale, shape if are_views else None)

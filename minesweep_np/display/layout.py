@@ -13,6 +13,8 @@ PAGE_WIDTH = 900
 MOST_CELLS_A_SIDE = PAGE_WIDTH // LEAST_CELL
 MOST_DRAWN_CELLS = 12_000
 OVERVIEW_SIDE = 640  # shared among the panels, this keeps even pure noise under 2 MB
+LEAST_SIDE = 40  # of an overview
+DOT_SIDES = 3, 5  # of what an overview draws for a highlighted cell that would be smaller
 MARGIN = 10
 GAP = 8  # between panels
 TITLE = 20  # the height of a panel's title
@@ -33,17 +35,19 @@ class Layout(NamedTuple):
     width: int
     height: int
 
-    def ticks(self, length: int, room: int) -> list[tuple[int, float]]:
-        """Round indices at least `room` pixels apart, and the offsets of their cells' centres."""
-        steps = (base * 10**power for power in range(10) for base in (1, 2, 5))
-        step = next(step for step in steps if step * self.cell >= room)
-        return [(index, (index + 0.5) * self.cell) for index in range(0, length, step)]
+
+def ticks(cells: int, pixels: int, room: int) -> list[tuple[int, float]]:
+    """Along one side: round indices at least `room` apart, and the offsets of their centres."""
+    scale = pixels / cells
+    steps = (base * 10**power for power in range(12) for base in (1, 2, 5))
+    step = next(step for step in steps if step * scale >= room)
+    return [(index, (index + 0.5) * scale) for index in range(0, cells, step)]
 
 
 def arrange(panels: list[Panel]) -> Layout:
     rows, cols = panels[0].cells.shape if panels else (0, 0)
     cell = _cell_size(len(panels), rows, cols)
-    width, height = math.ceil(cols * cell), math.ceil(rows * cell)
+    width, height = _side(cols, cell), _side(rows, cell)
     left = MARGIN + label_width(rows)
     has_titles = any(panel.title for panel in panels)
     top = MARGIN + AXIS + (TITLE if has_titles else 0)
@@ -78,6 +82,14 @@ def _ems(character: str) -> float:
 
 def label_width(length: int) -> int:
     return DIGIT * len(str(max(length - 1, 0))) + 3
+
+
+def _side(cells: int, cell: float) -> int:
+    """In pixels. The short side of a long, thin board is stretched, or it would be all frame."""
+    pixels = math.ceil(cells * cell)
+    if cell >= min(DOT_SIDES) or not 0 < pixels < LEAST_SIDE:
+        return pixels
+    return LEAST_SIDE // cells * cells or LEAST_SIDE  # so that the cells are equal, if they fit
 
 
 def _cell_size(count: int, rows: int, cols: int) -> float:

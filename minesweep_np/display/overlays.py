@@ -1,12 +1,12 @@
 """What `show` lays over a board: highlighted cells, the marks of a proof or a guess, and odds."""
 
 from collections.abc import Sequence, Set
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 import numpy as np
 
 from ..base.aliases import Array, Cell, Floats, Mask, Shape
-from ..base.inputs.arrays import bad_cell, first_where, to_array
+from ..base.inputs.arrays import bad_cell, first_where, place, to_array
 from ..base.inputs.clicks import check_mask
 from ..base.inputs.options import check_integer
 from ..errors import BoardError, ClickError
@@ -120,19 +120,42 @@ def _check_cells(highlight: object, shape: Shape) -> Mask | None:
         return None
     if isinstance(highlight, Set) and all(isinstance(cell, tuple) for cell in highlight):
         highlight = list(highlight)
+    if _is_arrays(highlight, len(shape)) and len(shape) > 2:
+        return _mask_of_places(highlight, shape)
     given = to_array(highlight, "highlight")
     if given.dtype.kind == "b" and given.ndim >= 2:
         return check_mask(given, shape, "highlight")
-    if _is_rows_and_cols(highlight):
+    if _is_arrays(highlight, 2):
         given = given.reshape(2, -1).T
     return np.broadcast_to(_mask_of_cells(given, *shape[-2:]), shape)
 
 
-def _is_rows_and_cols(highlight: object) -> bool:
-    match highlight:
-        case tuple([np.ndarray(), np.ndarray()]):
-            return True
-    return False
+def with_each_boards_place(highlight: object, shape: Shape) -> object:
+    """A click for each board of a stack, as `numpy.nonzero` would give it. All else stays."""
+    stack = shape[:-2]
+    if stack and _is_arrays(highlight, 2) and all(part.shape == stack for part in highlight):
+        return *np.indices(stack), *highlight
+    return highlight
+
+
+def _is_arrays(highlight: object, count: int) -> TypeGuard[tuple[Array, ...]]:
+    if not isinstance(highlight, tuple) or len(highlight) != count:
+        return False
+    return all(isinstance(part, np.ndarray) for part in highlight)
+
+
+def _mask_of_places(axes: tuple[Array, ...], shape: Shape) -> Mask:
+    """From an array of indices for each axis of a stack."""
+    if any(axis.dtype.kind not in "iu" or axis.shape != axes[0].shape for axis in axes):
+        raise BoardError("highlight's arrays must be of integers, and all of one shape")
+    places = np.stack([axis.ravel() for axis in axes], axis=1, dtype=np.intp, casting="unsafe")
+    is_off = ((places < 0) | (places >= shape)).any(axis=1)
+    if is_off.any():
+        where = place(tuple(places[is_off.argmax()].tolist()))
+        raise ClickError(f"highlight has {where}, which is outside the shape {shape}")
+    mask = np.zeros(shape, bool)
+    mask[*places.T] = True
+    return mask
 
 
 def _mask_of_cells(cells: Array, rows: int, cols: int) -> Mask:

@@ -2,17 +2,20 @@
 
 from __future__ import annotations
 
+import io
 import os
 from collections.abc import Sequence, Set
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import IO, Any, TypeAlias
 
 from numpy.typing import ArrayLike
 
 from .. import migrations
 from ..base.aliases import Cell
 from ..base.atomic import write_atomically
+from ..base.inputs.options import check_choice
 from ..base.terminal import printable
+from ..formats.sources import Source, name_of
 from ..formats.text import spell
 from ..solver.reasons.guesses import Guess
 from ..solver.reasons.hints import Hint
@@ -22,6 +25,7 @@ from .contents import Panel, to_panels
 from .overlays import Overlay
 from .styles import Look
 
+FORMATS = "svg", "png"
 MOST_ECHOED_CELLS = 100_000
 CORNER = slice(20), slice(60)
 
@@ -45,16 +49,35 @@ class Picture:
     def __init__(self, panels: list[Panel], caption: str) -> None:
         self._panels, self._caption = panels, caption
 
-    def save(self, path: str | os.PathLike[str]) -> None:
-        """Write an .svg or a .png file. A PNG holds the caption as its title, undrawn."""
-        suffix = Path(path).suffix.lower()
-        if suffix == ".svg":
-            write_atomically(path, self._repr_svg_().encode())
-        elif suffix == ".png":
-            pixels = raster.draw(self._panels)
-            write_atomically(path, raster.encode_png(pixels, printable(self._caption)))
+    def save(
+        self, target: str | os.PathLike[str] | IO[bytes], *, format: str | None = None
+    ) -> None:
+        """Write the picture as SVG or PNG. A PNG holds the caption as its title, undrawn.
+
+        Parameters
+        ----------
+        target : path, or file object in binary mode
+            An open file is left open.
+        format : {"svg", "png"}, optional
+            By default it is told from the suffix of the file's name.
+
+        Examples
+        --------
+        >>> import io
+        >>> ms.show([[0, -1]]).save(file := io.BytesIO(), format="png")
+        >>> file.getvalue()[1:4]
+        b'PNG'
+        """
+        if isinstance(target, io.TextIOBase):
+            raise TypeError("target is open in text mode; expected a path, or a binary file")
+        if _format_of(target, format) == "svg":
+            data = self._repr_svg_().encode()
         else:
-            raise ValueError(f"cannot save a picture as {os.fspath(path)!r}; expected .svg or .png")
+            data = raster.encode_png(raster.draw(self._panels), printable(self._caption))
+        if isinstance(target, str | os.PathLike):
+            write_atomically(target, data)
+        else:
+            target.write(data)
 
     def __getstate__(self) -> dict[str, Any]:
         panels = [panel._asdict() | {"looks": [*map(tuple, panel.looks)]} for panel in self._panels]
@@ -108,8 +131,9 @@ def show(
         A mask of 0 and 255 is drawn as an X/O grid. A `Guess` is drawn with its odds, and its two
         cells marked.
     highlight : array_like, Hint, Reason or list of Reason, optional
-        Cells to tint and outline: a bool mask, one (row, col), a list or set of them, or a
-        tuple of two NumPy arrays, (rows, cols). For a proof, its last step is drawn over what
+        Cells to tint and outline: a bool mask, one (row, col), a list or set of them, or what
+        `numpy.nonzero` gives. On a stack, a tuple of two arrays with an entry for each board,
+        as from `best_click`, is a click a board. For a proof, its last step is drawn over what
         the earlier ones settled, and its words are the default caption.
     caption : str, optional
         Plain text to go below.
@@ -140,6 +164,16 @@ def show(
     else:
         raise TypeError("show takes probabilities or win_chances, not both")
     return Picture(panels, _lines(words if caption is None else str(caption), note))
+
+
+def _format_of(target: Source, format: str | None) -> str:
+    if format is not None:
+        return check_choice(format, FORMATS, "format")
+    name = name_of(target)
+    suffix = Path(name).suffix.lower().removeprefix(".")
+    if suffix not in FORMATS:
+        raise ValueError(f"cannot save a picture as {name!r}; expected .svg or .png, or a format")
+    return suffix
 
 
 def _as_text(panels: list[Panel], caption: str) -> str:

@@ -3,17 +3,15 @@
 import itertools
 import struct
 import zlib
-from collections.abc import Sequence
 from functools import cache
-from typing import TypeAlias
 
 import numpy as np
-from numpy.typing import NDArray
 from scipy import ndimage
 
-from ..base.aliases import Array, Cell, Floats, Mask
+from ..base.aliases import Mask
 from .contents import Panel, key_looks, with_room_for_marks
-from .layout import AXIS, CELL, LEAST_CELL, MARGIN, Layout, arrange, label_width
+from .layout import AXIS, CELL, LEAST_CELL, MARGIN, Layout, arrange, label_width, ticks
+from .overview import draw_overview, mask_of
 from .styles import (
     FAINT,
     GRID,
@@ -23,39 +21,29 @@ from .styles import (
     TINT,
     Look,
     Mark,
+    Pixels,
     in_use,
     layers_of,
     mine,
+    rgb,
     without_percentages,
 )
-
-Pixels: TypeAlias = NDArray[np.uint8]
-
-# On an overview, how much of the highlight's colour a pixel takes: with one of its cells in the
-# mask, and with all of them.
-LEAST_TINT, FULL_TINT = 0.45, 0.85
-# Where a cell is smaller than a dot, a lone one becomes a dot. Dots fade as they crowd, so that on
-# average they add at most DOT_TINT, and a denser mask always looks stronger.
-DOT_SIDES = 3, 5
-DOT_TINT = 0.12
-CROWD_SIDE = 31
-MOST_SAMPLES = 3  # cells averaged into a pixel of an overview, along each axis
 
 
 def draw(panels: list[Panel]) -> Pixels:
     """The whole picture, with row and column numbers."""
     layout = arrange(panels)
-    page = np.full((layout.height, layout.width, 3), _rgb(PAPER))
+    page = np.full((layout.height, layout.width, 3), rgb(PAPER))
     for panel, (x, y) in zip(panels, layout.corners, strict=True):
         if not panel.cells.size:
             continue
         rows, cols = panel.cells.shape
         board = page[y : y + layout.board_height + 1, x : x + layout.board_width + 1]
-        board[...] = _rgb(GRID)
+        board[...] = rgb(GRID)
         board[:-1, :-1] = draw_board(panel, layout)
-        for col, offset in layout.ticks(cols, label_width(cols)):
+        for col, offset in ticks(cols, layout.board_width, label_width(cols)):
             _stamp(page, text_glyph(str(col)), x + offset, y - AXIS / 2, FAINT)
-        for row, offset in layout.ticks(rows, LEAST_CELL):
+        for row, offset in ticks(rows, layout.board_height, LEAST_CELL):
             _stamp(page, text_glyph(str(row)), x - label_width(rows) / 2 - 1, y + offset, FAINT)
     return _with_key(page, key_looks(panels))
 
@@ -66,7 +54,7 @@ def _with_key(page: Pixels, looks: list[Look]) -> Pixels:
     height, width, _ = page.shape
     key = np.hstack([_tile(look, CELL) for look in looks])
     shape = height + CELL + MARGIN, max(width, key.shape[1] + 2 * MARGIN), 3
-    larger = np.full(shape, _rgb(PAPER))
+    larger = np.full(shape, rgb(PAPER))
     larger[:height, :width] = page
     larger[height : height + CELL, MARGIN : MARGIN + key.shape[1]] = key
     return larger
@@ -75,61 +63,31 @@ def _with_key(page: Pixels, looks: list[Look]) -> Pixels:
 def draw_board(panel: Panel, layout: Layout) -> Pixels:
     """One panel's cells, its highlight and its marks."""
     if layout.cell < LEAST_CELL:
-        return _draw_overview(panel, layout)
+        return draw_overview(panel, layout)
     size = int(layout.cell)
     panel = with_room_for_marks(panel)
     if size < CELL:
         panel = panel._replace(looks=without_percentages(panel.looks))
     pixels = draw_cells(panel, size)
     if panel.highlight is not None:
-        _highlight(pixels, _resample(panel.highlight, layout) > 0, is_on_shades=bool(panel.scale))
+        _highlight(pixels, _enlarged(panel.highlight, size), is_on_shades=bool(panel.scale))
     for mark, cells in in_use(panel.marks):
-        is_marked = _pixels_of(cells, panel, layout)
+        is_marked = _enlarged(mask_of(cells, panel), size)
         for layer in layers_of(mark):
-            pixels[is_marked & np.tile(_stencil(layer, size), panel.cells.shape)] = _rgb(layer.ink)
+            pixels[is_marked & np.tile(_stencil(layer, size), panel.cells.shape)] = rgb(layer.ink)
     return pixels
 
 
-def _draw_overview(panel: Panel, layout: Layout) -> Pixels:
-    """There is no room for outlines or shapes, so highlights and marks are only colours."""
-    pixels = _overview(panel._replace(looks=without_percentages(panel.looks)), layout)
-    needs_dots = layout.cell < min(DOT_SIDES)
-    if panel.highlight is not None:
-        shares = _resample(panel.highlight, layout)
-        tints = np.where(shares > 0, LEAST_TINT + (FULL_TINT - LEAST_TINT) * shares, 0)
-        if needs_dots:
-            tints = np.maximum(tints, _dots(shares > 0))
-        pixels[...] = pixels + tints[..., None] * (_rgb(HIGHLIGHT) - pixels.astype(float))
-    for mark, cells in in_use(panel.marks):
-        is_marked = _pixels_of(cells, panel, layout)
-        if needs_dots:
-            is_marked = ndimage.maximum_filter(is_marked, min(DOT_SIDES))
-        pixels[is_marked] = _rgb(mark.ink)
-    return pixels
-
-
-def _dots(is_marked: Mask) -> Floats:
-    """For each pixel, the tint that it takes from the marked pixels near it."""
-    density = ndimage.uniform_filter(is_marked.astype(float), CROWD_SIDE)
-    tints = np.zeros(is_marked.shape)
-    for side in DOT_SIDES:
-        strength = DOT_TINT / np.maximum(side**2 * density, DOT_TINT)
-        tints = np.maximum(tints, strength * ndimage.maximum_filter(is_marked, side))
-    return tints
-
-
-def _pixels_of(cells: Sequence[Cell], panel: Panel, layout: Layout) -> Mask:
-    mask = np.zeros(panel.cells.shape, bool)
-    mask[*np.transpose(cells)] = True
-    return _resample(mask, layout) > 0
+def _enlarged(mask: Mask, size: int) -> Mask:
+    return mask.repeat(size, axis=0).repeat(size, axis=1)
 
 
 def _highlight(pixels: Pixels, is_picked: Mask, *, is_on_shades: bool) -> None:
     """A tint and an outline. Some shades have the outline's colour, so there it has a dark edge."""
-    pixels[is_picked] = (1 - TINT) * pixels[is_picked] + TINT * _rgb(HIGHLIGHT)
+    pixels[is_picked] = (1 - TINT) * pixels[is_picked] + TINT * rgb(HIGHLIGHT)
     if is_on_shades:
-        pixels[ndimage.maximum_filter(is_picked, 3) & ~is_picked] = _rgb(TEXT)
-    pixels[is_picked & ~ndimage.minimum_filter(is_picked, 5, mode="constant")] = _rgb(HIGHLIGHT)
+        pixels[ndimage.maximum_filter(is_picked, 3) & ~is_picked] = rgb(TEXT)
+    pixels[is_picked & ~ndimage.minimum_filter(is_picked, 5, mode="constant")] = rgb(HIGHLIGHT)
 
 
 def draw_cells(panel: Panel, size: int) -> Pixels:
@@ -169,10 +127,10 @@ def _stencil(mark: Mark, size: int) -> Mask:
 
 @cache
 def _tile(look: Look, size: int) -> Pixels:
-    tile = np.full((size, size, 3), _rgb(look.fill))
-    tile[0] = tile[:, 0] = _rgb(GRID)
+    tile = np.full((size, size, 3), rgb(look.fill))
+    tile[0] = tile[:, 0] = rgb(GRID)
     if look.mark == "mine":
-        tile[_stencil(mine(look.ink), size)] = _rgb(look.ink)
+        tile[_stencil(mine(look.ink), size)] = rgb(look.ink)
     elif look.mark:
         mark = glyph(look.mark)
         is_long = look.is_odds or (look.mark.isdecimal() and len(look.mark) > 1)
@@ -182,52 +140,12 @@ def _tile(look: Look, size: int) -> Pixels:
     return tile
 
 
-def _overview(panel: Panel, layout: Layout) -> Pixels:
-    """Each cell as one colour, and each pixel as the mean of a few of its cells."""
-    colours = np.array(
-        [_rgb(look.ink if look.mark == "mine" else _tint(look)) for look in panel.looks]
-    )
-    samples = 1 if layout.cell >= 1 else MOST_SAMPLES
-    rows = _evenly_spaced(layout.board_height * samples, panel.cells.shape[0])
-    cols = _evenly_spaced(layout.board_width * samples, panel.cells.shape[1])
-    total = np.zeros((layout.board_height, layout.board_width, 3), np.uint16)
-    for i, j in np.ndindex(samples, samples):
-        total += colours.take(panel.cells[rows[i::samples, None], cols[j::samples]], axis=0)
-    return (total // samples**2).astype(np.uint8)
-
-
-def _evenly_spaced(count: int, length: int) -> Array:
-    """So many indices, spread over an axis of that length."""
-    return np.arange(count) * length // count
-
-
-def _tint(look: Look) -> str:
-    """The fill, shaded towards the ink if the cell has a mark."""
-    share = 0.25 if look.mark else 0
-    mixed = (1 - share) * _rgb(look.fill) + share * _rgb(look.ink)
-    return "#" + mixed.astype(np.uint8).tobytes().hex()
-
-
-def _resample(mask: Mask, layout: Layout) -> Floats:
-    """For each pixel, the share of its cells that are set."""
-    shares: Array = mask
-    for axis, pixels in enumerate((layout.board_height, layout.board_width)):
-        starts = _evenly_spaced(pixels, mask.shape[axis])
-        sizes = np.diff(starts, append=mask.shape[axis]).clip(min=1)
-        shares = np.add.reduceat(shares, starts, axis, np.float32) / np.expand_dims(sizes, 1 - axis)
-    return shares
-
-
 def _stamp(pixels: Pixels, mark: Mask, x: float, y: float, colour: str) -> None:
     """Draw `mark` centred on (x, y), as far as it fits."""
     height, width = mark.shape
     top, left = max(int(y - height / 2), 0), max(int(x - width / 2), 0)
     area = pixels[top : top + height, left : left + width]
-    area[mark[: area.shape[0], : area.shape[1]]] = _rgb(colour)
-
-
-def _rgb(colour: str) -> Pixels:
-    return np.frombuffer(bytes.fromhex(colour[1:]), np.uint8)
+    area[mark[: area.shape[0], : area.shape[1]]] = rgb(colour)
 
 
 _NAMES = [*"0123456789XO", "flag", *"%<>"]

@@ -6,10 +6,13 @@ from collections.abc import Mapping, Sequence
 from typing import NamedTuple, TypeAlias
 
 import numpy as np
+from numpy.typing import NDArray
 
 from ..base.aliases import Array, Cell, Floats
 from ..base.cells import CHARACTERS
 from ..solver.reasons.sentences import percent
+
+Pixels: TypeAlias = NDArray[np.uint8]
 
 # A picture brings its own paper, so it reads the same on a light and on a dark page.
 PAPER = "#ffffff"
@@ -22,6 +25,10 @@ TINT = 0.3  # how much of HIGHLIGHT a highlighted cell takes
 COVERED, OPEN, PICKED, RED = "#bcc7d4", "#f6f7f9", "#ffd966", "#d7191c"
 NUMBERS = ("#1543d8", "#15801c", RED, "#10107a", "#800d0d", "#078080", "#000000", "#6e6e6e")
 REGIONS = ("#a6d8f5", "#ffcf99", "#b5e6a8", "#f7b8d2", "#d2c2f5", "#f5eb9a", "#9fe3d9", "#e0c3a8")
+
+
+def rgb(colour: str) -> Pixels:
+    return np.frombuffer(bytes.fromhex(colour[1:]), np.uint8)
 
 
 class Look(NamedTuple):
@@ -150,6 +157,7 @@ _BRACKETS: list[Stroke] = [
     [(6, 4), (3, 4), (3, 20), (6, 20)],
     [(18, 4), (21, 4), (21, 20), (18, 20)],
 ]
+_CRADLE: Stroke = [(2.5, 19), (2.5, 22), (21.5, 22), (21.5, 19)]  # below a percentage
 _SQUARE: Stroke = [(3, 3), (21, 3), (21, 21), (3, 21), (3, 3)]
 _DIAMOND: Stroke = [(12, 0), (24, 12), (12, 24), (0, 12), (12, 0)]
 _RIM: Stroke = [(1.5, 1.5), (22.5, 1.5), (22.5, 22.5), (1.5, 22.5), (1.5, 1.5)]
@@ -176,7 +184,7 @@ MARKS = {
     "supposed mine": _within([_SQUARE], mine(PURPLE, 7, "supposed a mine")._replace(width=2)),
     "broken": Mark("the number that breaks", RED, 2.4, [_DIAMOND]),
     "flag": Mark("your flag", RED, 2, [[(2.5, 8), (2.5, 2), (7, 3.5), (2.5, 5)]]),
-    "trusted": Mark("flag trusted", RED, 2, _BRACKETS),
+    "trusted": Mark("flag trusted", RED, 2, [_CRADLE]),
     "hit": mine(RED, 7, "the mine that was hit"),
     "wrong": Mark("wrong flag", RED, 2, [[(4, 4), (20, 20)], [(20, 4), (4, 20)]]),
     "clicked": Mark("clicked", VIOLET, 2.4, [_RIM]),

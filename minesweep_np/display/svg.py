@@ -22,6 +22,7 @@ from .layout import (
     arrange,
     label_width,
     text_width,
+    ticks,
 )
 from .styles import (
     FAINT,
@@ -153,8 +154,10 @@ def _wrap(text: str, room: int) -> list[str]:
 
 def _panel(panel: Panel, layout: Layout) -> str:
     rows, cols = panel.cells.shape
-    tops = (_text(col, x, -5) for col, x in layout.ticks(cols, label_width(cols)))
-    sides = (_text(row, -4, y + 3.5) for row, y in layout.ticks(rows, _row_room(layout)))
+    across = ticks(cols, layout.board_width, label_width(cols))
+    down = ticks(rows, layout.board_height, _row_room(layout))
+    tops = (_text(col, x, -5) for col, x in across)
+    sides = (_text(row, -4, y + 3.5) for row, y in down)
     title = _text(panel.title, 0, -AXIS - 6) if panel.title else ""
     draw_board = _cells if layout.cell >= LEAST_CELL else _overview
     return (
@@ -243,9 +246,11 @@ def _outline(mask: Mask) -> str:
 def _overview(panel: Panel, layout: Layout) -> str:
     png = base64.b64encode(raster.encode_png(raster.draw_board(panel, layout))).decode()
     size = f'width="{layout.board_width}" height="{layout.board_height}"'
+    # The frame lies outside, so that it hides no cell.
+    around = f'x="-.5" y="-.5" width="{layout.board_width + 1}" height="{layout.board_height + 1}"'
     return (
         f'<image {size} style="image-rendering:pixelated" href="data:image/png;base64,{png}"/>'
-        f'<rect {size} fill="none" stroke="{GRID}" shape-rendering="crispEdges"/>'
+        f'<rect {around} fill="none" stroke="{GRID}" shape-rendering="crispEdges"/>'
     )
 
 

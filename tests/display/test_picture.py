@@ -255,3 +255,33 @@ def test_two_digits_are_drawn_smaller_than_one():
         return (tile == 0).all(axis=2).any(axis=1).sum()
 
     assert height("8") == 2 * height("88")
+
+
+@pytest.mark.parametrize("stack", [(2,), (4,), (2, 3)])
+def test_on_a_stack_two_arrays_are_a_click_a_board_and_nonzero_works(stack, rng):
+    views, mask = np.zeros((2, *stack, 3, 4), bool)
+    clicks = rng.integers(3, size=stack), rng.integers(4, size=stack)
+    mask[*np.indices(stack), *clicks] = True
+    forms = mask, clicks, np.nonzero(mask)
+    assert len({ms.show(views, highlight=form)._repr_svg_() for form in forms}) == 1
+    with pytest.raises(ms.ClickError, match=r"highlight has \(-1, 0\) of board"):
+        ms.show(views, highlight=(np.full(stack, -1), np.zeros(stack, int)))
+
+
+def test_two_arrays_are_the_same_cells_on_each_board_of_a_dict():
+    boards, mask = {"before": BOARD, "after": BOARD}, BOARD == 1
+    assert (
+        len({ms.show(boards, highlight=form)._repr_svg_() for form in (mask, mask.nonzero())}) == 1
+    )
+
+
+@pytest.mark.parametrize("format", ["svg", "png"])
+def test_a_picture_saves_to_an_open_file(format, tmp_path):
+    picture, file = ms.show(BOARD), io.BytesIO()
+    picture.save(file, format=format)
+    picture.save(tmp_path / f"a.{format}")
+    assert file.getvalue() == (tmp_path / f"a.{format}").read_bytes()
+    with pytest.raises(ValueError, match="or a format"):
+        picture.save(io.BytesIO())
+    with pytest.raises(TypeError, match="text mode"):
+        picture.save(io.StringIO(), format=format)
