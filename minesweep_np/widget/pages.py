@@ -43,6 +43,8 @@ class Page(NamedTuple):
     view: Cells | None = None
     """An earlier one, to show in the place of the game's."""
     has_odds: bool = False
+    move: int | None = None
+    """How many moves had been made at that earlier view."""
 
 
 def pages_of(game: Game) -> tuple[list[Page], int]:
@@ -55,8 +57,10 @@ def pages_of(game: Game) -> tuple[list[Page], int]:
         return [Page(PAST_THE_LIMIT)], 0
 
 
-def step_page(move: Move, *, is_undone: bool) -> Page:
+def step_page(move: Move | None, *, is_undone: bool) -> Page:
     """What Undo or Redo has just done."""
+    if move is None:
+        return Page()
     words = f"The {MOVE_NAMES[move.action]} on {listed(move.cells, 'other cells')}"
     if is_undone:
         return Page(f"{words} is taken back.", marks={"undone": move.cells})
@@ -133,7 +137,8 @@ def _review_pages(game: Game) -> tuple[list[Page], int]:
             opening = len(pages)
         text = f"Guess {count} of {len(guesses)}: {in_words(guess, with_proofs=False)}"
         has_odds = guess.kind != "unknown"
-        pages.append(Page(text, guess.chord or guess.cell, of_guess(guess), guess.view, has_odds))
+        cursor = guess.chord or guess.cell
+        pages.append(Page(text, cursor, of_guess(guess), guess.view, has_odds, guess.move))
         pages += _why(guess, f"{guess.cell} was a mine", guess.cell, guess.mine_reasons)
         if flags := guess.wrong_flags:
             claim = f"{listed(flags)} had no {plural('mine', len(flags))}"
@@ -146,7 +151,7 @@ def _why(guess: Guess, claim: str, cell: Cell | None, proof: Sequence[Reason]) -
     if not proof or guess.probabilities is None:
         return []
     pages = _proof_pages(f"Why {claim}.", proof, cell, guess.view, guess.probabilities)
-    return [page._replace(view=guess.view) for page in pages]
+    return [page._replace(view=guess.view, move=guess.move) for page in pages]
 
 
 def describe(game: Game, page: Page, *, odds: bool) -> dict[str, Any]:
@@ -176,7 +181,7 @@ def describe(game: Game, page: Page, *, odds: bool) -> dict[str, Any]:
         "rows": faces.tolist(),
         "status": game.status.name.lower(),
         "minesLeft": game.level.mines - int(np.count_nonzero(view == FLAG)),
-        "odds": odds,
+        "odds": odds and game.status is Status.PLAYING,
         "isShaded": risks is not None,
         "hint": page.cell,
         "marks": marks,

@@ -27,7 +27,9 @@ def play(game_or_level: Game | LevelLike, *, rule: Rule = "safe") -> GameWidget:
     A left click reveals or, on a number, chords; a right click flags. From the keyboard, the
     arrows move, Enter or Space clicks, F flags, H hints, O shades the odds, U undoes, Y redoes and
     N starts a new game. A hint says why, a step at a time, and B steps back. When the game is over,
-    R steps through its guesses. Escape closes a hint or a review.
+    R steps through its guesses. Escape closes a hint or a review, and M unfolds a long message.
+
+    In a replay or a review you may try other moves. G returns to the game as it was played.
 
     Parameters
     ----------

@@ -1,8 +1,7 @@
 // Draws the position that Python sends, and sends back what the player does. No rules live here.
 
 const NAMES = { ".": "hidden", _: "blank", F: "flag", X: "wrong flag", "*": "mine", "!": "exploded mine" };
-const OFFER = "Press R or Review to go through your guesses.";
-const OUTCOMES = { playing: "", won: `You win! ${OFFER}`, lost: `You hit a mine. ${OFFER}` };
+const OUTCOMES = { won: "You win!", lost: "You hit a mine." };
 // How far each key moves the cursor, in rows and columns. It stops at the edge.
 const STEPS = {
   ArrowUp: [-1, 0],
@@ -24,6 +23,8 @@ const KEYS = {
   o: "odds",
   u: "undo",
   y: "redo",
+  g: "return",
+  m: "more",
   n: "new",
   escape: "close",
 };
@@ -39,17 +40,21 @@ const BUTTONS = {
 };
 const PAGING = ["hint", "review", "back", "next"];
 const REPEATING = ["undo", "redo"]; // the moves that a held key makes again and again
-const HELP =
-  "Click or Enter reveals, or chords on a number. Right-click or F flags. Arrows move. " +
-  "H hints, H again gives the next step, B goes back and Escape closes. O shows each cell's chance of a mine, " +
-  "U undoes, Y redoes, N starts again. Cells are named (row, column).";
+// The marks that a message is about. The last is the one that most needs to be in sight.
+const IN_SIGHT = ["better", "clicked", "safe", "mine", "supposed safe", "supposed mine", "second", "number", "broken", "undone", "redone"];
+const MOUSE_HELP = "A click reveals, or chords on a number. A right click flags. Cells are named (row, column).";
+// Without the focus, a key would go to the notebook, where R turns the cell into a raw one.
+const NO_KEYS_HELP = "To play by keyboard, first click here.";
+const KEYS_HELP =
+  "Arrows move, Enter clicks and F flags. H hints, H again gives the next step, B goes back and Escape closes. " +
+  "O shows each cell's chance of a mine, U undoes, Y redoes, G returns to a replay, and N starts again.";
 const COORDINATE = /(\(\d+, \d+\))/;
 const GIVE_UP = "Give up this game? Press N or New game once more, or Escape to play on.";
 const WIPE = "Wipe this game's moves? Press N or New game once more, or Escape to keep them.";
 // What to say after so many milliseconds without an answer.
 const SILENCES = [
   [600, "Waiting for Python…"],
-  [5000, "Python is not answering. Unless it is busy with another cell, run this cell again."],
+  [5000, "Python is not answering. If it is busy with another cell, wait. If it has restarted, run this cell again, which replaces this game."],
 ];
 
 function add(parent, tag, className, attributes = {}, text = "") {
@@ -113,10 +118,18 @@ function render({ model, el }) {
   // Above the board, and of one height, so that no message moves anything.
   const slot = add(root, "div", "slot");
   const message = add(slot, "div", "message", { role: "status" });
+  const more = add(slot, "button", "more", { type: "button", hidden: "" });
   const board = add(root, "div", "board", { role: "grid", "aria-label": "Minesweeper board" });
   const cells = addCells(board, model.get("_position").rows);
+  // Below the board, so that it moves nothing when it appears.
+  const replay = add(root, "div", "replay");
+  buttons.return = add(replay, "button", "button", { type: "button" }, "Return");
+  const progressText = add(replay, "span", "progress");
   const legend = add(root, "div", "key");
-  add(root, "div", "help", {}, HELP);
+  add(root, "div", "help", {}, MOUSE_HELP);
+  const keysHelp = add(root, "div", "help");
+  add(keysHelp, "span", "with-focus", {}, KEYS_HELP);
+  add(keysHelp, "span", "without-focus", {}, NO_KEYS_HELP);
 
   let cursor = cells[0][0];
   let isAsking = false; // whether to give up the game
@@ -141,19 +154,28 @@ function render({ model, el }) {
     cell.scrollIntoView({ block: "nearest", inline: "nearest" });
   }
 
-  // A focused button keeps the focus, or a second Enter on it would click the board.
-  function goToHint() {
-    const cell = root.querySelector("[data-hint]");
-    if (!cell || !hasFocus(root)) return;
-    if (hasFocus(board)) cell.focus({ preventScroll: true });
-    moveCursor(cell);
-    // Only a board that is too large for its box scrolls, and never the page.
+  // Only a board that is too large for its box scrolls, and never the page.
+  function scrollBoardTo(cell) {
     const [box, at] = [board, cell].map((element) => element.getBoundingClientRect());
     const beyond = (start, end, size) => Math.min(start - at.width, 0) || Math.max(end - size, 0);
     board.scrollBy(
       beyond(at.left - box.left, at.right - box.left, board.clientWidth),
       beyond(at.top - box.top, at.bottom - box.top, board.clientHeight),
     );
+  }
+
+  // A focused button keeps the focus, or a second Enter on it would click the board.
+  function goToHint(cell) {
+    if (hasFocus(board)) cell.focus({ preventScroll: true });
+    if (hasFocus(root)) moveCursor(cell);
+    scrollBoardTo(cell);
+  }
+
+  function showWhatIsMeant() {
+    if (![...PAGING, ...REPEATING].includes(lastMove)) return;
+    const { hint, marks } = model.get("_position");
+    if (hint) goToHint(cells[hint[0]][hint[1]]);
+    for (const [row, col] of IN_SIGHT.flatMap((name) => marks[name] ?? [])) scrollBoardTo(cells[row][col]);
   }
 
   function ask(wanted) {
@@ -168,6 +190,7 @@ function render({ model, el }) {
 
   function send(move) {
     const { asksBeforeNew } = model.get("_position");
+    if (move === "more") return unfold(!slot.hasAttribute("data-unfolded"));
     if (move === "close" && isAsking) return ask(false);
     ask(move === "new" && asksBeforeNew && !isAsking);
     if (isAsking) return;
@@ -181,7 +204,7 @@ function render({ model, el }) {
     timers.forEach(clearTimeout);
     timers = [];
     onSilence("");
-    if (PAGING.includes(lastMove)) goToHint(); // the same hint again changes no position
+    showWhatIsMeant(); // the same hint again changes no position
   }
 
   // The cursor is wherever the outline is, however the focus got there.
@@ -225,14 +248,25 @@ function render({ model, el }) {
     message.textContent = "";
     // Every second piece is a coordinate, which is never broken across lines.
     text.split(COORDINATE).forEach((piece, index) => add(message, "span", index % 2 ? "place" : "words", {}, piece));
-    message.scrollTop = 0;
+    unfold(false);
     keepInSight();
+  }
+
+  // A long message is cut off, and says so. Unfolded, it lies over the board.
+  function unfold(wanted) {
+    slot.removeAttribute("data-unfolded");
+    message.scrollTop = 0;
+    const isCut = message.scrollHeight > message.clientHeight + 1;
+    if (!isCut && hasFocus(more)) cursor.focus({ preventScroll: true });
+    more.hidden = !isCut;
+    more.textContent = wanted ? "▴ less" : "▾ more";
+    slot.toggleAttribute("data-unfolded", wanted && isCut);
   }
 
   // If its place has scrolled out of the window, the message floats over the board.
   function keepInSight() {
     const shift = message.textContent ? Math.min(hiddenAbove(slot), board.offsetHeight) : 0;
-    message.style.top = `${shift}px`;
+    slot.style.setProperty("--shift", `${shift}px`);
     message.toggleAttribute("data-floating", shift > 0);
   }
 
@@ -245,7 +279,7 @@ function render({ model, el }) {
 
   function draw() {
     const { rows, status, minesLeft, odds, isShaded, hint, marks, note } = model.get("_position");
-    const { canUndo, canRedo, page, pages } = model.get("_position");
+    const { canUndo, canRedo, canReturn, progress, page, pages } = model.get("_position");
     const marksAt = {};
     for (const [name, places] of Object.entries(marks)) {
       for (const place of places) (marksAt[place] ??= []).push(name);
@@ -266,12 +300,17 @@ function render({ model, el }) {
     drawKey(marks, isShaded);
     root.dataset.status = status;
     counter.textContent = `Mines: ${minesLeft}`;
+    progressText.textContent = progress;
+    replay.hidden = !progress;
     const question = status === "playing" ? GIVE_UP : WIPE;
-    const news = pages ? note : `${note} ${OUTCOMES[status]}`.trim();
+    const offer = `Press ${root.hasAttribute("data-focused") ? "R or " : ""}Review to go through your guesses.`;
+    const news = pages || status === "playing" ? note : `${note} ${OUTCOMES[status]} ${offer}`.trim();
     say(isAsking ? question : silence || news);
     // Not `disabled`, which would drop the focus, and hand the next key to the notebook.
     buttons.undo.ariaDisabled = String(!canUndo);
     buttons.redo.ariaDisabled = String(!canRedo);
+    buttons.return.ariaDisabled = String(!canReturn);
+    buttons.odds.ariaDisabled = String(status !== "playing");
     buttons.back.ariaDisabled = String(page === 0);
     buttons.next.ariaDisabled = String(page >= pages - 1);
     buttons.close.ariaDisabled = String(!pages);
@@ -283,7 +322,13 @@ function render({ model, el }) {
   function onPosition() {
     const { isAnswer, asksBeforeNew } = model.get("_position");
     ask(isAsking && isAnswer && asksBeforeNew);
-    if (PAGING.includes(lastMove)) goToHint();
+    showWhatIsMeant();
+  }
+
+  function setFocused(isFocused) {
+    if (isFocused === root.hasAttribute("data-focused")) return;
+    root.toggleAttribute("data-focused", isFocused);
+    ask(isAsking && isFocused);
   }
 
   root.addEventListener("keydown", onKey);
@@ -293,7 +338,11 @@ function render({ model, el }) {
     cursor.focus({ preventScroll: true });
     ask(false);
   });
-  root.addEventListener("focusout", ({ relatedTarget }) => root.contains(relatedTarget) || ask(false));
+  root.addEventListener("focusin", () => setFocused(true));
+  root.addEventListener("focusout", ({ relatedTarget }) => setFocused(root.contains(relatedTarget)));
+  more.addEventListener("click", onButton("more"));
+  const resizes = new ResizeObserver(() => unfold(false));
+  resizes.observe(slot);
   board.addEventListener("focusin", onFocus);
   board.addEventListener("click", onCell("click"));
   board.addEventListener("contextmenu", onCell("flag"));
@@ -305,6 +354,7 @@ function render({ model, el }) {
   model.send({ needsStill: true }); // after a reload, the notebook has the picture that was last saved
   return () => {
     timers.forEach(clearTimeout);
+    resizes.disconnect();
     document.removeEventListener("scroll", keepInSight, true);
     model.off("change:_position", onPosition);
     model.off("msg:custom", onAnswer);

@@ -2,11 +2,13 @@
 
 import copy
 import secrets
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any
 
 import anywidget
-import numpy as np
 import traitlets
 from IPython.display import display
 
@@ -16,6 +18,7 @@ from ..display.styles import (
     CELL_LOOKS,
     FAINT,
     GRID,
+    GROUNDS,
     HIGHLIGHT,
     MARKS,
     ODDS_LOOKS,
@@ -28,9 +31,9 @@ from ..display.svg import FONT, as_image, draw_cell, draw_mark
 from ..errors import MinesweepError
 from ..games.basics import Status
 from ..games.game import Game, lock_of
-from ..games.records import Move
 from .pacing import Pacer
 from .pages import Page, describe, pages_of, step_page
+from .timeline import Timeline
 
 _THEME = {
     "cell": f"{CELL}px",
@@ -39,6 +42,7 @@ _THEME = {
     "green": ODDS_LOOKS[0].fill,
     "grid": GRID,
     "highlight": HIGHLIGHT,
+    "link": GROUNDS,
     "open": OPEN,
     "paper": PAPER,
     "text": TEXT,
@@ -52,7 +56,7 @@ _MARKS = {
     for name, mark in MARKS.items()
 }
 _KEY = [ODDS_LOOKS[place].mark for place in KEY_PLACES]
-STILL_NOTE = "To play, run this cell again."
+STILL_NOTE = "To play, run this cell again. A game that it creates starts afresh."
 
 
 class GameWidget(anywidget.AnyWidget):
@@ -70,17 +74,15 @@ class GameWidget(anywidget.AnyWidget):
         self._shows_odds = False
         self._pages: list[Page] = []  # of the hint or the review that is open
         self._page = 0
-        self._undone: list[Move] = []  # the last is the next to redo
-        self._step: Page | None = None  # the undo or redo that is being made
         self._last_step = Page()
-        self._came_with_moves = game.can_undo
+        self._is_travelling = False  # along the timeline, which may take many undos
         self._is_answering = False
         self._is_displayed = False
         # The game's own lock: with a second one, a click and a thread's move could deadlock.
         self._pacer = Pacer(lock_of(game), self._draw, self._update_still_picture)
         super().__init__(_still=f"minesweep-still-{secrets.token_hex(8)}")
         with lock_of(game):
-            self._snapshot = copy.copy(game)  # what is drawn, since a thread may be moving
+            self._timeline = Timeline(game)
             self._draw()
             self._unwatch = game.watch(self._on_move)
         self.on_msg(self._answer)
@@ -96,30 +98,34 @@ class GameWidget(anywidget.AnyWidget):
         super().close()
 
     def _on_move(self, game: Game) -> None:
-        with self._pacer.lock:
-            self._snapshot = copy.copy(game)
-            self._pages, self._page = [], 0
-            self._last_step = self._step or Page()
-            if self._step is None:  # a new move, or a new game
-                self._undone = []
-                self._came_with_moves &= game.can_undo
-            self._pacer.note_change(is_urgent=self._is_answering)
+        if not self._is_travelling:
+            self._timeline.note_move()
+            self._show_change(Page())
+
+    def _show_change(self, step: Page) -> None:
+        self._pages, self._page, self._last_step = [], 0, step
+        self._pacer.note_change(is_urgent=self._is_answering)
 
     @property
     def _is_in_review(self) -> bool:
-        return bool(self._pages) and self._snapshot.status is not Status.PLAYING
+        return bool(self._pages) and self._game.status is not Status.PLAYING
+
+    @property
+    def _open_page(self) -> Page:
+        return self._pages[self._page] if self._pages else self._last_step
 
     def _draw(self) -> None:
-        game = self._snapshot
-        page = self._pages[self._page] if self._pages else self._last_step
-        has_moves = game.can_undo or bool(self._undone)
-        is_worth_keeping = game.status is Status.PLAYING or self._came_with_moves
+        game, timeline, page = self._game, self._timeline, self._open_page
+        can_redo = timeline.next_move() is not None
+        is_worth_keeping = game.status is Status.PLAYING or bool(timeline.kept)
         self._position = describe(game, page, odds=self._shows_odds) | {
             "page": self._page,
             "pages": len(self._pages),
+            "progress": _progress(timeline, page),
             "canUndo": game.can_undo and not self._is_in_review,
-            "canRedo": bool(self._undone) and not self._is_in_review,
-            "asksBeforeNew": has_moves and is_worth_keeping,
+            "canRedo": can_redo and not self._is_in_review,
+            "canReturn": timeline.is_trying(),
+            "asksBeforeNew": (game.can_undo or can_redo) and is_worth_keeping,
             "isAnswer": self._is_answering,
         }
 
@@ -139,54 +145,63 @@ class GameWidget(anywidget.AnyWidget):
                 self.send({"answered": True})
 
     def _move(self, message: dict[str, Any]) -> None:
-        game = self._game
         match message:
-            case {"move": "click", "row": row, "col": col}:
-                _click(game, row, col)
-            case {"move": "flag", "row": row, "col": col}:
-                game.flag(row, col)
-            case {"move": "undo" | "redo" as move}:
-                self._take_step(is_undo=move == "undo")
+            case {"move": "click" | "flag" as move, "row": row, "col": col}:
+                self._play(partial(_click if move == "click" else _flag, row=row, col=col))
+            case {"move": "undo" | "redo" | "return" as move}:
+                self._take_step(move)
             case {"move": "new"}:
-                game.reset()
+                self._game.reset()
             case {"move": "hint" | "review" | "next" | "back" as move}:
                 self._turn_page(move)
             case {"move": "close"}:
                 self._pages, self._page = [], 0
                 self._draw()
-            case {"move": "odds"}:
+            case {"move": "odds"} if self._game.status is Status.PLAYING:
                 self._shows_odds = not self._shows_odds
                 self._draw()
 
-    def _take_step(self, *, is_undo: bool) -> None:
-        """Undo or redo. A review shows earlier positions, so neither may change the game there."""
-        moves = self._game.history if is_undo else self._undone
-        if self._is_in_review or not moves:
-            return
-        move, undone_before = moves[-1], self._undone
-        self._undone = [*self._undone, move] if is_undo else self._undone[:-1]
-        self._step = step_page(move, is_undone=is_undo)
+    def _play(self, make_move: Callable[[Game], None]) -> None:
+        """In a review, a move is tried on the earlier position that is drawn."""
+        page = self._open_page
+        if page.move is not None:
+            if not _changes_anything(make_move, self._game, after=page.move):
+                return
+            with self._travelling():
+                self._timeline.rewind(page.move)
+        make_move(self._game)
+
+    def _take_step(self, move: str) -> None:
+        """A review shows earlier positions, so there an undo or a redo would go unseen."""
+        if move == "return" and self._timeline.is_trying():
+            with self._travelling():
+                self._timeline.go_back()
+        elif move == "undo" and self._game.can_undo and not self._is_in_review:
+            with self._travelling():
+                self._last_step = step_page(self._timeline.undo(), is_undone=True)
+        elif move == "redo" and self._timeline.next_move() and not self._is_in_review:
+            with self._travelling():
+                self._last_step = step_page(self._timeline.redo(), is_undone=False)
+
+    @contextmanager
+    def _travelling(self) -> Iterator[None]:
+        """Draw only where the game ends up, even if a caller's watcher refuses a step."""
+        self._is_travelling, self._last_step = True, Page()
         try:
-            if is_undo:
-                self._game.undo()
-            else:
-                _make(move, self._game)
-        except BaseException:  # a caller's watcher has refused the step
-            self._undone, self._last_step = undone_before, Page()
-            self._draw()
-            raise
+            yield
         finally:
-            self._step = None
+            self._is_travelling = False
+            self._show_change(self._last_step)
 
     def _turn_page(self, move: str) -> None:
         # The page cannot tell this, as it may not have heard yet of the game's last move.
-        if move == "review" and self._snapshot.status is Status.PLAYING:
+        if move == "review" and self._game.status is Status.PLAYING:
             return
         by = -1 if move == "back" else 1
         if self._pages:
             self._page = max(self._page + by, 0) % len(self._pages)
         elif by > 0:
-            self._pages, self._page = pages_of(self._snapshot)
+            self._pages, self._page = pages_of(self._game)
         self._draw()
 
     def _update_still_picture(self) -> None:
@@ -203,9 +218,10 @@ class GameWidget(anywidget.AnyWidget):
         self._is_displayed = True
 
     def _still_picture(self) -> dict[str, str]:
-        svg = self._snapshot._repr_svg_()
+        game = copy.copy(self._game)  # since a thread may be moving
+        svg = game._repr_svg_()
         html = f'<div class="{self._still}">{as_image(svg, "The board")}<p>{STILL_NOTE}</p></div>'
-        return {"text/html": html, "image/svg+xml": svg, "text/plain": repr(self._snapshot)}
+        return {"text/html": html, "image/svg+xml": svg, "text/plain": repr(game)}
 
 
 def _click(game: Game, row: int, col: int) -> None:
@@ -214,10 +230,24 @@ def _click(game: Game, row: int, col: int) -> None:
         game.reveal(row, col)
 
 
-def _make(move: Move, game: Game) -> None:
-    if move.action == "reveal_cells":
-        mask = np.zeros(game.level[:2], bool)
-        mask[*np.transpose(move.cells)] = True
-        game.reveal_cells(mask)
-    else:
-        getattr(game, move.action)(*move.cells[0])
+def _flag(game: Game, row: int, col: int) -> None:
+    game.flag(row, col)
+
+
+def _changes_anything(make_move: Callable[[Game], None], game: Game, *, after: int) -> bool:
+    """Whether a move would, after that many of the game's moves."""
+    trial = copy.copy(game)
+    while len(trial.history) > after:
+        trial.undo()
+    make_move(trial)
+    return len(trial.history) > after
+
+
+def _progress(timeline: Timeline, page: Page) -> str:
+    """Where the position that is drawn lies in the kept game, if there is one."""
+    if not timeline.kept:
+        return ""
+    shared, own = timeline.whereabouts()
+    made = shared + own if page.move is None else page.move
+    words = f"Move {min(made, shared)} of {len(timeline.kept)}"
+    return f"{words}, and {made - shared} of your own" if made > shared else words

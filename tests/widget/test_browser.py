@@ -38,6 +38,13 @@ CELLS = [
     "for move in range(3001):\n    game.flag(2, move // 3000)\nprint('done')",
     "import time\nfor move in range(31):\n    game.flag(2, move // 30)\ntime.sleep(1000)",
     "replay = ms.Game.from_mines([[0, 0, -1, 0]])\nreplay.reveal(0, 2)\nms.play(replay)",
+    "replay = ms.Game.from_mines(ms.parse('..*.*..*'), rule='safe')\n"
+    "for col in 0, 3, 6, 2:\n    replay.reveal(0, col)\nms.play(replay)",
+    "chorded = ms.Game.from_mines(ms.parse('...*\\n....\\n*...'), rule='safe')\n"
+    "chorded.reveal(1, 1), chorded.flag(0, 0), chorded.chord(1, 1)\nms.play(chorded)",
+    "wide = ms.Game.from_mines(ms.parse('*1' + '.' * 96 + '*.'))\n"
+    "wide.flag(0, 99), wide.flag(0, 3)\nms.play(wide)",
+    "ms.play(ms.Game.from_mines(ms.parse('.' * 97 + '.*1')))",
 ]
 
 
@@ -355,6 +362,82 @@ def test_a_replay_is_not_wiped_without_a_question(player):
     expect(game.locator('[data-symbol="!"]')).to_have_count(1)
 
 
+def part(game, name):
+    return game.locator(f".minesweep-{name}")
+
+
+def test_keys_are_offered_only_while_they_would_reach_the_board(player):
+    game = run_cell(player.page, 8)
+    for _ in range(2):
+        expect(part(game, "message")).to_contain_text("Press Review")
+        expect(game.get_by_text("Arrows move")).to_be_hidden()
+        game.get_by_text("first click here").click()
+        expect(part(game, "message")).to_contain_text("Press R or Review")
+        expect(game.get_by_text("Arrows move")).to_be_visible()
+        player.page.locator(".jp-CodeCell .cm-content").nth(8).click()
+
+
+def test_a_replay_can_be_explored_and_returned_to(player):
+    game = run_cell(player.page, 9)
+    progress, cell = part(game, "progress"), game.locator('[data-col="5"]')
+    expect(progress).to_have_text("Move 4 of 4")
+    expect(game.get_by_role("button", name="Odds")).to_have_attribute("aria-disabled", "true")
+    game.get_by_role("button", name="Undo").click()
+    player.press("u")
+    cell.click(button="right")
+    expect(progress).to_have_text("Move 2 of 4, and 1 of your own")
+    game.get_by_role("button", name="Return").click()
+    expect(cell).to_have_attribute("data-symbol", ".")
+    player.press("y"), player.press("y"), player.press("r")
+    expect(progress).to_have_text("Move 3 of 4")
+    expect(part(game, "message")).to_contain_text("blunder")
+    cell.click()
+    expect(part(game, "message")).to_contain_text("You win!")
+    player.press("g")
+    expect(progress).to_have_text("Move 4 of 4")
+    expect(part(game, "message")).to_contain_text("You hit a mine.")
+
+
+IS_CUT = "message => message.scrollHeight > message.clientHeight + 1"
+
+
+def test_a_long_message_says_that_there_is_more_and_unfolds(player):
+    game = run_cell(player.page, 10)
+    message, more = part(game, "message"), part(game, "more")
+    expect(message).to_contain_text("You hit a mine.")
+    expect(more).to_be_hidden()
+    player.page.set_viewport_size({"width": 700, "height": 900})
+    game.get_by_role("button", name="Review").click()
+    expect(more).to_be_visible()
+    assert message.evaluate(IS_CUT)
+    more.click()
+    assert not message.evaluate(IS_CUT)
+    player.press("m")
+    assert message.evaluate(IS_CUT)
+    player.page.set_viewport_size(VIEWPORT)
+
+
+def test_no_mark_lies_over_a_flags_percentage(player):
+    game = run_cell(player.page, 10)
+    game.get_by_role("button", name="Review").click()
+    expect(flag := game.locator('[data-marks*="trusted"]')).to_have_count(1)
+    digits, mark = flag.locator("text"), flag.locator("svg").nth(1).locator("path")
+    baseline = float(digits.get_attribute("y"))
+    assert mark.evaluate("path => path.getBBox().y") > baseline + 1
+
+
+def test_a_board_that_scrolls_shows_an_undone_move_and_a_hints_numbers(player):
+    game = run_cell(player.page, 11)
+    for _ in range(2):
+        game.get_by_role("button", name="Undo").click()
+    game.scroll_into_view_if_needed()
+    expect(game.locator('[data-col="99"][data-marks="undone"]')).to_be_in_viewport(ratio=0.95)
+    game = run_cell(player.page, 12)
+    game.get_by_role("button", name="Hint").click()
+    game.scroll_into_view_if_needed()
+    expect(game.locator('[data-marks="number"]')).to_be_in_viewport(ratio=0.95)
+
+
 def test_the_page_catches_up_while_a_cell_sleeps(player):
     player.page.evaluate(
         """() => {
@@ -527,7 +610,7 @@ def test_after_a_restart_the_page_says_to_run_the_cell_again(player):
     player.page.evaluate("jupyterapp.shell.currentWidget.sessionContext.restartKernel()")
     player.cell(0, 0).click()
     expect(player.message).to_have_text("Waiting for Python…")
-    expect(player.message).to_contain_text("run this cell again")
+    expect(player.message).to_contain_text("run this cell again, which replaces this game")
     player.press("n")
     expect(player.message).to_contain_text("Give up")
     player.press("n")

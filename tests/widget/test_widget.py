@@ -16,6 +16,7 @@ import minesweep_np as ms
 from minesweep_np.solver.counting import integers
 from minesweep_np.solver.counting.arrays import sweep
 from minesweep_np.widget import pacing
+from minesweep_np.widget.pages import pages_of
 from tests.helpers import drawn
 
 
@@ -300,3 +301,62 @@ def test_clicks_in_the_page_and_moves_on_a_thread_neither_deadlock_nor_get_lost(
         assert not player.is_alive()
     widget.close()
     assert shown(widget).count("F") == len(game.history) == 80
+
+
+def replay(picture="..*.*..*", clicks=(0, 3, 6, 2)):
+    game = ms.Game.from_mines(drawn(picture), rule="safe")
+    for col in clicks:
+        game.reveal(0, col)
+    return game, game.history, ms.play(game)
+
+
+@pytest.mark.parametrize("way_back", [["return"], ["undo", "undo"]])
+def test_moves_that_are_tried_in_a_replay_leave_its_later_moves(way_back):
+    game, history, widget = replay()
+    assert scene(widget)["progress"] == "Move 4 of 4"
+    for _ in range(3):
+        send(widget, "undo")
+    send(widget, "flag", 0, 2), game.reveal(0, 5)
+    assert scene(widget)["progress"] == "Move 1 of 4, and 2 of your own"
+    send(widget, "undo"), send(widget, "redo"), send(widget, "redo")
+    assert shown(widget) == "_1F..1.."
+    for move in way_back:
+        send(widget, move)
+    assert (scene(widget)["progress"], scene(widget)["canReturn"]) == ("Move 1 of 4", False)
+    for _ in range(5):
+        send(widget, "redo")
+    assert game.history == history
+
+
+def test_a_click_in_a_review_is_tried_where_the_guess_was_and_return_restores_the_game():
+    game = ms.Game((4, 4, 5), rule="none", rng=2)
+    widget = ms.play(game)
+    send(widget, "click", 0, 0)
+    send(widget, "click", *np.argwhere(game.board == ms.MINE)[0])
+    history, view = game.history, game.view
+    send(widget, "review"), send(widget, "click", 0, 0)  # which was open, so nothing is tried
+    assert (game.history, scene(widget)["pages"] > 0) == (history, True)
+    send(widget, "back"), send(widget, "click", 3, 3)  # which lays another board
+    assert scene(widget)["progress"] == "Move 0 of 2, and 1 of your own"
+    send(widget, "return")
+    assert (game.history, game.view.tolist()) == (history, view.tolist())
+
+
+def test_a_resumed_game_that_is_played_on_grows():
+    _, _, widget = replay(clicks=[0])
+    send(widget, "click", 0, 3)
+    assert (scene(widget)["progress"], scene(widget)["canReturn"]) == ("Move 2 of 2", False)
+    send(widget, "new")
+    assert scene(widget)["progress"] == ""
+
+
+def test_odds_do_not_toggle_in_a_finished_game():
+    _, _, widget = replay()
+    send(widget, "odds"), send(widget, "undo")
+    assert not scene(widget)["odds"]
+
+
+def test_a_review_has_pages_that_prove_a_wrong_flag():
+    game = ms.Game.from_mines(drawn(".... .... *..*"), rule="safe")
+    game.reveal(0, 0), game.flag(2, 1), game.chord(1, 1)
+    assert any(page.text.startswith("Why (2, 1) had no mine.") for page in pages_of(game)[0])
