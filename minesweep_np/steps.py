@@ -89,7 +89,8 @@ class Openings(NamedTuple):
     Attributes
     ----------
     labels : ndarray of int32
-        The number of each cell's opening, from 1 on each board; 0 elsewhere.
+        On each zero cell, the number of its opening, from 1 on each board. Every other cell has 0,
+        the numbers on an opening's border too, since two openings may share those.
     count : int or ndarray
         How many openings the board has, or each board of a stack.
 
