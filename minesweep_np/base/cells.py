@@ -1,12 +1,13 @@
 """What a cell can hold, and small operations on arrays of cells."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from functools import lru_cache
+from itertools import product
 from typing import Any, Final
 
 import numpy as np
 
-from .aliases import Array, Cells, Clicks, Indices, Mask
+from .aliases import Array, Cell, Cells, Clicks, Indices, Mask
 
 MINE: Final = -1
 HIDDEN: Final = 0
@@ -28,6 +29,16 @@ RING_OFFSETS: Final = np.delete(SQUARE_OFFSETS, 4, axis=1)
 def around(row: int, col: int) -> tuple[slice, slice]:
     """The index of a cell's 3×3 square, clipped to the board."""
     return slice(row - 1 if row else 0, row + 2), slice(col - 1 if col else 0, col + 2)
+
+
+def square(cell: Cell) -> Iterator[Cell]:
+    """The nine cells of its 3×3 square, of which some may be off the board."""
+    return product(range(cell[0] - 1, cell[0] + 2), range(cell[1] - 1, cell[1] + 2))
+
+
+def cells_of(mask: Mask) -> list[Cell]:
+    """The true cells of one board, in reading order."""
+    return list(zip(*(axis.tolist() for axis in mask.nonzero()), strict=True))
 
 
 def mines_of(cells: Any, mark: object = MINE) -> Any:

@@ -29,8 +29,6 @@ from ..base.threads import run
 from .graphs import components
 from .planes import (
     Plane,
-    changed_boards,
-    dilate,
     keep_bits,
     set_bits,
     set_columns,
@@ -270,35 +268,3 @@ def _join(bands: list[Strips]) -> tuple[int, list[Indices]]:
         upper.append(band.region[last:] + offset)
     count, regions = components(offsets[-1], np.concatenate(upper[:-1]), np.concatenate(lower[1:]))
     return count, np.split(regions, offsets[1:-1])
-
-
-# Flood many small boards that are planes already, as the solver's are, by dilating their seeds.
-#
-# A round costs a few passes over bits, but a winding region needs a round for each cell of its
-# length. So the rounds are limited, and the boards still growing after them are labelled.
-
-MOST_ROUNDS = 18  # for half of the boards to stop growing
-ROUNDS_PER_CHECK = 6
-LEAST_FLOODED_BOARDS = 8  # with fewer, the calls of many rounds cost more than labelling
-# On larger boards most floods would run out of rounds.
-MOST_FLOODED_WORDS = 255
-
-
-def flood(seeds: Plane, cells: Plane, striping: Striping, plan: Plan) -> Plane:
-    """The regions of `cells` that hold any of `seeds`."""
-    if cells.shape[1] < LEAST_FLOODED_BOARDS or cells[:, 0].size > MOST_FLOODED_WORDS:
-        return connected_to(seeds, cells, striping, plan)
-    # Dilate until half of the boards have stopped, then go on with the others alone.
-    reached = seeds & cells
-    for _ in range(MOST_ROUNDS // ROUNDS_PER_CHECK):
-        for _ in range(ROUNDS_PER_CHECK):
-            before = reached
-            reached = dilate(reached, striping.diagonal)
-            reached &= cells
-        growing = changed_boards(before, reached)
-        if 2 * len(growing) <= cells.shape[1]:
-            if len(growing):
-                rest = reached.take(growing, axis=1), cells.take(growing, axis=1)
-                reached[:, growing] = flood(*rest, striping, plan)
-            return reached
-    return connected_to(seeds, cells, striping, plan)

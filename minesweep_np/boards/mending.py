@@ -20,9 +20,8 @@ import numpy as np
 
 from ..base.aliases import Indices, Mask
 from ..base.cells import RING_OFFSETS, starts_of
-from ..bitplanes.digits import Compass
 from ..bitplanes.planes import Plane, count_cells, locate, set_columns, unpack, word_bits
-from ..solver.knowledge import MINES, NUMBER, POSSIBLE, SPEAKS, Knowledge
+from ..solver.knowledge import Knowledge
 
 TILE = 10  # a round mends one spot in each such square. Closer spots would clump the mines more
 
@@ -34,15 +33,15 @@ def mend(
 
     The cells of `start` stay clear, and the `spared` ones change only if nothing else can.
     """
-    compass = Compass.for_planes(start)
+    compass = known.compass
     unknown = known.unknown
-    shown = known.planes[SPEAKS] & ~known.planes[POSSIBLE]
+    shown = known.shown
     beside_unknown = compass.square(unknown)
     beside_shown = compass.square(shown)
 
     # Mend at a stuck number that touches no spared cell; or else at any; or else at a wall.
     numbers = shown & beside_unknown
-    walls = known.planes[MINES] & beside_unknown & beside_shown
+    walls = known.mines & beside_unknown & beside_shown
     choices = numbers & ~compass.square(spared & unknown)
     for last_resort in numbers, walls:
         has_no_choice = count_cells(choices) == 0
@@ -55,17 +54,17 @@ def mend(
     moved = (mines & ~emptied) | filled
 
     # The best cells to take a mine from, or to give one to, are those that nothing rests on.
-    movable = known.planes[SPEAKS] & ~start
+    movable = known.speaks & ~start
     free = movable & ~(filled | emptied | spared)
-    for cells in free & unknown & ~beside_shown, free & unknown, free, movable:
+    unseen = free & unknown & ~beside_shown
+    best_first = [unseen, free & unknown, free, movable]
+    for cells in best_first:
         surplus = count_cells(moved) - count_cells(mines)
         if surplus.any():
             flippable = cells & np.where((surplus > 0)[:, None], moved, ~moved)
             moved ^= _sample(flippable, abs(surplus), rng)
 
-    known.planes[MINES] &= moved
-    known.planes[POSSIBLE] |= moved
-    known.planes[NUMBER:] = compass.count_square(moved)
+    known.move_mines(moved)
     return moved
 
 

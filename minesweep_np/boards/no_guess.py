@@ -15,7 +15,7 @@ import numpy as np
 from ..base.aliases import Indices, Mask
 from ..bitplanes.planes import count_cells
 from ..errors import LimitError
-from ..solver.knowledge import POSSIBLE, Knowledge
+from ..solver.knowledge import Knowledge
 from ..solver.playing import play_without_guessing
 from ..solver.reasons.grading import advance
 from ..solver.reasons.logic import Logic
@@ -137,7 +137,7 @@ def _outlasts_one_number(mines: Mask, clicks: tuple[Indices, Indices], total: in
     """The boards that single numbers do not clear, and so are not too easy."""
     known = Knowledge.after_click(mines, *clicks)
     advance(known, Logic.ONE)
-    return count_cells(known.planes[POSSIBLE]) > total
+    return count_cells(known.possible) > total
 
 
 def _advice(level: Level, rule: str) -> str:

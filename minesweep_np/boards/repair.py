@@ -11,10 +11,9 @@ import numpy as np
 
 from ..base.aliases import Indices, Mask
 from ..base.chunks import ALONE
-from ..bitplanes.digits import Compass
 from ..bitplanes.planes import Plane, count_cells, from_mask
 from ..solver import rules
-from ..solver.knowledge import POSSIBLE, SPEAKS, Knowledge
+from ..solver.knowledge import Knowledge
 from ..solver.reasons.grading import step_by_counting
 from ..solver.reasons.logic import Logic
 from .mending import mend
@@ -64,14 +63,14 @@ class _Repair:
         self.mines = from_mask(mines, ALONE)
         self.boards = np.arange(len(mines))
         self.known = Knowledge.after_click(mines, *clicks)
-        clicked = self.known.planes[SPEAKS] ^ self.known.planes[POSSIBLE]
-        self.start = Compass.for_planes(clicked).square(clicked)  # which must stay clear
+        clicked = self.known.shown
+        self.start = self.known.compass.square(clicked)  # which must stay clear
         if logic == Logic.MANY:
             self.is_going, self.spared = _take_hard_step(self.known)
         else:
             self.is_going = np.ones(len(mines), bool)
             self.spared = np.zeros_like(clicked)
-        self.known_at_first = self.known.planes[:SPEAKS].copy()
+        self.known_at_first = self.known.conclusions.copy()
         self.is_done = np.zeros(len(mines), bool)
         self.is_moved = np.zeros(len(mines), bool)  # since its play last began
         self.was_cleared = np.zeros(len(mines), bool)
@@ -86,7 +85,7 @@ class _Repair:
     def play(self) -> tuple[Indices, Indices]:
         """The places in `known` of the boards that are then stuck, and of those cleared."""
         busy = rules.settle(self.known, self.rules, stragglers=len(self.boards) // STRAGGLERS)
-        is_cleared = count_cells(self.known.planes[POSSIBLE]) == self.total
+        is_cleared = count_cells(self.known.possible) == self.total
         is_stuck = ~is_cleared
         is_stuck[busy] = False
         return is_stuck.nonzero()[0], is_cleared.nonzero()[0]
@@ -104,7 +103,7 @@ class _Repair:
         self.is_going[boards] = ~is_spoilt & (count_cells(moved) == self.total)
         self.mines[:, boards] = moved
         self.is_moved[boards] = True
-        self.known.planes[:, :, stuck] = known.planes
+        self.known.put(stuck, known)
 
     def finish_or_restart(self, cleared: Indices) -> None:
         """A board that was cleared without a move is done. The others are played again."""
@@ -114,7 +113,7 @@ class _Repair:
         self.is_going[boards] = was_moved
         self.is_moved[boards] = False
         self.was_cleared[boards] = True
-        self.known.planes[:SPEAKS, :, cleared] = self.known_at_first[:, :, boards]
+        self.known.conclusions[:, :, cleared] = self.known_at_first[:, :, boards]
 
     def give_up_below(self, share: float) -> None:
         """Give up the boards of which play has never settled that share."""
@@ -129,7 +128,6 @@ def _take_hard_step(known: Knowledge) -> tuple[Mask, Plane]:
     Return the boards on which the count settles a cell, and the cells that its numbers touch.
     """
     rules.settle(known, rules.TWO_NUMBERS)
-    shown = known.planes[SPEAKS] & ~known.planes[POSSIBLE]
-    grounds = Compass.for_planes(shown).square(shown)
+    grounds = known.compass.square(known.shown)
     is_freed, _ = step_by_counting(known)
     return is_freed, grounds

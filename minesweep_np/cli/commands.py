@@ -14,7 +14,7 @@ import numpy as np
 
 from .. import experiments, operations
 from ..base.aliases import Cells
-from ..base.cells import MINE
+from ..base.cells import MINE, cells_of
 from ..base.clock import race_clock
 from ..boards.generation import random_mines
 from ..boards.levels import LevelLike, as_level
@@ -109,7 +109,7 @@ def win_rate(args: Namespace) -> None:
 def hint(args: Namespace) -> None:
     """print the certain cells of a position or a board, the best click, its risk and why"""
     (view, total), is_board = load_position_or_board(_source(args.file), args.total, args.symbols)
-    safe, mines = (list(map(tuple, np.argwhere(mask).tolist())) for mask in deduce(view, total))
+    safe, mines = (cells_of(mask) for mask in deduce(view, total))
     advice = hint_for_view(view, total)
     figures: output.Figures = {"read": "a board, as a player sees it"} if is_board else {}
     figures |= {"safe": safe, "mines": mines}

@@ -11,26 +11,16 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ..base.aliases import Array, Cells, Count, Floats, Indices, Mask
-from ..base.cells import EXPLODED, HIDDEN, around, is_covered
-from ..base.chunks import ALONE
-from ..base.inputs.clicks import one_a_board
+from ..base.cells import EXPLODED, HIDDEN, around, cells_of, is_covered
 from ..base.inputs.options import check_boolean
-from ..bitplanes.planes import count_cells, from_clicks, from_mask
 from ..boards.generation import check_room
 from ..experiments import WinRate
+from ..results import Detailed
 from ..solver.guessing import check_answer
-from ..solver.knowledge import MINES, POSSIBLE, Knowledge
 from ..solver.playing import play_chunks
 from ..solver.reasons.guesses import KIND_DTYPE, Guess
-from ..solver.reasons.judging import (
-    Attempt,
-    Scores,
-    chances_if_in_doubt,
-    find_guesses,
-    score_clicks,
-)
-from ..solver.reasons.logic import Detailed
-from ..solver.reasons.prover import cells_of
+from ..solver.reasons.judging import Attempt, Scores, find_guesses
+from ..solver.reasons.referee import Referee
 from .advice import hint_for_game, protected_clicks
 from .basics import read_only
 from .batch_engine import Engine
@@ -256,7 +246,7 @@ def evaluate(
 
 def _play(policy: Policy, mines: Mask, rows: Indices, cols: Indices, *, strict: bool) -> _Tally:
     engine = Engine.of_mines(mines)
-    referee = _Referee(engine)
+    referee = Referee(engine.visible, engine.mines)
     empty_figures: list[Array] = [np.zeros(len(mines), dtype) for dtype in _TALLY_DTYPES]
     tally = _Tally(*empty_figures)
     tally.ending[:] = "first"
@@ -272,38 +262,9 @@ def _play(policy: Policy, mines: Mask, rows: Indices, cols: Indices, *, strict: 
 
         games, rows, cols = games[is_valid], rows[is_valid], cols[is_valid]
         if len(games):
-            referee.score(games, rows, cols, tally)
+            tally.add(*referee.score(games, rows, cols))
             engine.show(games, rows, cols)
 
     tally.won[:] = engine.won()
     tally.ending[tally.won] = "won"
     return tally
-
-
-class _Referee:
-    """It remembers what it has proved in each game, so that most safe clicks need no count."""
-
-    def __init__(self, engine: Engine) -> None:
-        self.engine = engine
-        self.proved = Knowledge.of_views(engine.visible).planes
-
-    def score(self, games: Indices, rows: Indices, cols: Indices, tally: _Tally) -> None:
-        """Add to the tally each click that is not plainly safe."""
-        shape = len(games), *self.engine.visible.shape[1:]
-        clicks = from_clicks(one_a_board(rows, cols), shape, ALONE)
-        unproved = np.flatnonzero(count_cells(clicks & self.proved[POSSIBLE][:, games]))
-        if not len(unproved):
-            return
-        games, rows, cols = games[unproved], rows[unproved], cols[unproved]
-
-        views = self.engine.visible[games]
-        known = Knowledge.of_views(views)
-        known.planes[MINES] |= self.proved[MINES][:, games]
-        known.planes[POSSIBLE] &= self.proved[POSSIBLE][:, games]
-        counted, chances = chances_if_in_doubt(known, self.engine.mines[games], clicks[:, unproved])
-        if len(counted):
-            known.planes[POSSIBLE][:, counted] &= ~from_mask(chances == 0, ALONE)
-            scores = score_clicks(views[counted], chances, rows[counted], cols[counted])
-            tally.add(games[counted], scores)
-        self.proved[MINES][:, games] = known.planes[MINES]
-        self.proved[POSSIBLE][:, games] = known.planes[POSSIBLE]

@@ -30,7 +30,7 @@ from ..bitplanes.planes import Plane, count_cells, from_mask
 from ..errors import ClickError
 from . import endgame, shapes
 from .counting import ALMOST_1, Odds
-from .knowledge import MINES, NUMBER, POSSIBLE, SPEAKS, Knowledge
+from .knowledge import Knowledge
 from .lookahead import score_guesses
 from .ranking import DEAD, FLAGGED, STEPS, rank_cells, take_candidates
 
@@ -62,11 +62,11 @@ def choose(
     """
     clicks = from_mask(odds.certain(known, 0), ALONE)
     if views is not None:
-        clicks |= from_mask(is_covered(views), ALONE) & ~known.planes[POSSIBLE]
+        clicks |= from_mask(is_covered(views), ALONE) & ~known.possible
     odds.mark_mines(known)
     if strategy is None:
         return clicks, np.zeros(len(totals), bool)
-    is_unfinished = count_cells(known.planes[POSSIBLE]) > totals
+    is_unfinished = count_cells(known.possible) > totals
     is_guess = is_unfinished & (count_cells(clicks) == 0)
     stuck = np.flatnonzero(is_guess)
     if len(stuck):
@@ -127,15 +127,15 @@ def _unbeatable(known: Knowledge, odds: Odds, totals: Indices, flags: Mask) -> I
 
 def _with_local_evidence(known: Knowledge, odds: Odds, totals: Indices) -> Odds:
     """Past the limit, take a cell to be as risky as the neediest number beside it says."""
-    mines_beside = known.count_around(known.planes[MINES]).reshape(known.shape)
+    mines_beside = known.count_around(known.mines).reshape(known.shape)
     unknown_beside = known.count_around(known.unknown).reshape(known.shape)
-    needs = known.to_numbers(known.planes[NUMBER:]) - mines_beside
-    shares = known.to_mask(known.planes[SPEAKS]) * needs / unknown_beside.clip(min=1)
+    needs = known.to_numbers(known.number) - mines_beside
+    shares = known.to_mask(known.speaks) * needs / unknown_beside.clip(min=1)
     risks = ndimage.maximum_filter(shares, (1, 3, 3), mode="constant")
 
     is_estimated = known.to_mask(known.unknown) & (risks > 0) & odds.is_limited[:, None, None]
     cells = np.flatnonzero(is_estimated)
-    density = (totals - count_cells(known.planes[MINES])) / count_cells(known.unknown)
+    density = (totals - count_cells(known.mines)) / count_cells(known.unknown)
     return odds._replace(
         cells=np.append(odds.cells, cells),
         chances=np.append(odds.chances, risks.take(cells).clip(max=ALMOST_1)),

@@ -9,7 +9,7 @@ operation answers for a whole row:
     SPEAKS      0  1  0  0  1     the cells whose number is there to be read
     NUMBER      0  1  0  0  0     four planes, one for each binary digit of that number
 
-A number can be read where its cell speaks and is not a possible mine. In a view only the revealed
+A number is *shown* where its cell speaks and is not a possible mine. In a view only the revealed
 cells speak. In play all of them do, so clearing a possible mine is the click.
 """
 
@@ -32,7 +32,8 @@ from ..base.cells import (
 )
 from ..base.chunks import ALONE
 from ..base.inputs.clicks import one_a_board
-from ..bitplanes.planes import Plane, from_clicks, from_mask, to_mask, word_bits
+from ..bitplanes.digits import Compass
+from ..bitplanes.planes import Plane, from_clicks, from_mask, to_integer, to_mask, word_bits
 from ..kernels import packed
 
 MINES, POSSIBLE, SPEAKS, NUMBER = 0, 1, 2, 3  # indices of planes, and bits of a cell's code
@@ -71,7 +72,7 @@ class Knowledge(NamedTuple):
     @classmethod
     def after_click(cls, mines: Mask, rows: Indices, cols: Indices) -> Self:
         known = cls.before_play(mines)
-        known.planes[POSSIBLE] ^= known.to_plane(rows * known.cols + cols)
+        known.clear(known.to_plane(rows * known.cols + cols))
         return known
 
     @classmethod
@@ -97,12 +98,82 @@ class Knowledge(NamedTuple):
         return int(self.planes.shape[3] * word_bits(self.planes))
 
     @property
+    def compass(self) -> Compass:
+        return Compass.for_planes(self.planes)
+
+    # The planes by name. The first five are views, and the others are worked out.
+
+    @property
+    def mines(self) -> Plane:
+        return self._part(MINES)
+
+    @property
+    def possible(self) -> Plane:
+        return self._part(POSSIBLE)
+
+    @property
+    def conclusions(self) -> Plane:
+        """`mines` and `possible` together, which are all that reasoning changes."""
+        return self.planes[:SPEAKS]
+
+    @property
+    def speaks(self) -> Plane:
+        return self._part(SPEAKS)
+
+    @property
+    def number(self) -> Plane:
+        """A plane for each binary digit, lowest first."""
+        return self.planes[NUMBER:]
+
+    @property
     def unknown(self) -> Plane:
-        unknown: Plane = self.planes[POSSIBLE] ^ self.planes[MINES]
-        return unknown
+        return self.possible ^ self.mines
+
+    @property
+    def shown(self) -> Plane:
+        """The cells whose number can be read."""
+        return self.speaks & ~self.possible
+
+    def _part(self, index: int) -> Plane:
+        plane: Plane = self.planes[index]
+        return plane
+
+    # Changes, which are all in place.
+
+    def mark_mines(self, cells: Plane) -> None:
+        self.planes[MINES] |= cells
+
+    def clear(self, cells: Plane, boards: Indices | slice = slice(None)) -> None:
+        """Those cells are safe. In play, that clicks them."""
+        self.possible[:, boards] &= ~cells
+
+    def show(self, cells: Indices, numbers: Indices) -> None:
+        """Reveal one flat cell of each view, with the number that it is to have."""
+        click = self.to_plane(cells)
+        self.clear(click)
+        self.planes[SPEAKS] |= click
+        for digit, plane in enumerate(self.number):
+            is_set = (numbers >> digit & 1).astype(click.dtype)
+            plane |= click * is_set[:, None]
+
+    def move_mines(self, mines: Plane) -> None:
+        """In play, go on with other mines. What was known of them stays, as far as it is true."""
+        self.planes[MINES] &= mines
+        self.planes[POSSIBLE] |= mines
+        self.planes[NUMBER:] = self.compass.count_square(mines)
+
+    def put(self, boards: Indices, part: "Knowledge") -> None:
+        """The reverse of `take`."""
+        self.planes[:, :, boards] = part.planes
+
+    # Copies, and other forms.
 
     def take(self, boards: Indices) -> "Knowledge":
         return Knowledge(self.planes.take(boards, axis=2), self.cols)
+
+    def alone(self, board: int) -> "Knowledge":
+        """One board, as a view."""
+        return Knowledge(self.planes[:, :, board, None], self.cols)
 
     def seen(self) -> "Knowledge":
         """A copy without the numbers that play has not yet uncovered."""
@@ -112,10 +183,14 @@ class Knowledge(NamedTuple):
 
     def to_views(self) -> Cells:
         """In play, what a player sees."""
-        numbers = self.to_numbers(self.planes[NUMBER:]).astype(np.int8)
+        numbers = self.to_numbers(self.number).astype(np.int8)
         numbers[numbers == 0] = BLANK
-        views: Cells = numbers * ~self.to_mask(self.planes[POSSIBLE])
+        views: Cells = numbers * ~self.to_mask(self.possible)
         return views
+
+    def to_integers(self) -> list[int]:
+        """Each of the seven planes as one Python integer."""
+        return [to_integer(plane) for plane in self.planes]
 
     def to_mask(self, plane: Plane) -> Mask:
         return to_mask(plane, self.cols, ALONE)

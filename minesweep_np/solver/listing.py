@@ -17,10 +17,9 @@ import numpy as np
 
 from ..base.aliases import Array, Indices, Mask
 from ..base.cells import MINE
-from ..bitplanes.digits import Compass
 from ..bitplanes.planes import count_cells
 from . import rules
-from .knowledge import MINES, Knowledge, neighbours_among
+from .knowledge import Knowledge, neighbours_among
 
 MOST_PARTIAL_LAYOUTS = 100_000
 MOST_ENTRIES = 1 << 25  # over all the cells' partial layouts, and in the list itself
@@ -36,12 +35,12 @@ def list_numbers(known: Knowledge, total: int, safe: Mask | None = None) -> tupl
     Those are the unknown cells, and the `safe` ones beside them. A number counts only the unknown
     cells, and is -1 for a mine.
     """
-    compass = Compass.for_planes(known.planes)
-    clues = rules.clues(known.planes, compass)
+    compass = known.compass
+    clues = rules.clues_of(known)
     (is_unknown,) = known.to_mask(clues.unknown)
     (is_clue,) = known.to_mask(clues.numbers)
     (needs,) = known.to_numbers(clues.needs)
-    mines_left = total - int(count_cells(known.planes[MINES])[0])
+    mines_left = total - int(count_cells(known.mines)[0])
     mines = _list_mines(neighbours_among(is_unknown, is_clue), needs[is_clue], mines_left)
 
     is_telling = is_unknown

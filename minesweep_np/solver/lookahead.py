@@ -19,7 +19,7 @@ from ..base.cells import starts_of
 from ..base.chunks import chunks
 from ..bitplanes.planes import changed_boards
 from .counting import Odds, settle_and_count
-from .knowledge import MINES, NUMBER, POSSIBLE, SPEAKS, Knowledge
+from .knowledge import Knowledge
 from .shapes import dead_cells
 
 CHUNK_CELLS = 1 << 21
@@ -34,7 +34,7 @@ def score_guesses(
     A `careful` score passes over dead cells, now and afterwards: they are no way forward.
     """
     # An outcome is a guess and a number: from the mines known beside it, up to all that could be.
-    least = known.count_around(known.planes[MINES])[boards, cells]
+    least = known.count_around(known.mines)[boards, cells]
     outcomes = known.count_around(known.unknown)[boards, cells].astype(np.intp) + 1
     guess_of = np.arange(len(cells)).repeat(outcomes)
     numbers = least[guess_of] + np.arange(len(guess_of)) - starts_of(outcomes)[guess_of]
@@ -43,7 +43,8 @@ def score_guesses(
     for (part,) in chunks(guess_of.shape, CHUNK_CELLS // known.board_cells):
         guesses = guess_of[part]
         their_boards = boards[guesses]
-        after = _showing(known.take(their_boards), cells[guesses], numbers[part])
+        after = known.take(their_boards)
+        after.show(cells[guesses], numbers[part])
         log_layouts, worths[part] = _prospects(after, totals[their_boards], careful)
         chances[part] = np.nan_to_num(np.exp(log_layouts - odds.layouts[their_boards]))
 
@@ -54,24 +55,13 @@ def score_guesses(
     return scores
 
 
-def _showing(known: Knowledge, cells: Indices, numbers: Indices) -> Knowledge:
-    """Reveal a number on each board, in place."""
-    click = known.to_plane(cells)
-    known.planes[POSSIBLE] ^= click
-    known.planes[SPEAKS] |= click
-    for digit, plane in enumerate(known.planes[NUMBER:]):
-        is_set = (numbers >> digit & 1).astype(click.dtype)
-        plane |= click * is_set[:, None]
-    return known
-
-
 def _prospects(known: Knowledge, totals: Indices, careful: bool) -> tuple[Floats, Floats]:
     """Each position's layouts, as in `Odds`, and what its next click is worth."""
-    possible_before = known.planes[POSSIBLE].copy()
+    possible_before = known.possible.copy()
     odds = settle_and_count(known, totals, strict=False)
     risks = _least_risks(odds, known, slice(None))
     is_free = (risks == 0) | (risks == 1)  # a safe cell, or a won game
-    is_free[changed_boards(possible_before, known.planes[POSSIBLE])] = True
+    is_free[changed_boards(possible_before, known.possible)] = True
     if careful:
         odds.mark_mines(known)
         is_live = ~known.to_mask(dead_cells(known)).take(odds.cells)

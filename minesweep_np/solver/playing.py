@@ -32,7 +32,7 @@ from ..views import fully_revealed
 from . import rules, shapes
 from .counting import count_odds, settle_and_count
 from .guessing import Strategy, check_strategy, choose
-from .knowledge import POSSIBLE, Knowledge
+from .knowledge import Knowledge
 
 CHUNK_CELLS = 1 << 22
 CELLS_A_THREAD = 3 << 21  # about 13,000 Expert boards: as games end, the calls get shorter
@@ -168,7 +168,7 @@ def play(mines: Mask, rows: Indices, cols: Indices, strategy: Strategy | None) -
     while goes_on.any():
         known, games = known.take(np.flatnonzero(goes_on)), games[goes_on]
         rules.settle(known, rules.SIDE_BY_SIDE, stragglers=len(games) // STRAGGLERS)
-        is_won = count_cells(known.planes[POSSIBLE]) == totals[games]
+        is_won = count_cells(known.possible) == totals[games]
         played.won[games] = is_won
         if is_won.all():
             break
@@ -180,7 +180,7 @@ def play(mines: Mask, rows: Indices, cols: Indices, strategy: Strategy | None) -
         played.guesses[games] += is_guess
         survives = count_cells(clicks & mine_plane.take(games, axis=1)) == 0
         goes_on = survives & (count_cells(clicks) > 0)
-        known.planes[POSSIBLE] ^= clicks
+        known.clear(clicks)
     return played
 
 

@@ -33,7 +33,7 @@ from ..views import check_view
 from .counting import TOO_LARGE, Odds, quick_probabilities, settle_and_count
 from .endgame import ANALYSIS_WORK, win_shares
 from .guessing import Strategy, check_strategy, choose
-from .knowledge import MINES, POSSIBLE, Knowledge
+from .knowledge import Knowledge
 from .listing import TooLong
 
 CHUNK_CELLS = 1 << 21
@@ -147,8 +147,8 @@ def deduce_checked(views: Array, totals: Array | None, workers: int = 1) -> Dedu
 
     def answer(case: Case) -> None:
         known, is_hidden = case.known, is_covered(case.views)
-        safe = known.to_mask(~known.planes[POSSIBLE]) | case.odds.certain(known, 0)
-        mines = is_hidden & (known.to_mask(known.planes[MINES]) | case.odds.certain(known, 1))
+        safe = known.to_mask(~known.possible) | case.odds.certain(known, 0)
+        mines = is_hidden & (known.to_mask(known.mines) | case.odds.certain(known, 1))
         as_stack(certain.safe[case.chunk])[...] = is_hidden & safe
         as_stack(certain.mines[case.chunk])[...] = mines
 
@@ -254,8 +254,8 @@ def play_out(view: Array, total: Array, most_layouts: int, work: int) -> Floats:
         if not odds.has_at_most(most_layouts)[0]:
             raise LimitError(f"view has over {most_layouts:,} layouts, too many to play through")
         odds.mark_mines(known)
-        known.planes[POSSIBLE] &= ~from_mask(odds.certain(known, 0), ALONE)
-        is_safe = is_covered(view) & ~known.to_mask(known.planes[POSSIBLE])[0]
+        known.clear(from_mask(odds.certain(known, 0), ALONE))
+        is_safe = is_covered(view) & ~known.to_mask(known.possible)[0]
         try:
             cells, shares, best_share = win_shares(known, int(total), is_safe, work)
         except TooLong:
@@ -274,7 +274,7 @@ def log_layouts(view: Cells, total: int, safe: Mask | None = None) -> float:
     """
     known = Knowledge.of_views(view[None])
     if safe is not None:
-        known.planes[POSSIBLE] &= ~from_mask(safe[None], ALONE)
+        known.clear(from_mask(safe[None], ALONE))
     return float(settle_and_count(known, np.array([total]), strict=False).layouts[0])
 
 

@@ -25,9 +25,9 @@ from ..base.aliases import Indices, Mask
 from ..base.chunks import ALONE
 from ..base.threads import checkpoint
 from ..bitplanes.digits import Bits, Compass, Digits, Shift, differ, subtract
-from ..bitplanes.labelling import ANY_CELLS, flood
-from ..bitplanes.planes import Plane, changed_boards, dilate, from_integer, to_integer, word_bits
-from .knowledge import MINES, POSSIBLE, SPEAKS, Knowledge
+from ..bitplanes.labelling import ANY_CELLS, connected_to
+from ..bitplanes.planes import Plane, changed_boards, dilate, from_integer
+from .knowledge import Knowledge
 
 FLOODED_BITS = 1 << 12  # on a smaller board, no opening takes many rounds
 
@@ -81,11 +81,15 @@ class Clues(NamedTuple):
 
 def clues(planes: Sequence[Bits] | Plane, compass: Compass) -> Clues:
     mines, possible, speaks, *number = planes
-    unknown, readable = possible ^ mines, speaks & ~possible
+    unknown, shown = possible ^ mines, speaks & ~possible
     needs = subtract(number, compass.count_square(mines))
-    numbers = readable & compass.square(unknown) & ~needs[3]  # a need of 8 is settled at once
+    numbers = shown & compass.square(unknown) & ~needs[3]  # a need of 8 is settled at once
     needs_any = needs[0] | needs[1] | needs[2] | needs[3]
-    return Clues(unknown, numbers, needs[:3], broken=(readable ^ numbers) & needs_any)
+    return Clues(unknown, numbers, needs[:3], broken=(shown ^ numbers) & needs_any)
+
+
+def clues_of(known: Knowledge) -> Clues:
+    return clues(known.planes, known.compass)
 
 
 def flood_round(
@@ -98,7 +102,7 @@ def flood_round(
     seeds = zeros & ~possible & dilate(zeros & possible)
     # A mine with no mine beside it counts as a zero here, so these are not `ZERO_CELLS`.
     if seeds.any():
-        possible = mines | possible & ~dilate(flood(seeds, zeros, ANY_CELLS[8], ALONE))
+        possible = mines | possible & ~dilate(connected_to(seeds, zeros, ANY_CELLS[8], ALONE))
     return mines, possible
 
 
@@ -129,9 +133,9 @@ _PAIRS = {b: cells for b in product(range(-2, 3), repeat=2) if len(cells := _sha
 def far_pair_round(
     mines: Bits, possible: Bits, speaks: Bits, number: Digits, compass: Compass
 ) -> tuple[Bits, Bits]:
-    readable, unknown = speaks & ~possible, possible ^ mines
-    room_1, room_2 = _one_and_two(subtract(compass.count_square(possible), number), readable)
-    need_1, need_2 = _one_and_two(subtract(number, compass.count_square(mines)), readable)
+    shown, unknown = speaks & ~possible, possible ^ mines
+    room_1, room_2 = _one_and_two(subtract(compass.count_square(possible), number), shown)
+    need_1, need_2 = _one_and_two(subtract(number, compass.count_square(mines)), shown)
     unknown_at = cache(partial(compass.at, unknown))
     # By a cell's place as seen from its number: the numbers that make it a mine, or safe.
     marks: dict[tuple[int, int], Bits] = defaultdict(int)
@@ -193,13 +197,13 @@ def settle(known: Knowledge, rules: list[Round], *, stragglers: int = 0) -> Indi
         is_changed = _apply(known, active, rounds)
         if was_unknown is not None:
             for board in active[is_changed].tolist():
-                _follow_fronts(known.planes[:, :, board, None], was_unknown[:, board, None], rules)
+                _follow_fronts(known.alone(board), was_unknown[:, board, None], rules)
         if far_pair_round in rules and not is_changed.all():  # it waits until the others stall
             is_changed[~is_changed] = _apply(known, active[~is_changed], [far_pair_round])
         active = active[is_changed]
         if len(active) <= stragglers:
             return active
-    known.planes[:SPEAKS, :, active] = _on_integers(known.planes.take(active, axis=2), rules)
+    known.conclusions[:, :, active] = _on_integers(known.take(active), rules)
     return active[:0]
 
 
@@ -209,8 +213,8 @@ def glance(known: Knowledge) -> None:
     if boards * rows * known.width > INTEGER_BITS:
         _apply(known, np.arange(boards), _cycle_of(SIDE_BY_SIDE))
     else:
-        settled = glance_at_integers([*map(to_integer, known.planes)], boards * known.width)
-        known.planes[:SPEAKS] = [from_integer(cells, known.planes[MINES]) for cells in settled]
+        settled = glance_at_integers(known.to_integers(), boards * known.width)
+        known.conclusions[...] = [from_integer(cells, known.mines) for cells in settled]
 
 
 def glance_at_integers(planes: list[int], stride: int) -> tuple[Bits, Bits]:
@@ -231,54 +235,54 @@ def _cycle_of(rules: list[Round]) -> list[Round]:
 def _apply(known: Knowledge, boards: Indices, rules: Sequence[Round]) -> Mask:
     """Which of `boards` one round of each rule changes."""
     checkpoint()
-    before = known.planes.take(boards, axis=2)
-    mines, possible, speaks, *number = before
-    compass = Compass.for_planes(before)
+    before = known.take(boards)
+    mines, possible, speaks, *number = before.planes
+    compass = before.compass
     for rule in rules:
         mines, possible = rule(mines, possible, speaks, number, compass)
-    known.planes[MINES][:, boards] = mines
-    known.planes[POSSIBLE][:, boards] = possible
+    known.mines[:, boards] = mines
+    known.possible[:, boards] = possible
     is_changed = np.zeros(len(boards), bool)
-    is_changed[changed_boards(before[MINES] ^ before[POSSIBLE], mines ^ possible)] = True
+    is_changed[changed_boards(before.unknown, mines ^ possible)] = True
     return is_changed
 
 
-def _on_integers(planes: Plane, rules: list[Round]) -> Plane:
+def _on_integers(known: Knowledge, rules: list[Round]) -> Plane:
     """The known mines and the possible ones, once the rules have stalled."""
-    mines, possible, speaks, *number = map(to_integer, planes)
-    compass = Compass.for_integers(planes[0, 0].size * word_bits(planes))
+    mines, possible, speaks, *number = known.to_integers()
+    compass = Compass.for_integers(known.shape[0] * known.width)
     index = 0  # on to the next rule when one stalls, and back to the first when one finds anything
     while index < len(rules):
         before = mines, possible
         mines, possible = rules[index](mines, possible, speaks, number, compass)
         index = index + 1 if (mines, possible) == before else 0
-    return np.array([from_integer(cells, planes[MINES]) for cells in (mines, possible)])
+    return np.array([from_integer(cells, known.mines) for cells in (mines, possible)])
 
 
-def _follow_fronts(planes: Plane, was_unknown: Plane, rules: list[Round]) -> None:
+def _follow_fronts(known: Knowledge, was_unknown: Plane, rules: list[Round]) -> None:
     """Settle one long board where it has changed, so that a front pays only for its stretch."""
-    is_tall = planes.shape[1] > planes.shape[3] * word_bits(planes)
+    is_tall = known.shape[1] > known.width
     step, overlap = TALL_STRETCH if is_tall else WIDE_STRETCH
 
     def along(plane: Plane) -> Any:
         return plane[:, 0] if is_tall else plane[:, 0].T
 
-    changes = along(planes[MINES] ^ planes[POSSIBLE] ^ was_unknown).any(axis=1)
+    changes = along(known.unknown ^ was_unknown).any(axis=1)
     todo = set((changes.nonzero()[0] // step).tolist())
     while todo:
         checkpoint()
         index = todo.pop()
         span = slice(max(index * step - overlap, 0), (index + 1) * step + overlap)
-        part = planes[:, span] if is_tall else planes[..., span]
-        stretch = np.concatenate((part, np.zeros_like(part[..., :1])), axis=3)  # with a spare word
+        part = known._replace(planes=known.planes[:, span] if is_tall else known.planes[..., span])
+        spare_word = np.zeros_like(part.planes[..., :1])
+        stretch = known._replace(planes=np.concatenate((part.planes, spare_word), axis=3))
         # The numbers at a cut have neighbours that the stretch lacks, so they may not speak.
-        speaks = along(stretch[SPEAKS, ..., :-1])
+        speaks = along(stretch.speaks[..., :-1])
         if span.start > 0:
             speaks[0] = 0
         if span.stop < len(changes):
             speaks[-1] = 0
-        part[:SPEAKS] = _on_integers(stretch, rules)[..., :-1]
-        unknown_before = (stretch[MINES] ^ stretch[POSSIBLE])[..., :-1]
-        settled = along(part[MINES] ^ part[POSSIBLE] ^ unknown_before)
+        part.conclusions[...] = _on_integers(stretch, rules)[..., :-1]
+        settled = along(part.unknown ^ stretch.unknown[..., :-1])
         changed_lines = span.start + np.flatnonzero(settled.any(axis=1))
         todo |= set((changed_lines // step).tolist()) - {index}

@@ -12,8 +12,8 @@ holds to the east of it.
 
 from ..bitplanes.digits import Bits, Compass
 from ..bitplanes.planes import Plane, invert
-from .knowledge import MINES, POSSIBLE, SPEAKS, Knowledge
-from .rules import clues
+from .knowledge import Knowledge
+from .rules import clues_of
 
 
 def swappable(mines: Plane, click: Plane, cols: int) -> Plane:
@@ -48,10 +48,10 @@ def coin_flips(known: Knowledge, flags: Bits = 0) -> Plane:
     Such a cell is safe, or is a risk that must be taken some time. Taken now, it shows a number.
     It is the first of the two, unless that has one of the `flags`.
     """
-    compass = Compass.for_planes(known.planes)
-    unknown, numbers, (ones, twos, fours), _ = clues(known.planes, compass)
+    compass = known.compass
+    unknown, numbers, (ones, twos, fours), _ = clues_of(known)
     needs_one = numbers & ones & ~(twos | fours)
-    not_mines = invert(known.planes[MINES].copy(), known.cols)
+    not_mines = invert(known.mines.copy(), known.cols)
     along_rows, _, along_columns, _ = compass.turns()
     flips: Plane = unknown & 0
     for turn in along_rows, along_columns:
@@ -69,9 +69,9 @@ def dead_cells(known: Knowledge) -> Plane:
     These are the plain cases: a cell has no unknown neighbour, or the unknown cells in its square
     are just those of a number beside it.
     """
-    compass, unknown = Compass.for_planes(known.planes), known.unknown
+    compass, unknown = known.compass, known.unknown
     north, south, west, east = compass
-    readable = known.planes[SPEAKS] & ~known.planes[POSSIBLE]
+    shown = known.shown
     # The middles of the rows, and the columns, of three cells that hold any unknown cell.
     in_row = unknown | west(unknown) | east(unknown)
     in_column = compass.column(unknown)
@@ -79,11 +79,11 @@ def dead_cells(known: Knowledge) -> Plane:
     dead: Plane = ~(north(in_row) | south(in_row) | west(in_column) | east(in_column))
     # A number at its side: neither has an unknown cell in the line of three that it alone touches.
     for turn, in_line in zip(compass.turns(), (in_column, in_column, in_row, in_row), strict=True):
-        dead |= turn.west(readable & ~turn.west(in_line)) & ~turn.east(in_line)
+        dead |= turn.west(shown & ~turn.west(in_line)) & ~turn.east(in_line)
     # A number at its corner: each alone touches a row of three and a column of three.
     for up, down in (north, south), (south, north):
         for left, right in (west, east), (east, west):
-            has_none_of_its_own = readable & ~(up(in_row) | left(in_column))
+            has_none_of_its_own = shown & ~(up(in_row) | left(in_column))
             dead |= up(left(has_none_of_its_own)) & ~(down(in_row) | right(in_column))
     return unknown & dead
 

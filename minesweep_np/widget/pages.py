@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from ..base.aliases import Array, Cell, Cells, Floats
-from ..base.cells import CHARACTERS, FLAG, HIDDEN, KNOWN, MINE
+from ..base.cells import CHARACTERS, FLAG, HIDDEN, KNOWN, MINE, cells_of, square
 from ..display.overlays import of_guess, of_proof
 from ..display.styles import ODDS_LOOKS, WRONG_FLAG, Marked, filled_cells, odds_index
 from ..errors import LimitError
@@ -19,11 +19,9 @@ from ..games.game import Game, snapshot_of
 from ..games.records import Move
 from ..games.review import review
 from ..solver.questions import mine_probabilities
-from ..solver.reasons.clues import square
 from ..solver.reasons.guesses import NO_GUESSES, Guess, in_words
 from ..solver.reasons.hints import on_unproved_flags, on_wrong_flags
 from ..solver.reasons.logic import Logic, Reason
-from ..solver.reasons.prover import cells_of
 from ..solver.reasons.sentences import listed, plural
 
 MOST_PLAIN_STEPS = 3  # more steps that only mark one number's mines are shown as one

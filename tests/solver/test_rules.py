@@ -7,7 +7,7 @@ import minesweep_np as ms
 from minesweep_np.base.chunks import ALONE
 from minesweep_np.bitplanes.planes import count_cells, from_mask
 from minesweep_np.solver import reference, rules, shapes
-from minesweep_np.solver.knowledge import MINES, POSSIBLE, Knowledge
+from minesweep_np.solver.knowledge import Knowledge
 from tests.helpers import drawn, grid, serpentine
 from tests.solver.positions import knowledge_of, scattered, small_stuck_views, turned
 
@@ -29,15 +29,15 @@ def test_what_the_rules_settle(position, settled, integer_bits, monkeypatch):
     for view, expected in zip(turned(drawn(position)), turned(drawn(settled)), strict=True):
         known = knowledge_of(view)
         rules.settle(known, rules.SIDE_BY_SIDE)
-        assert np.array_equal(known.to_mask(known.planes[MINES])[0], expected == -1)
-        assert np.array_equal(known.to_mask(known.planes[POSSIBLE])[0], expected != -2)
+        assert np.array_equal(known.to_mask(known.mines)[0], expected == -1)
+        assert np.array_equal(known.to_mask(known.possible)[0], expected != -2)
 
 
 def test_planes_settle_just_what_pairs_of_sets_do(rng):
     _, views = scattered(rng, (400, 6, 7), 0.4, 0.45)
     known = Knowledge.of_views(views.astype(np.int8))
     rules.settle(known, rules.TWO_NUMBERS)
-    settled = known.to_mask(known.planes[MINES] | ~known.planes[POSSIBLE]) & (views == ms.HIDDEN)
+    settled = known.to_mask(known.mines | ~known.possible) & (views == ms.HIDDEN)
     for view, found in zip(views, settled, strict=True):
         expected = set()
         for step in ms.explain(view):

@@ -26,7 +26,6 @@ import numpy as np
 
 from ...base.aliases import Cell, Cells, Floats, Indices
 from ...bitplanes.digits import Compass
-from ...bitplanes.planes import to_integer
 from .. import rules
 from ..knowledge import CODE_TABLE, MINES, PLANES, POSSIBLE, Knowledge
 from .odds import ALMOST_0, ALMOST_1, Odds
@@ -208,7 +207,7 @@ def count_each(known: Knowledge, totals: Indices | None) -> Odds:
     boards, rows, cols = known.shape
     width = known.width
     counted = [
-        _count_board([*map(to_integer, known.planes[:, :, board])], width, total)
+        _count_board(known.alone(board).to_integers(), width, total)
         for board, total in enumerate([None] * boards if totals is None else totals.tolist())
     ]
     cells = [

@@ -15,7 +15,7 @@ import numpy as np
 from ...base.aliases import Floats, Indices, Mask
 from ...base.chunks import ALONE
 from ...bitplanes.planes import from_mask
-from ..knowledge import MINES, Knowledge
+from ..knowledge import Knowledge
 
 ALMOST_0, ALMOST_1 = 1e-300, 1 - 2**-53  # the nearest that an uncertain cell comes to 0 and 1
 TOO_LARGE = -2  # a `fault`
@@ -88,12 +88,12 @@ class Odds(NamedTuple):
 
     def mark_mines(self, known: Knowledge) -> None:
         """Add the certain mines to `known`, which then no longer depends on how they were found."""
-        known.planes[MINES] |= from_mask(self.certain(known, 1), ALONE)
+        known.mark_mines(from_mask(self.certain(known, 1), ALONE))
 
     def spread(self, known: Knowledge, out: Floats) -> None:
         """Write every cell's chance, shaped like the stack; NaN on a board past the limit."""
         np.multiply(known.to_mask(known.unknown), self.interior[:, None, None], out=out)
-        out += known.to_mask(known.planes[MINES])
+        out += known.to_mask(known.mines)
         out.ravel()[self.cells] = self.chances
         out[self.is_limited] = np.nan
 

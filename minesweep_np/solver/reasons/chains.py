@@ -11,7 +11,8 @@ from collections.abc import Callable, Iterable
 from typing import TypeAlias
 
 from ...base.aliases import Cell
-from .clues import Clue, Link, alone, square, together
+from ...base.cells import square
+from .clues import Clue, Link, alone, together
 
 Touching: TypeAlias = Callable[[Iterable[Cell]], list[Clue]]  # the clues beside some cells
 

@@ -6,9 +6,8 @@
 The proofs work on sets of cells, since they take one step at a time and must name what it used.
 """
 
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass
-from itertools import product
 from typing import NamedTuple
 
 from ...base.aliases import Cell
@@ -76,10 +75,6 @@ def step_of(
     numbers = tuple(clue.place for clue in clues)
     settled = tuple(sorted(safe)), tuple(sorted(mines))
     return Reason(logic, numbers, *settled, sentence=sentence, **details)
-
-
-def square(cell: Cell) -> Iterator[Cell]:
-    return product(range(cell[0] - 1, cell[0] + 2), range(cell[1] - 1, cell[1] + 2))
 
 
 def alone(clue: Clue) -> Link | None:

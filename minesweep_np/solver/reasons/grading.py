@@ -17,7 +17,7 @@ from ...base.chunks import ALONE
 from ...bitplanes.planes import count_cells, from_mask
 from .. import rules
 from ..counting import count_odds
-from ..knowledge import POSSIBLE, Knowledge
+from ..knowledge import Knowledge
 from ..playing import play_chunks, play_without_guessing, refuse_limited
 from .logic import Logic
 
@@ -56,7 +56,7 @@ def advance(known: Knowledge, logic: Logic) -> Mask:
         playing = known.take(boards)
         rules.settle(playing, rules.SIDE_BY_SIDE)
         is_freed, is_limited = step_by_counting(playing)
-        known.planes[:, :, boards] = playing.planes
+        known.put(boards, playing)
         limited[boards] |= is_limited
         boards = boards[is_freed]
     return limited
@@ -67,7 +67,7 @@ def step_by_counting(known: Knowledge) -> tuple[Mask, Mask]:
     odds = count_odds(known, None, strict=False)
     safe = from_mask(odds.certain(known, 0), ALONE)
     odds.mark_mines(known)
-    known.planes[POSSIBLE] ^= safe
+    known.clear(safe)
     return count_cells(safe) > 0, odds.is_limited
 
 
@@ -81,7 +81,7 @@ def _grade(mines: Mask, rows: Indices, cols: Indices) -> tuple[Cells, Mask]:
     totals = np.count_nonzero(mines, axis=(1, 2))
     for logic in Logic.ONE, Logic.TWO, Logic.MANY:
         limited[boards] |= advance(known, logic)
-        is_cleared = count_cells(known.planes[POSSIBLE]) == totals[boards]
+        is_cleared = count_cells(known.possible) == totals[boards]
         grades[boards[is_cleared]] = logic
         if is_cleared.all():
             break

@@ -13,8 +13,9 @@ import numpy as np
 from numpy.typing import NDArray
 
 from ...base.aliases import Cell, Cells, Floats
+from ...results import Detailed, as_data
 from .hints import UNAVOIDABLE, is_any_safer, is_coin_flip, on_wrong_flags
-from .logic import Detailed, Reason, as_data
+from .logic import Reason
 from .sentences import listed, percent, plural
 
 NO_GUESSES = "No move that can be judged was a guess."

@@ -19,11 +19,12 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ...base.aliases import Array, Cell, Cells, Click, Floats, Mask
-from ...base.cells import BLANK, EXPLODED, FLAG, KNOWN, MAX_COUNT, is_covered
+from ...base.cells import BLANK, EXPLODED, FLAG, KNOWN, MAX_COUNT, cells_of, is_covered, square
 from ...base.inputs.arrays import check_single
 from ...base.inputs.boards import to_cells
 from ...base.inputs.clicks import check_click_pair
 from ...errors import LimitError
+from ...results import Detailed, as_data
 from ...views import check_view
 from ..guessing import ENDGAME_LAYOUTS
 from ..knowledge import Knowledge
@@ -36,9 +37,8 @@ from ..questions import (
     play_out,
 )
 from ..shapes import coin_flips
-from .clues import square
-from .logic import Detailed, Reason, as_data
-from .prover import Prover, cells_of, needed_for, prove
+from .logic import Reason
+from .prover import Prover, needed_for, prove
 from .sentences import listed, percent
 from .shortest import shortest_proof
 

@@ -19,7 +19,7 @@ import numpy as np
 from numpy.typing import ArrayLike, NDArray
 
 from ...base.aliases import Array, Cell, Cells, Floats, Indices, Mask, Shape
-from ...base.cells import EXPLODED, FLAG, KNOWN, is_covered, is_known_mine
+from ...base.cells import EXPLODED, FLAG, KNOWN, cells_of, is_covered, is_known_mine, square
 from ...base.chunks import ALONE
 from ...base.inputs.arrays import first_where, place
 from ...base.inputs.clicks import check_integer_clicks, off_the_board, onto_the_board
@@ -29,12 +29,10 @@ from ...errors import ClickError
 from ...views import check_view
 from .. import rules
 from ..counting import ALMOST_1, count_odds
-from ..knowledge import POSSIBLE, Knowledge
+from ..knowledge import Knowledge
 from ..questions import CHUNK_CELLS, Case, ask_each, log_layouts, required
-from .clues import square
 from .guesses import KIND_DTYPE, Guess, Kind, Verdict
 from .hints import Hint, hint_for_view, proof_of, with_proved_flags
-from .prover import cells_of
 
 
 class Scores(NamedTuple):
@@ -166,7 +164,7 @@ def _kinds(risks: Floats, least_risks: Floats) -> NDArray[np.str_]:
 def chances_if_in_doubt(known: Knowledge, totals: Indices, clicks: Plane) -> tuple[Indices, Floats]:
     """The boards on which the local rules do not clear every click, and their cells' chances."""
     rules.glance(known)
-    boards = np.flatnonzero(count_cells(clicks & known.planes[POSSIBLE]))
+    boards = np.flatnonzero(count_cells(clicks & known.possible))
     chances = np.empty((len(boards), *known.shape[1:]))
     if len(boards):
         doubtful = known.take(boards)
@@ -196,7 +194,7 @@ def find_guesses(attempts: Iterable[Attempt], shape: Shape, total: int) -> Itera
         known = Knowledge.of_views(np.array([attempt.view for attempt in stack]))
         for board, attempt in enumerate(stack):
             if attempt.protected is not None:
-                known.planes[POSSIBLE][:, [board]] &= ~from_mask(attempt.protected[None], ALONE)
+                known.clear(from_mask(attempt.protected[None], ALONE), slice(board, board + 1))
         clicks = from_mask(np.array([attempt.clicks for attempt in stack]), ALONE)
         boards, chances = chances_if_in_doubt(known, np.full(len(stack), total), clicks)
         for board, board_chances in zip(boards, chances, strict=True):

@@ -17,24 +17,20 @@ from itertools import islice
 import numpy as np
 
 from ...base.aliases import Array, Cell, Mask
-from ...base.cells import BLANK, is_covered, is_known_mine
+from ...base.cells import BLANK, cells_of, is_covered, is_known_mine, square
 from ...operations import count_adjacent
 from ..counting import certain_cells
 from ..knowledge import neighbours_among
 from ..questions import Deduction, deduce_checked
 from . import sentences
 from .chains import find_chain
-from .clues import Clue, Link, alone, square, step_of, together
+from .clues import Clue, Link, alone, step_of, together
 from .logic import Logic, Reason
 from .sums import find_sum
 
 TRIED_TARGETS = 16  # the cells for which a hard step is sought; the smallest is taken
 TRIED_WITHOUT_CHAIN = 6
 MOST_TRIMMED = 40  # sparing a number takes a count of the others, so a larger step keeps them all
-
-
-def cells_of(mask: Mask) -> list[Cell]:
-    return list(zip(*(axis.tolist() for axis in mask.nonzero()), strict=True))
 
 
 def _neighbours(cells: Mask, among: Mask) -> list[list[Cell]]:

@@ -18,7 +18,8 @@ import numpy as np
 
 from ....base.aliases import Floats, Indices
 from ....bitplanes.planes import count_cells
-from ...knowledge import MINES, Knowledge
+from ...knowledge import MINES as MINES
+from ...knowledge import Knowledge
 from ..odds import Odds, chance
 from .combine import join
 from .frontier import find_frontier
@@ -34,7 +35,7 @@ def count_stack(known: Knowledge, totals: Indices | None) -> Odds:
     sweeps = Sweeps(frontier, schedule, budget)
 
     boards, rows, cols = known.shape
-    unknown, known_mines = count_cells(known.unknown), count_cells(known.planes[MINES])
+    unknown, known_mines = count_cells(known.unknown), count_cells(known.mines)
     interior = unknown - np.bincount(frontier.cells // (rows * cols), minlength=boards)
     left = None if totals is None else totals - known_mines
     whole = join(sweeps.counts, schedule.board, unknown, interior, left, budget)

@@ -16,7 +16,6 @@ import numpy as np
 
 from ....base.aliases import Array, Indices
 from ....base.cells import gather
-from ....bitplanes.digits import Compass
 from ....bitplanes.planes import Plane, locate, set_columns, unpack
 from ... import rules
 from ...knowledge import Knowledge
@@ -61,8 +60,8 @@ class Frontier(NamedTuple):
 def find_frontier(known: Knowledge) -> Frontier:
     boards, rows, cols = known.shape
     stride = boards * known.width  # the bits in a row of the planes
-    compass = Compass.for_planes(known.planes)
-    clues = rules.clues(known.planes, compass)
+    compass = known.compass
+    clues = rules.clues_of(known)
     numbers = set_columns(clues.numbers.ravel())
     word, bit = locate(numbers, clues.numbers)
     digits = [gather(plane, word) & bit != 0 for plane in clues.needs]
