@@ -12,7 +12,7 @@ import pytest
 import minesweep_np as ms
 from minesweep_np.solver import reference
 from minesweep_np.solver.counting import integers
-from minesweep_np.solver.counting.arrays import sweep
+from minesweep_np.solver.counting.arrays import budget
 from minesweep_np.solver.reasons import judging
 from tests.games.test_records import PLAYED, STATE
 from tests.helpers import drawn, peak_bytes, solved
@@ -82,7 +82,7 @@ def test_a_position_past_the_limit_is_unknown_and_the_review_goes_on(monkeypatch
     game = ms.Game.from_mines(drawn("*1.*.*.."))
     game.reveal(0, 2), game.reveal(0, 7)
     monkeypatch.setattr(integers, "MOST_BITS", 0)
-    monkeypatch.setattr(sweep, "MOST_STATES", -1)
+    monkeypatch.setattr(budget, "MOST_STATES", -1)
     first, last = ms.review(game)
     assert (first.kind, first.better, math.isnan(first.risk)) == ("unknown", None, True)
     assert "too tangled" in str(ms.show(first))
@@ -236,7 +236,7 @@ def test_judge_takes_stacks_and_refuses_what_cannot_be_clicked(monkeypatch):
     with pytest.raises(ms.ContradictionError):
         ms.judge(drawn("_.1"), 1, 0, 1)
     monkeypatch.setattr(integers, "MOST_BITS", 0)
-    monkeypatch.setattr(sweep, "MOST_STATES", -1)
+    monkeypatch.setattr(budget, "MOST_STATES", -1)
     assert ms.judge(drawn(".1."), 1, 0, 0).kind == "unknown"
 
 

@@ -2,7 +2,7 @@ import pytest
 
 from minesweep_np.solver import rules
 from minesweep_np.solver.counting import integers
-from minesweep_np.solver.counting.arrays import combine, schedule, sweep
+from minesweep_np.solver.counting.arrays import combine, keys, schedule, tree
 
 ARRAYS = {(integers, "MOST_BITS"): 0}
 SETTINGS = {
@@ -10,9 +10,9 @@ SETTINGS = {
     "integers give up": {(integers, "MOST_BITS"): 10**9, (integers, "MOST_STATES"): 3},
     "arrays": ARRAYS | {(rules, "INTEGER_BITS"): 0},
     "other orders": ARRAYS | {(schedule, "FEW_OPEN"): 0},
-    "several batches": ARRAYS | {(sweep, "KEY_BITS"): 24},
-    "wide keys": ARRAYS | {(sweep, "KEY_BITS"): 0},
-    "tilted long pairs": ARRAYS | {(combine, "UNTILTED_CELLS"): 0, (combine, "SHORT_PAIR"): 0},
+    "several batches": ARRAYS | {(keys, "KEY_BITS"): 24},
+    "wide keys": ARRAYS | {(keys, "KEY_BITS"): 0},
+    "tilted long pairs": ARRAYS | {(combine, "UNTILTED_CELLS"): 0, (tree, "SHORT_PAIR"): 0},
 }
 
 

@@ -7,7 +7,7 @@ import pytest
 import minesweep_np as ms
 from minesweep_np.solver import playing, rules
 from minesweep_np.solver.counting import integers
-from minesweep_np.solver.counting.arrays import sweep
+from minesweep_np.solver.counting.arrays import budget
 from minesweep_np.solver.guessing import STRATEGIES
 from tests.helpers import assert_same, drawn, every_mask, serpentine
 
@@ -60,7 +60,7 @@ def test_the_total_can_make_a_board_solvable():
 def test_past_the_limit_a_game_goes_on_from_local_evidence(strategy, monkeypatch):
     mines = ms.random_mines("beginner", size=60, first_click=(0, 0), rng=0)
     monkeypatch.setattr(integers, "MOST_BITS", 0)
-    monkeypatch.setattr(sweep, "MOST_STATES", -1)
+    monkeypatch.setattr(budget, "MOST_STATES", -1)
     assert ms.autoplay(mines, 0, 0, strategy=strategy).won.mean() > 0.7
     with pytest.raises(ms.LimitError, match=r"board \d+ of mines"):
         ms.is_solvable(mines, 0, 0)
@@ -123,7 +123,7 @@ def test_bad_input_is_refused_at_the_call_and_no_games_have_no_turns():
 
 def test_past_the_limit_probabilities_are_nan(monkeypatch):
     monkeypatch.setattr(integers, "MOST_BITS", 0)
-    monkeypatch.setattr(sweep, "MOST_STATES", 0)
+    monkeypatch.setattr(budget, "MOST_STATES", 0)
     seen = []
 
     def leftmost(views, totals, probabilities):
@@ -163,7 +163,7 @@ def test_a_strategys_faults_reach_the_caller(strategy, error, message):
 
 def test_past_the_limit_the_rules_still_find_the_safe_cells(monkeypatch):
     monkeypatch.setattr(integers, "MOST_BITS", 0)
-    monkeypatch.setattr(sweep, "MOST_STATES", -1)
+    monkeypatch.setattr(budget, "MOST_STATES", -1)
     mines = ms.random_mines("expert", size=40, first_click=(8, 15), rule="zero", rng=0)
     turn = next(ms.autoplay_steps(mines, 8, 15))
     monkeypatch.undo()

@@ -5,7 +5,7 @@ import pytest
 
 import minesweep_np as ms
 from minesweep_np.solver import questions
-from minesweep_np.solver.counting.arrays import sweep
+from minesweep_np.solver.counting.arrays import budget
 from tests.helpers import drawn, peak_bytes
 from tests.solver.positions import lattice
 
@@ -52,7 +52,7 @@ def test_a_contradiction_names_its_board(monkeypatch):
 
 def test_the_limit_bounds_the_work_and_the_memory(monkeypatch):
     view, total = lattice(9, 20)
-    views, spent, covers = np.zeros((50, *view.shape), np.int8), [], sweep.Budget.covers
+    views, spent, covers = np.zeros((50, *view.shape), np.int8), [], budget.Budget.covers
     views[37] = view
 
     def refused():
@@ -63,9 +63,9 @@ def test_the_limit_bounds_the_work_and_the_memory(monkeypatch):
         spent.append(states * (allowed := covers(self, states)))
         return allowed
 
-    monkeypatch.setattr(sweep.Budget, "covers", counted)
+    monkeypatch.setattr(budget.Budget, "covers", counted)
     assert peak_bytes(refused) < 600e6
-    assert sum(spent) <= 2 * 1.25 * sweep.MOST_STATES  # peak_bytes makes two calls
+    assert sum(spent) <= 2 * 1.25 * budget.MOST_STATES  # peak_bytes makes two calls
 
 
 def test_a_lattice_within_the_limit():
@@ -117,6 +117,6 @@ def test_a_missing_total_points_to_deduce(ask):
 
 
 def test_a_long_row_is_too_large_and_not_tangled(monkeypatch):
-    monkeypatch.setattr("minesweep_np.solver.counting.arrays.sweep.MOST_STATES", 500_000)
+    monkeypatch.setattr("minesweep_np.solver.counting.arrays.budget.MOST_STATES", 500_000)
     with pytest.raises(ms.LimitError, match="too large"):
         ms.deduce(np.resize([0, 1], (1, 5001)))

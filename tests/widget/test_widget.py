@@ -14,7 +14,7 @@ import pytest
 
 import minesweep_np as ms
 from minesweep_np.solver.counting import integers
-from minesweep_np.solver.counting.arrays import sweep
+from minesweep_np.solver.counting.arrays import budget
 from minesweep_np.widget import pacing
 from minesweep_np.widget.pages import pages_of
 from tests.helpers import drawn
@@ -118,7 +118,7 @@ def test_there_are_no_odds_before_a_safe_first_click_or_past_the_limit(monkeypat
     send(widget, "hint")
     assert scene(widget)["hint"]
     monkeypatch.setattr(integers, "MOST_BITS", 0)
-    monkeypatch.setattr(sweep, "MOST_STATES", -1)
+    monkeypatch.setattr(budget, "MOST_STATES", -1)
     widget = ms.play(ms.Game.from_mines(drawn("*1.")))
     send(widget, "hint")
     assert "too tangled" in scene(widget)["note"]

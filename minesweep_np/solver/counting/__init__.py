@@ -26,7 +26,7 @@ from ...base.inputs.boards import to_cells
 from .. import rules
 from ..knowledge import Knowledge
 from . import arrays, integers
-from .arrays.sweep import OverBudget
+from .arrays import OverBudget
 from .integers import GiveUp, certain_cells, mine_range
 from .odds import ALMOST_1, TOO_LARGE, Odds
 

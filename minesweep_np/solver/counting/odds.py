@@ -27,10 +27,10 @@ class Odds(NamedTuple):
     """The unknown cells beside a number, as flat indices into the stack."""
     chances: Floats
     interior: Floats
-    """The chance of any other unknown cell. From here on there is an entry a board."""
+    """For each board, the chance of any other unknown cell. The rest are by board too."""
     has_interior: Mask
     layouts: Floats
-    """The logarithm of their number: -inf for a contradiction, and NaN past the limit."""
+    """The logarithm of how many there are: -inf for a contradiction, and NaN past the limit."""
     fault: Indices
     """The flat cell of a number that cannot be met, or -1; past the limit, maybe TOO_LARGE."""
     fitting: Indices

@@ -9,7 +9,10 @@ import pytest
 import minesweep_np as ms
 from minesweep_np.solver import questions, reference
 from minesweep_np.solver.counting import integers
-from minesweep_np.solver.counting.arrays import combine, sweep
+from minesweep_np.solver.counting.arrays import budget, combine, sweep, tree
+from minesweep_np.solver.counting.arrays.frontier import find_frontier
+from minesweep_np.solver.counting.arrays.schedule import make_schedule
+from minesweep_np.solver.knowledge import Knowledge
 from tests.helpers import assert_same, drawn
 from tests.solver.positions import scattered, stuck
 
@@ -92,7 +95,7 @@ def test_a_stack_over_the_budget_is_split(monkeypatch):
     views, totals, expected = middling_cases()[1]
     monkeypatch.setattr(integers, "MOST_BITS", 0)
     monkeypatch.setattr("minesweep_np.solver.counting.arrays.sweep.STEP_COST", 0)
-    monkeypatch.setattr(sweep, "MOST_STATES", 2000)
+    monkeypatch.setattr(budget, "MOST_STATES", 2000)
     assert_same_odds(ms.mine_probabilities(views, totals), expected)
 
 
@@ -146,9 +149,24 @@ def test_a_total_too_unlikely_for_floats_is_refused_and_not_estimated(monkeypatc
 
 
 def test_joining_components_counts_against_the_budget():
-    level = combine.Ragged(np.ones(8), length=np.array([1, 1, 3, 3]), board=np.array([0, 0, 1, 1]))
-    spent = sweep.Budget(1)
+    level = tree.Ragged(np.ones(8), length=np.array([1, 1, 3, 3]), board=np.array([0, 0, 1, 1]))
+    spent = budget.Budget(1)
     spent.left = 5
-    with pytest.raises(sweep.OverBudget) as over:
-        combine.Pairing(level, spent)
+    with pytest.raises(budget.OverBudget) as over:
+        tree.Pairing(level, spent)
     assert over.value.board == 1
+
+
+def test_the_example_that_the_modules_follow():
+    frontier = find_frontier(Knowledge.of_views(drawn(".1.1... .......")[None]))
+    steps = make_schedule(frontier)
+    assert (frontier.sizes[steps.group].tolist(), steps.slots.tolist()) == ([3, 2, 3], [2])
+    sweeps = sweep.Sweeps(frontier, steps, budget.Budget(1))
+    assert sweeps.counts.used.tolist() == [1, 2]
+    assert np.exp(sweeps.counts.log_layouts) == pytest.approx([2, 9])
+    left = combine.Leftovers(*np.array([[12], [4], [3]]))
+    usage = combine.Usage.of(sweeps.counts, steps.board)
+    whole = combine.join(sweeps.counts, usage, left, budget.Budget(1))
+    assert [*whole.posterior, *np.exp(whole.layouts)] == pytest.approx([0.25, 0.75, 48])
+    mines, _ = sweeps.backward(whole.posterior)
+    assert mines[steps.group] == pytest.approx([0.75, 0.25, 0.75])

@@ -7,11 +7,18 @@ they are laid side by side, and each NumPy call takes one step in every one of t
     component 1   e f              step 1 in b, f and h,
     component 2   g h i            and so on, until the longest is done
 
-    1      frontier    list the clues, and group their cells
-    2, 3   schedule    order the groups, and give each open number a slot in the state
-    4, 5   sweep       go forward, counting the layouts that reach each state
-    6      combine     join each board's components, through its total
-    7      sweep       go back, for each group's share of the mines
+The modules follow one example, from the folder above. It has 3 mines, and an interior of 4 cells:
+
+    a 1 b 1 c i i
+    a a b c c i i
+
+    step   module      does                                          in the example
+    1      frontier    lists the clues, and groups their cells       a, b and c
+    2, 3   schedule    orders the groups, and gives numbers slots    three steps, two slots
+    4      keys        writes a state as one integer
+    5      sweep       goes forward, counting layouts                2 use one mine, 9 use two
+    6      combine     joins the components, through the total       chances of 0.25 and 0.75
+    7      sweep       goes back, for each group's mines             0.75, 0.25 and 0.75
 """
 
 import numpy as np
@@ -21,38 +28,50 @@ from ....bitplanes.planes import count_cells
 from ...knowledge import MINES as MINES
 from ...knowledge import Knowledge
 from ..odds import Odds, chance
-from .combine import join
-from .frontier import find_frontier
+from .budget import Budget, OverBudget
+from .combine import Leftovers, Usage, Whole, join
+from .frontier import Frontier, find_frontier
 from .schedule import make_schedule
-from .sweep import Budget, Sweeps
+from .sweep import Sweeps
+
+__all__ = ["OverBudget", "count_stack"]
 
 
 def count_stack(known: Knowledge, totals: Indices | None) -> Odds:
     """Raises `OverBudget` if the boards together are too much work."""
+    boards = known.shape[0]
+    budget = Budget(boards)
     frontier = find_frontier(known)
     schedule = make_schedule(frontier)
-    budget = Budget(known.shape[0])
     sweeps = Sweeps(frontier, schedule, budget)
 
-    boards, rows, cols = known.shape
     unknown, known_mines = count_cells(known.unknown), count_cells(known.mines)
-    interior = unknown - np.bincount(frontier.cells // (rows * cols), minlength=boards)
-    left = None if totals is None else totals - known_mines
-    whole = join(sweeps.counts, schedule.board, unknown, interior, left, budget)
+    interior = unknown - np.bincount(frontier.cells // known.board_cells, minlength=boards)
+    usage = Usage.of(sweeps.counts, schedule.board)
+    if totals is None:
+        whole = Whole.without_total(sweeps.counts, boards)
+    else:
+        left = Leftovers(unknown, interior, mines=totals - known_mines)
+        whole = join(sweeps.counts, usage, left, budget)
 
-    fault = np.full(boards, -1)
-    for cells in sweeps.unmet_numbers(), frontier.broken:
-        board, cell = np.divmod(cells[::-1], rows * cols)  # backwards, so that the first is kept
-        fault[board] = cell
     chances: Floats = chance(*sweeps.backward(whole.posterior)).repeat(frontier.sizes)
-    layouts = np.where(fault < 0, whole.layouts, -np.inf)
-    fitting = np.stack((whole.fewest, whole.most), axis=1) + known_mines[:, None]
+    fault = _first_faults(frontier, sweeps, known)
+    fewest, most = usage.by_board(boards)
     return Odds(
         cells=frontier.cells,
         chances=chances,
         interior=chance(*whole.interior),
         has_interior=interior > 0,
-        layouts=layouts,
+        layouts=np.where(fault < 0, whole.layouts, -np.inf),
         fault=fault,
-        fitting=fitting,
+        fitting=np.stack((fewest, most + interior), axis=1) + known_mines[:, None],
     )
+
+
+def _first_faults(frontier: Frontier, sweeps: Sweeps, known: Knowledge) -> Indices:
+    """For each board, the flat cell of a number that cannot be met, or -1."""
+    fault = np.full(known.shape[0], -1)
+    for cells in sweeps.unmet_numbers(), frontier.broken:
+        board, cell = np.divmod(cells[::-1], known.board_cells)  # backwards, so the first is kept
+        fault[board] = cell
+    return fault

@@ -48,13 +48,17 @@ class Frontier(NamedTuple):
     cells: Indices
     """The unknown cells beside a number, group by group."""
     sizes: Indices
+    """For each group, how many of those cells it has."""
     numbers: Indices
+    """The cells of the numbers that are beside an unknown cell."""
     needs: Indices
+    """For each of those numbers, the mines that it still needs."""
     link_group: Indices
-    """In order."""
+    """For each link, its group. The links are sorted by this."""
     link_number: Indices
+    """For each link, its index into `numbers`."""
     broken: Indices
-    """Numbers that already cannot be met."""
+    """The cells of the numbers that already cannot be met."""
 
 
 def find_frontier(known: Knowledge) -> Frontier:

@@ -29,16 +29,21 @@ class Schedule(NamedTuple):
     """*Steps* count the groups in order, on from one component to the next."""
 
     group: Indices
-    """Of each step."""
+    """For each step, the group in which it places mines."""
     link_step: Indices
+    """For each of the frontier's links, the step of its group."""
     opens: Indices
-    """The first step of each number."""
+    """For each number, the first step that touches it."""
     slot: Indices
+    """For each number, the slot that holds its need while it is open."""
     first_step: Indices
-    """Of each component, like the rest."""
+    """For each component, its first step."""
     length: Indices
+    """For each component, how many steps it has."""
     slots: Indices
+    """For each component, the most numbers that are ever open at once."""
     board: Indices
+    """For each component, the board that it is on."""
 
 
 def make_schedule(frontier: Frontier) -> Schedule:
@@ -52,18 +57,7 @@ def make_schedule(frontier: Frontier) -> Schedule:
     cell_of = frontier.cells[frontier.sizes.cumsum() - 1]  # one cell of each group
 
     order = _Order(frontier, _breadth_first(frontier, component, first_step))
-    is_patch = order.most_open(first_step) > FEW_OPEN
-    if is_patch.any():
-        steps = np.flatnonzero(is_patch.repeat(length))
-        patch_groups = order.group[steps]
-        by_rows = cell_of[patch_groups]
-        by_columns = by_rows % cols * rows + by_rows // cols % rows
-        for key in by_rows, by_columns:
-            reordered = order.group.copy()
-            reordered[steps] = patch_groups[np.lexsort((key, component[patch_groups]))]
-            is_better = _Order(frontier, reordered).cost(first_step) < order.cost(first_step)
-            if is_better.any():
-                order = _Order(frontier, np.where(is_better.repeat(length), reordered, order.group))
+    order = _with_patches_scanned(order, frontier, component, cell_of, length)
 
     slots = order.most_open(first_step)
     slot = _share_slots(order, component[order.group[order.opens]], slots)
@@ -71,6 +65,28 @@ def make_schedule(frontier: Frontier) -> Schedule:
     return Schedule(
         order.group, order.link_step, order.opens, slot, first_step, length, slots, board
     )
+
+
+def _with_patches_scanned(
+    order: _Order, frontier: Frontier, component: Indices, cell_of: Indices, length: Indices
+) -> _Order:
+    """Take a patch's groups row by row, or column by column, if that makes fewer states."""
+    _, rows, cols = frontier.shape
+    first_step = starts_of(length)
+    is_patch = order.most_open(first_step) > FEW_OPEN
+    if not is_patch.any():
+        return order
+    steps = np.flatnonzero(is_patch.repeat(length))
+    patch_groups = order.group[steps]
+    by_rows = cell_of[patch_groups]
+    by_columns = by_rows % cols * rows + by_rows // cols % rows
+    for key in by_rows, by_columns:
+        reordered = order.group.copy()
+        reordered[steps] = patch_groups[np.lexsort((key, component[patch_groups]))]
+        is_better = _Order(frontier, reordered).cost(first_step) < order.cost(first_step)
+        if is_better.any():
+            order = _Order(frontier, np.where(is_better.repeat(length), reordered, order.group))
+    return order
 
 
 class _Order:
@@ -89,7 +105,7 @@ class _Order:
         self.open = (opening - closing).cumsum() + closing  # how many, during each step
 
     def most_open(self, first_step: Indices) -> Indices:
-        """In each component."""
+        """For each component, the most numbers that are open during any of its steps."""
         return np.maximum.reduceat(self.open, first_step)
 
     def cost(self, first_step: Indices) -> Indices:
