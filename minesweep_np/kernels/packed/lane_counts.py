@@ -1,8 +1,8 @@
 """Count the mines of eight boards at once, and turn the counts back into cells.
 
 In `lanes`, a byte holds one bit of each of eight boards, so counts cannot be added as numbers.
-Adders give them instead, as an array for each binary digit. What a cell will show is then its
-*code*, which is its value less BLANK, and so fits in four digits:
+The adders of `digits` give them instead, as an array for each binary digit. What a cell will show
+is then its *code*, which is its value less BLANK, and so fits in four digits:
 
     cell    blank   mine    hidden   1      ...   8
     code    0000    0001    0010     0011   ...   1010
@@ -10,65 +10,40 @@ Adders give them instead, as an array for each binary digit. What a cell will sh
 A transposition of bits turns the four arrays of digits into a byte for each cell of each board.
 """
 
-from typing import TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
 
 from ...base.aliases import Array, Cells
 from ...base.cells import BLANK
+from ...bitplanes.digits import Compass
 
 Lanes: TypeAlias = NDArray[np.uint8]  # shaped (groups, rows, cols)
 
 
-def _count_squares(mines: Lanes) -> tuple[Lanes, Lanes, Lanes, Lanes]:
-    """The ones, twos, fours and eights of the number of mines in each cell's 3×3 square."""
-    row_ones, row_twos = _add_three(mines, *_left_and_right(mines))
-    ones, carried_twos = _add_three(row_ones, *_above_and_below(row_ones))
-    twos, fours = _add_three(row_twos, *_above_and_below(row_twos))
-    carried_fours = _add_into(twos, carried_twos)
-    eights = _add_into(fours, carried_fours)
-    return ones, twos, fours, eights
+def _moved(lanes: Lanes, step: int, edge: Any) -> Lanes:
+    """Every flat cell moves by `step`. What would come in from the next row or board is cleared."""
+    moved = np.empty_like(lanes)
+    if step > 0:
+        moved.ravel()[step:] = lanes.ravel()[:-step]
+    else:
+        moved.ravel()[:step] = lanes.ravel()[-step:]
+    moved[edge] = 0
+    return moved
 
 
-def _add_three(middle: Lanes, before: Lanes, after: Lanes) -> tuple[Lanes, Lanes]:
-    """A full adder: the ones and the twos of a sum. `before` and `after` are used up."""
-    twos = _add_into(before, after)
-    twos |= np.bitwise_and(before, middle, out=after)
-    before ^= middle
-    return before, twos
-
-
-def _add_into(digit: Lanes, addend: Lanes) -> Lanes:
-    """A half adder: add to a digit in place, and return the carry."""
-    carry: Lanes = digit & addend
-    digit ^= addend
-    return carry
-
-
-def _left_and_right(lanes: Lanes) -> tuple[Lanes, Lanes]:
-    left, right = _before_and_after(lanes, 1)
-    left[..., 0] = right[..., -1] = 0
-    return left, right
-
-
-def _above_and_below(lanes: Lanes) -> tuple[Lanes, Lanes]:
-    above, below = _before_and_after(lanes, lanes.shape[2])
-    above[:, 0] = below[:, -1] = 0
-    return above, below
-
-
-def _before_and_after(lanes: Lanes, step: int) -> tuple[Lanes, Lanes]:
-    """For each flat cell, those `step` away. They are wrong along one edge of each board."""
-    before, after = np.empty_like(lanes), np.empty_like(lanes)
-    before.ravel()[step:] = lanes.ravel()[:-step]
-    after.ravel()[:-step] = lanes.ravel()[step:]
-    return before, after
+_COMPASS = Compass(
+    north=lambda lanes: _moved(lanes, -lanes.shape[2], edge=np.s_[:, -1]),
+    south=lambda lanes: _moved(lanes, lanes.shape[2], edge=np.s_[:, 0]),
+    west=lambda lanes: _moved(lanes, -1, edge=np.s_[..., -1]),
+    east=lambda lanes: _moved(lanes, 1, edge=np.s_[..., 0]),
+)
 
 
 def code_digits(mines: Lanes, area: Lanes) -> Array:
     """The four digits of each cell's code, lowest first. Each is flat, and in whole words."""
-    ones, twos, fours, eights = _count_squares(mines)
+    ones, twos, fours, eights = _COMPASS.count_square(mines)
     digits = np.empty((4, -(-mines.size // 8) * 8), np.uint8)
     code = digits[:, : mines.size].reshape(4, *mines.shape)
 
@@ -76,7 +51,8 @@ def code_digits(mines: Lanes, area: Lanes) -> Array:
     is_number = ones | twos
     is_number |= fours
     is_number |= eights
-    eights |= _add_into(fours, twos)
+    eights |= fours & twos
+    fours ^= twos
     twos ^= is_number
 
     np.bitwise_and(ones, area, out=code[0])
