@@ -16,7 +16,7 @@ import numpy as np
 
 from . import operations
 from .base.aliases import Cells
-from .base.cells import CHARACTERS, HIDDEN, KNOWN, MINE, is_covered
+from .base.cells import CHARACTERS, FLAG, HIDDEN, KNOWN, MINE, cells_of, is_covered, square
 from .steps import RevealSteps
 
 RETIRED = {
@@ -204,10 +204,16 @@ def pickled_picture(state: dict[str, Any]) -> dict[str, Any]:
 
 
 def pickled_details(value: Any, state: dict[str, Any]) -> dict[str, Any]:
-    """The details of a `Reason`, a `Hint` or a `Guess` were once private attributes."""
+    """The details of a `Reason`, a `Hint` or a `Guess` were once private, and fewer."""
     state = {name.removeprefix("_"): detail for name, detail in state.items()}
     if (total := state.pop("total", None)) is not None:
         state["probabilities"] = _exported("mine_probabilities")(value.view, total)
+    if state.get("probabilities") is not None and "wrong_flags" not in state:
+        is_wrong = (value.view == FLAG) & (state["probabilities"] == 0)
+        state["wrong_flags"] = tuple(cells_of(is_wrong))
+    if state.get("chord") and "cells" not in state:
+        hidden = cells_of(value.view == HIDDEN)
+        state["cells"] = tuple(cell for cell in square(state["chord"]) if cell in hidden)
     if "if_safe" in state:  # a chain kept only all that followed from its supposition
         # Each link is its numbers, its safe cells and its mines.
         supposition = (), value.mines, value.safe

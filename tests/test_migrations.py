@@ -142,6 +142,7 @@ def test_details_and_an_undone_first_click_keep_their_values():
     (step,), guess = pickle.loads(stored["chain"]).reasons, pickle.loads(stored["chord"])
     assert [str(link)[:4] for link in step.links] == ["Supp", "Then", "Then", "But "]
     assert (guess.chord, guess.trusted, guess.hit) == ((0, 0), ((0, 1),), ((1, 1),))
+    assert (guess.cells, guess.wrong_flags, guess.flag_reasons) == (((1, 0), (1, 1)), (), ())
     game = ms.load_game(io.StringIO(stored["undone"]))
     game.reveal(0, 0)
     assert (game.board == ms.MINE).tolist() == stored["undone_mines"]

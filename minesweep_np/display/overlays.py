@@ -101,8 +101,8 @@ def _of_chain(links: Sequence[Reason], link: int | None) -> dict[str, Sequence[C
 
 
 def of_guess(guess: Guess) -> Marked:
-    wrong_flags = guess.wrong_flags or ()
-    clicked = [guess.chord] if guess.chord else list(guess.cells or [guess.cell])
+    wrong_flags = guess.wrong_flags
+    clicked = [guess.chord] if guess.chord else list(guess.cells)
     # The mine of a single click needs no mark, which would hide its percentage.
     is_single_click = guess.chord is None and len(clicked) == 1
     return {

@@ -7,7 +7,7 @@ A click on a cell with a 50% chance of a mine is a *forced* guess if no cell was
 from __future__ import annotations
 
 from collections.abc import Sequence
-from typing import Any, Literal, NamedTuple, TypeAlias
+from typing import Any, Literal, NamedTuple, Self, TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -101,7 +101,7 @@ class Guess(Detailed, _Judged):
     better : (row, col) or None
         The cell that `hint` would have given; None if the kind is unknown.
     cells, hit : tuple of (row, col)
-        All the cells that it clicked, and the mines among them.
+        All the cells that it clicked, and the mines among them. `hit` is None if that was not kept.
     chord : (row, col) or None
         The number, if the move was a chord.
     trusted, wrong_flags : tuple of (row, col)
@@ -123,16 +123,20 @@ class Guess(Detailed, _Judged):
     ('needless', 0.5, (0, 3))
     """
 
-    # A guess that an earlier release pickled may lack some of these.
-    cells: tuple[Cell, ...] | None = None
+    cells: tuple[Cell, ...]
     hit: tuple[Cell, ...] | None = None
     chord: Cell | None = None
     trusted: tuple[Cell, ...] = ()
-    wrong_flags: tuple[Cell, ...] | None = None
+    wrong_flags: tuple[Cell, ...] = ()
     probabilities: Floats | None = None
     reasons: Sequence[Reason] = ()
     mine_reasons: Sequence[Reason] = ()
     flag_reasons: Sequence[Reason] = ()
+
+    def __new__(cls, *fields: Any, **keywords: Any) -> Self:
+        guess = super().__new__(cls, *fields, **keywords)
+        vars(guess).setdefault("cells", (guess.cell,))
+        return guess
 
     def __eq__(self, other: object) -> bool:
         """Views are compared whole, and an unknown risk equals another."""
@@ -175,7 +179,7 @@ def in_words(guess: Guess, *, with_proofs: bool) -> str:
     sentences = [
         f"{_the_move(guess)} {_the_verdict(guess)}",
         *of_the_mine,
-        on_wrong_flags(guess.wrong_flags or ()),
+        on_wrong_flags(guess.wrong_flags),
         *(step for step in of_the_flags if step not in of_the_mine),
         _the_better_click(guess),
         _the_ending(guess),
@@ -183,12 +187,8 @@ def in_words(guess: Guess, *, with_proofs: bool) -> str:
     return " ".join(sentence for sentence in sentences if sentence)
 
 
-def _clicked(guess: Guess) -> tuple[Cell, ...]:
-    return guess.cells or (guess.cell,)
-
-
 def _the_move(guess: Guess) -> str:
-    cells = listed(_clicked(guess), "other cells")
+    cells = listed(guess.cells, "other cells")
     if guess.chord is None:
         return f"The click on {cells}"
     if not guess.trusted:
@@ -205,7 +205,7 @@ def _the_verdict(guess: Guess) -> str:
         return f"was a needless guess, at {risk} risk: {guess.better} was certainly safe."
     if guess.kind == "forced":
         return f"was a forced guess, at {percent(guess.risk)} risk."
-    if len(_clicked(guess)) == 1:
+    if len(guess.cells) == 1:
         return "was a blunder: it was certainly a mine."
     if guess.mine_reasons:
         return f"was a blunder: {guess.cell} was certainly a mine."
@@ -219,23 +219,17 @@ def _the_verdict(guess: Guess) -> str:
 def _the_better_click(guess: Guess) -> str:
     if guess.kind == "blunder":
         return f"{guess.better} was better."
-    if guess.kind != "forced":
-        return ""
-    better, risks = guess.better, guess.probabilities
-    choice = f"{better} alone" if better in _clicked(guess) else better
-    if _clicked(guess) == (better,):
-        choice = "the same"
-    elif risks is not None and better is not None:
-        choice = f"{choice}, at {percent(risks[better])}"
-    reason = f": {UNAVOIDABLE}" if _is_flip_before_a_safer_cell(guess) else ""
-    return f"The solver would try {choice}{reason}."
-
-
-def _is_flip_before_a_safer_cell(guess: Guess) -> bool:
     view, better, risks = guess.view, guess.better, guess.probabilities
-    if risks is None or better is None:
-        return False
-    return is_any_safer(view, better, risks) and is_coin_flip(view, better, risks)
+    if guess.kind != "forced" or better is None or risks is None:
+        return ""
+    if guess.cells == (better,):
+        choice = "the same"
+    else:
+        alone = " alone" if better in guess.cells else ""
+        choice = f"{better}{alone}, at {percent(risks[better])}"
+    if is_any_safer(view, better, risks) and is_coin_flip(view, better, risks):
+        return f"The solver would try {choice}: {UNAVOIDABLE}."
+    return f"The solver would try {choice}."
 
 
 def _the_ending(guess: Guess) -> str:
@@ -243,6 +237,6 @@ def _the_ending(guess: Guess) -> str:
         return ""
     if not guess.hit:
         return "You survived."
-    if len(_clicked(guess)) == 1 and guess.hit == (guess.cell,):
+    if len(guess.cells) == 1 and guess.hit == (guess.cell,):
         return "You hit the mine."
     return f"You hit the {plural('mine', len(guess.hit))} at {listed(guess.hit)}."

@@ -215,7 +215,7 @@ def _as_guess(attempt: Attempt, chances: Floats, total: int) -> Guess:
     }
     risk = _risk_of_move(attempt, chances, total)
     if math.isnan(risk):
-        return Guess(attempt.move, view, riskiest, risk, "unknown", None, wrong_flags=(), **details)
+        return Guess(attempt.move, view, riskiest, risk, "unknown", None, **details)
 
     advice = attempt.advice or hint_for_view(view, total)
     kind = cast(Kind, _kinds(np.array(risk), np.array(advice.risk)).item())
