@@ -105,6 +105,11 @@ def test_a_seed_keeps_its_graded_boards(rule, digest):
     assert hashlib.sha256(mines).hexdigest()[:12] == digest
 
 
+def test_a_seed_keeps_boards_so_dense_that_mines_move_as_a_last_resort():
+    mines = ms.random_mines((6, 6, 20), size=20, first_click=(2, 2), rule="no_guess_easy", rng=1)
+    assert hashlib.sha256(mines).hexdigest()[:12] == "988827bfe646"
+
+
 @pytest.mark.parametrize(("rule", "grade"), GRADES)
 def test_graded_rules_work_wherever_a_rule_does(rule, grade):
     level = 9, 9, 20
