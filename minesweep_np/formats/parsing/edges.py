@@ -6,17 +6,18 @@
       +-------+
 
 The trouble is the dash, which draws rules and is also a hidden cell in printed puzzles. So a drawn
-line is a rule only if it could not be a row like the others.
+line is a rule only if it could not be a row like the others: see `DRAWN_RULES`, at the end.
 """
 
 import re
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import NamedTuple
 
 from ..faults import Doubt, Fault
 from .alphabets import Alphabet
+from .candidates import ROW_LABEL
 from .decoding import filled
-from .labels import ROW_LABEL, Header, find_header
+from .labels import Header, find_header
 
 DRAWN = re.compile(r"[:|\s]*+[-+=][-+=:|\s]*+")
 FRAME_TOP = re.compile(r"\s*\+.*\+\s*")
@@ -45,9 +46,18 @@ class Edges(NamedTuple):
 
 
 def find_edges(lines: list[str], titles: list[int], span: range, alphabet: Alphabet) -> Edges:
-    """Of the grid in `span`. The last of the `titles` above it may turn out to label it."""
+    """Of the grid in `span`. The last of the `titles` above it may turn out to label it.
+
+    Each step needs those before it:
+
+    1. Bars in the last rows, as in `| * . . |`, show a frame.
+    2. The lines that are not drawn show any labels, such as `A B C`.
+    3. The labels, or else the rows, show which drawn lines are rules, such as `+-------+`.
+    4. A frame must close. At its top there may be an empty header, such as `|   |   |`.
+    """
     written = filled(lines, span)
     is_framed = any("|" in lines[index] for index in written[-3:]) and not alphabet.knows("|")
+
     drawn = {index for index in written if DRAWN.fullmatch(lines[index])}
     undrawn = (index for index in written if index not in drawn)
     body = filled(lines, undrawn, None if is_framed else ' \t,;"')
@@ -58,7 +68,9 @@ def find_edges(lines: list[str], titles: list[int], span: range, alphabet: Alpha
         if lines[body[-1]] == lines[labels.line]:  # the labels may be repeated below
             aside.add(body[-1])
     else:
-        aside = _rules_among(drawn, lines, body, is_framed, alphabet)
+        rows_like = RowsLike.of([lines[index] for index in body], is_framed, alphabet)
+        aside = {index for index in drawn if _is_rule(lines[index], rows_like)}
+
     if is_framed:
         _check_has_bottom(lines, written, aside)
         aside |= _top_of_table(lines, written, drawn, aside, labels, alphabet)
@@ -68,34 +80,6 @@ def find_edges(lines: list[str], titles: list[int], span: range, alphabet: Alpha
         start = max(start, labels.line + 1)
     rows = (index for index in range(start, span.stop) if index not in aside)
     return Edges(filled(lines, rows, None if is_framed else ""), is_framed, labels)
-
-
-def _rules_among(
-    drawn: set[int], lines: list[str], body: Sequence[int], is_framed: bool, alphabet: Alphabet
-) -> set[int]:
-    row = lines[body[-1]] if body else ""
-    are_dashes_cells = alphabet.is_alone("-", "".join({lines[index] for index in body}))
-    return {
-        index
-        for index in drawn
-        if _is_rule(lines[index], row, is_framed, are_dashes_cells, alphabet)
-    }
-
-
-def _is_rule(
-    line: str, row: str, is_framed: bool, are_dashes_cells: bool, alphabet: Alphabet
-) -> bool:
-    """Whether a drawn line could not be a row like `row`."""
-    if other_strokes := line.translate(_WITHOUT_DASHES):  # as in +---+
-        return not alphabet.knows(other_strokes)
-    has_the_rows_bars = line.count("|") == (row or line).count("|") > 0
-    if is_framed and not (are_dashes_cells and has_the_rows_bars):
-        return True
-    cells = _unbarred(row) if is_framed else row.strip()
-    are_cells_apart = "|" in _unbarred(line) or (" " in cells and not alphabet.knows(" "))
-    if are_cells_apart and "--" in line:
-        return True
-    return "-  -" in line and not are_dashes_cells  # as under each column of a plain table
 
 
 def _check_has_bottom(lines: list[str], written: Sequence[int], rules: set[int]) -> None:
@@ -162,3 +146,66 @@ def _unbarred(line: str) -> str:
 
 def _between_bars(line: str) -> list[str]:
     return [field.strip() for field in _unbarred(line).split("|")]
+
+
+# Whether a drawn line is a rule, or a row of dashes.
+
+
+class RowsLike(NamedTuple):
+    """What the undrawn rows are like."""
+
+    row: str
+    """One of them, if there is any."""
+    is_framed: bool
+    are_dashes_cells: bool
+    """Whether a dash is a symbol, and the rows use no other for its cell."""
+    alphabet: Alphabet
+
+    @classmethod
+    def of(cls, rows: list[str], is_framed: bool, alphabet: Alphabet) -> "RowsLike":
+        are_dashes_cells = alphabet.is_alone("-", "".join(set(rows)))
+        return cls(rows[-1] if rows else "", is_framed, are_dashes_cells, alphabet)
+
+
+def _is_rule(line: str, rows: RowsLike) -> bool:
+    return next((rule.is_rule for rule in DRAWN_RULES if rule.applies(line, rows)), False)
+
+
+def _has_a_stroke_that_is_no_cell(line: str, rows: RowsLike) -> bool:
+    return not rows.alphabet.knows(line.translate(_WITHOUT_DASHES))
+
+
+def _has_other_strokes(line: str, rows: RowsLike) -> bool:
+    return bool(line.translate(_WITHOUT_DASHES))
+
+
+def _is_unlike_the_framed_rows(line: str, rows: RowsLike) -> bool:
+    has_the_rows_bars = line.count("|") == (rows.row or line).count("|") > 0
+    return rows.is_framed and not (rows.are_dashes_cells and has_the_rows_bars)
+
+
+def _joins_dashes_where_cells_are_apart(line: str, rows: RowsLike) -> bool:
+    cells = _unbarred(rows.row) if rows.is_framed else rows.row.strip()
+    are_cells_apart = "|" in _unbarred(line) or (" " in cells and not rows.alphabet.knows(" "))
+    return are_cells_apart and "--" in line
+
+
+def _underlines_each_column(line: str, rows: RowsLike) -> bool:
+    return "-  -" in line and not rows.are_dashes_cells
+
+
+class DrawnRule(NamedTuple):
+    example: tuple[str, str]
+    """A drawn line, and a row of the same position, in which a dash may be a hidden cell."""
+    applies: Callable[[str, RowsLike], bool]
+    is_rule: bool
+
+
+# The first that applies decides. A line to which none does is a row, such as "- - -" by "1 - 0".
+DRAWN_RULES = [
+    DrawnRule(("+-----+", "| 1 - |"), _has_a_stroke_that_is_no_cell, is_rule=True),
+    DrawnRule(("= - =", "1 - 0"), _has_other_strokes, is_rule=False),  # where = is a symbol
+    DrawnRule(("-------", "| 1 - |"), _is_unlike_the_framed_rows, is_rule=True),
+    DrawnRule(("-----", "1 - 0"), _joins_dashes_where_cells_are_apart, is_rule=True),
+    DrawnRule(("-  -  -", "1  ?  0"), _underlines_each_column, is_rule=True),
+]
