@@ -5,7 +5,6 @@ Cells here are flat indices into the framed board: see `frames`.
 
 from __future__ import annotations
 
-import copy
 from collections.abc import Callable
 from threading import RLock
 
@@ -46,7 +45,8 @@ class GameEngine:
 
     def twin(self) -> GameEngine:
         """An independent game, with no watchers."""
-        twin = copy.copy(self)
+        twin = object.__new__(GameEngine)  # `copy.copy` would take as long as all the rest
+        vars(twin).update(vars(self))
         twin.lock, twin.watchers = RLock(), []
         twin._view, twin._overwritten = self._view.copy(), []
         twin.dealer = self.dealer and self.dealer.apart()
