@@ -1,4 +1,3 @@
-import tracemalloc
 from collections import Counter
 from unittest import mock
 
@@ -15,6 +14,7 @@ from tests.helpers import (
     BAD_CALLS,
     assert_same,
     local_cluster,
+    peak_bytes,
     printed_by,
     random_clicks,
     rings,
@@ -113,15 +113,15 @@ def test_each_pass_reads_a_block_once_and_keeps_none():
         return np.zeros((500, 500), np.int8)
 
     board = da.map_blocks(block, chunks=((500,) * 8,) * 2, meta=np.zeros((0, 0), np.int8))
-    tracemalloc.start()
-    try:
+
+    def both_passes():
+        reads.clear()
         result = lazy.reveal(board, 0, 0)
         assert list(reads.values()) == [1] * 64
         assert result.sum().compute() == ms.BLANK * board.size
-        assert tracemalloc.get_traced_memory()[1] < 0.7 * board.size
-    finally:
-        tracemalloc.stop()
-    assert list(reads.values()) == [2] * 64
+        assert list(reads.values()) == [2] * 64
+
+    assert peak_bytes(both_passes) < 0.7 * board.size
 
 
 def test_on_a_distributed_cluster(rng):
