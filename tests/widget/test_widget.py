@@ -40,7 +40,8 @@ def test_the_page_gets_nothing_that_depends_on_hidden_mines():
             send(widget, move)
         with mock.patch("minesweep_np.widget.widget.display") as display:
             widget._ipython_display_()
-        state = widget.get_state()
+            state = widget.get_state()
+            widget.close()  # or its pacer would display a picture during a later test
         del state["layout"]  # it and the still picture have random ids
         pages.append(json.dumps([state, display.call_args.args]).replace(state["_still"], ""))
     assert pages[0] == pages[1]
@@ -206,10 +207,7 @@ def test_a_loop_of_moves_sends_few_positions_and_then_the_last(on_a_thread, monk
     widget, sent = ms.play("beginner"), []
     with mock.patch("minesweep_np.widget.widget.display") as display:
         widget._ipython_display_()
-        # The widgets of earlier tests may draw their still pictures too.
-        display.side_effect = lambda *_, display_id, **__: (
-            display_id == widget._still and still_is_drawn.set()
-        )
+        display.side_effect = lambda *_, **__: still_is_drawn.set()
         widget.observe(sent.append, "_position")
 
         def loop():
