@@ -90,19 +90,16 @@ def shift_west(words: Plane, carry: bool = True) -> Plane:
     return shifted
 
 
-def dilate(plane: Plane, diagonal: bool = True) -> Plane:
+def dilate(plane: Plane) -> Plane:
     """Grow a plane by one cell. It grows onto the spares too: mask them off."""
     carry = plane.shape[2] > 1
     across = shift_east(plane, carry)
     across |= shift_west(plane, carry)
     across |= plane
-    if diagonal and len(plane) > 1:
+    if len(plane) > 1:
         pairs = across[1:] | across[:-1]
         np.bitwise_or(pairs[1:], pairs[:-1], out=across[1:-1])
         across[0], across[-1] = pairs[0], pairs[-1]
-    else:
-        across[1:] |= plane[:-1]
-        across[:-1] |= plane[1:]
     return across
 
 

@@ -25,7 +25,6 @@ import numpy as np
 
 from ....base.aliases import Floats, Indices
 from ....bitplanes.planes import count_cells
-from ...knowledge import MINES as MINES
 from ...knowledge import Knowledge
 from ..odds import Odds, chance
 from .budget import Budget, OverBudget
