@@ -6,8 +6,9 @@ from itertools import product
 from typing import Any, Final
 
 import numpy as np
+from numpy.typing import ArrayLike
 
-from .aliases import Array, Cell, Cells, Clicks, Indices, Mask
+from .aliases import Array, Cell, Cells, Clicks, Indices, Mask, Shape
 
 MINE: Final = -1
 HIDDEN: Final = 0
@@ -39,6 +40,13 @@ def square(cell: Cell) -> Iterator[Cell]:
 def cells_of(mask: Mask) -> list[Cell]:
     """The true cells of one board, in reading order."""
     return list(zip(*(axis.tolist() for axis in mask.nonzero()), strict=True))
+
+
+def mask_of(cells: ArrayLike, shape: Shape) -> Mask:
+    """The reverse of `cells_of`, in any number of dimensions."""
+    mask = np.zeros(shape, bool)
+    mask[*np.transpose(cells)] = True
+    return mask
 
 
 def mines_of(cells: Any, mark: object = MINE) -> Any:

@@ -6,6 +6,7 @@ from typing import NamedTuple, TypeGuard
 import numpy as np
 
 from ..base.aliases import Array, Cell, Floats, Mask, Shape
+from ..base.cells import mask_of
 from ..base.inputs.arrays import bad_cell, first_where, place, to_array
 from ..base.inputs.clicks import check_mask
 from ..base.inputs.options import check_integer
@@ -153,9 +154,7 @@ def _mask_of_places(axes: tuple[Array, ...], shape: Shape) -> Mask:
     if is_off.any():
         where = place(tuple(places[is_off.argmax()].tolist()))
         raise ClickError(f"highlight has {where}, which is outside the shape {shape}")
-    mask = np.zeros(shape, bool)
-    mask[*places.T] = True
-    return mask
+    return mask_of(places, shape)
 
 
 def _mask_of_cells(cells: Array, rows: int, cols: int) -> Mask:

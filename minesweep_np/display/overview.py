@@ -8,12 +8,13 @@ Where a pixel covers many cells, their plain mean would hide a wall that is one 
     O O O O
 """
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
 import numpy as np
 from scipy import ndimage
 
-from ..base.aliases import Array, Cell, Floats, Indices, Mask
+from ..base.aliases import Array, Floats, Indices, Mask
+from ..base.cells import mask_of
 from ..base.chunks import chunks
 from .contents import Panel
 from .layout import DOT_SIDES, Layout
@@ -45,16 +46,10 @@ def draw_overview(panel: Panel, layout: Layout) -> Pixels:
         ink = VIOLET if panel.scale else HIGHLIGHT  # among odds, orange is a risky cell
         pixels += tints[..., None] * (rgb(ink) - pixels)
     for mark, cells in in_use(panel.marks):
-        is_marked = _shares_of(mask_of(cells, panel), layout) > 0
+        is_marked = _shares_of(mask_of(cells, panel.cells.shape), layout) > 0
         pixels[_grown(is_marked, min(DOT_SIDES)) if needs_dots else is_marked] = rgb(mark.ink)
     rounded: Pixels = np.rint(pixels).astype(np.uint8)
     return rounded
-
-
-def mask_of(cells: Sequence[Cell], panel: Panel) -> Mask:
-    mask = np.zeros(panel.cells.shape, bool)
-    mask[*np.transpose(cells)] = True
-    return mask
 
 
 def _colour_of(look: Look) -> Floats:
@@ -128,7 +123,6 @@ def _grown(is_marked: Mask, side: int) -> Mask:
     """A square for each marked pixel. At an edge it moves inwards, and so stays whole."""
     reach = side // 2
     last_centre = np.subtract(is_marked.shape, 1 + reach)
-    centres = np.zeros_like(is_marked)
-    centres[*np.argwhere(is_marked).clip(reach, last_centre).T] = True
+    centres = mask_of(np.argwhere(is_marked).clip(reach, last_centre), is_marked.shape)
     squares: Mask = ndimage.maximum_filter(centres, side)
     return squares

@@ -9,9 +9,10 @@ import numpy as np
 from scipy import ndimage
 
 from ..base.aliases import Mask
+from ..base.cells import mask_of
 from .contents import Panel, key_looks, with_room_for_marks
 from .layout import AXIS, CELL, LEAST_CELL, MARGIN, Layout, arrange, label_width, ticks
-from .overview import draw_overview, mask_of
+from .overview import draw_overview
 from .styles import (
     FAINT,
     GRID,
@@ -72,7 +73,7 @@ def draw_board(panel: Panel, layout: Layout) -> Pixels:
     if panel.highlight is not None:
         _highlight(pixels, _enlarged(panel.highlight, size), is_on_shades=bool(panel.scale))
     for mark, cells in in_use(panel.marks):
-        is_marked = _enlarged(mask_of(cells, panel), size)
+        is_marked = _enlarged(mask_of(cells, panel.cells.shape), size)
         for layer in layers_of(mark):
             pixels[is_marked & np.tile(_stencil(layer, size), panel.cells.shape)] = rgb(layer.ink)
     return pixels

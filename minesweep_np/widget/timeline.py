@@ -10,8 +10,7 @@ new move ends what can be redone, as in an editor.
 
 from typing import NamedTuple
 
-import numpy as np
-
+from ..base.cells import mask_of
 from ..games.game import Game
 from ..games.records import Move
 
@@ -99,8 +98,6 @@ class Timeline:
 
 def _make(move: Move, game: Game) -> None:
     if move.action == "reveal_cells":
-        mask = np.zeros(game.level[:2], bool)
-        mask[*np.transpose(move.cells)] = True
-        game.reveal_cells(mask)
+        game.reveal_cells(mask_of(move.cells, game.level[:2]))
     else:
         getattr(game, move.action)(*move.cells[0])
