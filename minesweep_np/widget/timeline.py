@@ -44,7 +44,7 @@ class Timeline:
         self._undone = []
         if not self._game.can_undo:  # a new game
             self.kept = ()
-        elif self.kept and self.whereabouts().shared == len(self.kept):  # it is being played on
+        elif self.kept and self._game.history[: len(self.kept)] == self.kept:  # it is played on
             self.kept = self._game.history
         self._note_return()
 
@@ -77,23 +77,24 @@ class Timeline:
         self.kept = self.kept or self._game.history
         if not self.is_trying():
             self._left_at = len(self._game.history)
-        self._undo_to(moves)
+        undo_to(moves, self._game)
 
     def go_back(self) -> None:
         """Take back the player's own moves, and return to where they left the kept game."""
         shared, _ = self.whereabouts()
-        self._undo_to(shared)
+        undo_to(shared, self._game)
         for move in self.kept[shared : self._left_at or shared]:
             _make(move, self._game)
         self._left_at = None
 
-    def _undo_to(self, moves: int) -> None:
-        for _ in self._game.history[moves:]:
-            self._game.undo()
-
     def _note_return(self) -> None:
-        if not self.is_trying():
+        if self._left_at is not None and not self.is_trying():
             self._left_at = None
+
+
+def undo_to(moves: int, game: Game) -> None:
+    for _ in game.history[moves:]:
+        game.undo()
 
 
 def _make(move: Move, game: Game) -> None:

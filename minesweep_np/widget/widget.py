@@ -33,7 +33,7 @@ from ..games.basics import Status
 from ..games.game import Game, lock_of
 from .pacing import Pacer
 from .pages import Page, describe, pages_of, step_page
-from .timeline import Timeline
+from .timeline import Timeline, undo_to
 
 _THEME = {
     "cell": f"{CELL}px",
@@ -237,8 +237,7 @@ def _flag(game: Game, row: int, col: int) -> None:
 def _changes_anything(make_move: Callable[[Game], None], game: Game, *, after: int) -> bool:
     """Whether a move would, after that many of the game's moves."""
     trial = copy.copy(game)
-    while len(trial.history) > after:
-        trial.undo()
+    undo_to(after, trial)
     make_move(trial)
     return len(trial.history) > after
 
