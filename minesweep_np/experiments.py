@@ -219,12 +219,12 @@ class WinRate:
         return _least_share(self.wins, self.n), 1 - _least_share(self.n - self.wins, self.n)
 
     def __repr__(self) -> str:
-        if not self.n:
-            return "<WinRate of 0 games>"
-        low, high = self.interval
-        return (
-            f"<WinRate {self.rate:.2%} of {self.n:,} games; 95% interval {low:.2%} to {high:.2%}>"
-        )
+        return f"<WinRate {wins_in_words(self)}>" if self.n else "<WinRate of 0 games>"
+
+
+def wins_in_words(wins: WinRate) -> str:
+    low, high = wins.interval
+    return f"{wins.rate:.2%} of {wins.n:,} games; 95% interval {low:.2%} to {high:.2%}"
 
 
 def _least_share(hits: int, n: int) -> float:

@@ -14,7 +14,7 @@ from ..base.aliases import Array, Cells, Count, Floats, Indices, Mask
 from ..base.cells import EXPLODED, HIDDEN, around, cells_of, is_covered
 from ..base.inputs.options import check_boolean
 from ..boards.generation import check_room
-from ..experiments import WinRate
+from ..experiments import WinRate, wins_in_words
 from ..results import Detailed
 from ..solver.guessing import check_answer
 from ..solver.playing import play_chunks
@@ -162,10 +162,9 @@ class Evaluation(Detailed, _Counted):
         """One game shows all its figures, and a stack their summary."""
         if not np.ndim(self.won):
             return super().__repr__()
-        summary = repr(self.win_rate).removeprefix("<WinRate ").removesuffix(">")
         if not np.size(self.won):
-            return f"<Evaluation {summary}>"
-        lines = [f"<Evaluation: won {summary}"]
+            return "<Evaluation of 0 games>"
+        lines = [f"<Evaluation: won {wins_in_words(self.win_rate)}"]
         means = [f"{name} {np.mean(getattr(self, name)):.2f}" for name in self._fields[1:]]
         if self.ending is not None and self.excess_risk is not None:
             endings = Counter(np.ravel(self.ending).tolist()).most_common()
