@@ -87,6 +87,7 @@ class Minefield:
         is_clicked, is_zero = np.zeros((2, 1, bottom - top + 1, stride), bool)
         is_clicked.put(clicks - start, True)
         is_zero.put(zeros - start, True)
+        # Not `packed.spread`, which takes zeros to be as mines leave them, and not cut by flags.
         opening = ndimage.pick(ndimage.label(is_zero, connectivity=8), is_clicked)
         area = ndimage.dilate(opening) | is_clicked
         are_reached: Mask = area.take(cells - start)
